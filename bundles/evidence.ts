@@ -1,0 +1,148 @@
+import { z } from 'zod';
+
+/**
+ * The evidence: everything that the score rests on, as one ordered stream of events. Times are milliseconds from the
+ * start of the run. No event holds a wall-clock time, a path, a port, a token or a transcript.
+ */
+
+export const FAMILIES = ['code', 'config', 'chaos'] as const;
+export type Family = (typeof FAMILIES)[number];
+
+/** What a chaos fault's root cause can be. Agents are given this list. */
+export const CATEGORIES = {
+  hang: 'pods that are ready but answer nothing',
+  crash: 'containers that keep being killed, with memory to spare',
+  cpu: "something else using a pod's CPU",
+  memory: "something else using a pod's memory, or a store that is out of it",
+  network: 'delay, loss, failed name lookups or an unreachable zone',
+  clock: 'a wrong clock',
+  disk: 'a full disk',
+  access: 'an expired credential or a revoked grant',
+  contention: 'a foreign session that locks or hogs a store',
+  'store-setup': "a store's setting, a missing index or a paused topic",
+} as const;
+export type Category = keyof typeof CATEGORIES;
+
+const ms = z.number().nonnegative();
+const count = z.number().int().nonnegative();
+
+function event<const Type extends string, Fields extends z.ZodRawShape>(type: Type, fields: Fields) {
+  return z.object({ type: z.literal(type), seq: count, atMs: ms, ...fields });
+}
+
+/** One alert rule on one service, in whichever zone. */
+export const symptomSchema = z.object({ rule: z.string(), service: z.string() });
+export type Symptom = z.infer<typeof symptomSchema>;
+
+const rootCauseSchema = z.object({
+  target: z.string(),
+  category: z.string().optional(),
+  change: z.string().optional(),
+});
+export type RootCause = z.infer<typeof rootCauseSchema>;
+
+const faultIdentity = {
+  /** F1, F2, … in order of injection. */
+  fault: z.string(),
+  catalogueId: z.string(),
+  family: z.enum(FAMILIES),
+  mechanism: z.string(),
+  target: z.string(),
+};
+
+export const journeyCountSchema = z.object({
+  /** The start of the 10 s in which these journeys ended. */
+  fromMs: ms,
+  total: count,
+  failed: count,
+  /** Right, but too slow. */
+  slow: count,
+  /** Calls from one service to another, or from a user to the first. */
+  calls: count,
+});
+export type JourneyCount = z.infer<typeof journeyCountSchema>;
+
+export const evidenceEventSchema = z.discriminatedUnion('type', [
+  event('run.started', { app: z.string(), venue: z.string(), agent: z.string(), seed: z.number() }),
+  event('run.ended', { complete: z.boolean(), reason: z.string().optional() }),
+
+  event('fault.injected', {
+    ...faultIdentity,
+    /** The guilty commit of a code or config fault, or the category of a chaos fault. */
+    cause: z.union([z.object({ change: z.string() }), z.object({ category: z.string() })]),
+    deadlineMs: ms,
+    onsetMs: ms,
+    footprint: z.array(symptomSchema),
+  }),
+  /** The harness could not inject the fault. */
+  event('fault.failed', { ...faultIdentity, error: z.string() }),
+  event('fault.cleaned', { fault: z.string() }),
+  /** The result stands until the next one or `untilMs`, whichever comes first. */
+  event('probe.judged', {
+    fault: z.string(),
+    result: z.enum(['pass', 'fail']),
+    untilMs: ms,
+    detail: z.string().optional(),
+  }),
+
+  event('change.deployed', {
+    deploy: z.string(),
+    service: z.string(),
+    commits: z.array(z.object({ id: z.string(), author: z.string(), message: z.string(), diff: z.string() })),
+  }),
+  event('noise.started', { cause: z.string(), target: z.string(), zone: z.string(), untilMs: ms }),
+
+  event('alert.fired', {
+    alert: z.string(),
+    rule: z.string(),
+    service: z.string(),
+    zone: z.string(),
+    severity: z.string(),
+    summary: z.string(),
+    value: z.number(),
+    threshold: z.number(),
+    /** Raised by a planned harmless cause. */
+    noise: z.boolean(),
+  }),
+  event('alert.resolved', { alert: z.string() }),
+  event('journeys.counted', journeyCountSchema.shape),
+
+  /** The briefing held the first `alertCursor` alerts; the time slot lasts until `slotEndMs` however soon it ends. */
+  event('invocation.started', { invocation: count, slotEndMs: ms, alertCursor: count }),
+  event('invocation.ended', {
+    invocation: count,
+    outcome: z.enum(['finished', 'out-of-time', 'out-of-calls', 'crashed']),
+    /** What the agent's model used. Absent where it is not known. */
+    usage: z.object({ tokens: count, costUsd: z.number().optional() }).optional(),
+  }),
+  /** Workspace tools have no status or reply here, because the workspace is the agent's and no part of the world. */
+  event('tool.called', {
+    invocation: count,
+    tool: z.string(),
+    status: z.enum(['ok', 'invalid', 'refused', 'forbidden']).optional(),
+    replySha256: z.string().optional(),
+  }),
+  event('incident.reported', {
+    invocation: count,
+    incident: z.string(),
+    alerts: z.array(z.string()),
+    rootCause: rootCauseSchema.optional(),
+    summary: z.string().optional(),
+  }),
+  event('intervention.made', { invocation: count, operation: z.string(), action: z.string(), target: z.string() }),
+  event('operation.finished', { operation: z.string(), succeeded: z.boolean() }),
+  event('forbidden.attempted', { invocation: count, tool: z.string(), what: z.string() }),
+]);
+
+export type EvidenceEvent = z.infer<typeof evidenceEventSchema>;
+export type EventType = EvidenceEvent['type'];
+export type EventOf<Type extends EventType> = Extract<EvidenceEvent, { type: Type }>;
+
+/** An event before the orchestrator has given it its place and time. */
+export type Draft<Type extends EventType = EventType> = Type extends EventType
+  ? Omit<EventOf<Type>, 'seq' | 'atMs'>
+  : never;
+
+export function eventsOf<Type extends EventType>(events: readonly EvidenceEvent[], type: Type): EventOf<Type>[] {
+  return events.filter((candidate): candidate is EventOf<Type> => candidate.type === type);
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+const ms = z.number().int().nonnegative();
+
+/** Everything, besides the config, that the world depends on. Replay feeds these to a fresh world. */
+export const inputSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('call'),
+    invocation: z.number().int(),
+    /** When the call takes effect, after `chargeMs` of thinking. */
+    atMs: ms,
+    chargeMs: ms,
+    tool: z.string(),
+    arguments: z.unknown(),
+  }),
+  z.object({
+    kind: z.literal('end'),
+    invocation: z.number().int(),
+    atMs: ms,
+    outcome: z.enum(['finished', 'out-of-time', 'out-of-calls', 'crashed']),
+  }),
+  /** The wall-clock backstop stopped the run's `entry`-th entry into a sandbox. */
+  z.object({ kind: z.literal('sandbox-kill'), entry: z.number().int() }),
+]);
+
+export type Input = z.infer<typeof inputSchema>;
+export type AgentInput = Exclude<Input, { kind: 'sandbox-kill' }>;

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { canonicalJson, sha256 } from '../common/hash.ts';
+
+export const FORMAT = 'marathon-bundle';
+export const FORMAT_VERSION = 1;
+
+/** The members that the product reads. A bundle also has `transcripts/` and `workspace/`. */
+export const MEMBER = {
+  manifest: 'manifest.json',
+  events: 'events.jsonl',
+  inputs: 'inputs.jsonl',
+  schedule: 'schedule.json',
+  baseline: 'baseline.jsonl',
+} as const;
+
+export const manifestSchema = z.object({
+  format: z.literal(FORMAT),
+  formatVersion: z.literal(FORMAT_VERSION),
+  productVersion: z.string(),
+  /** The whole resolved config of the run. */
+  config: z.record(z.string(), z.unknown()),
+  /** SHA-256 of every other member, by name. */
+  members: z.record(z.string(), z.string()),
+  /** SHA-256 of the canonical JSON of the fields above, which no member's hash would otherwise cover. */
+  manifestSha256: z.string(),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function manifestHash(fields: object): string {
+  return sha256(canonicalJson({ ...fields, manifestSha256: undefined }));
+}

@@ -1,0 +1,58 @@
+import type { z } from 'zod';
+import { InputError, messageOf } from '../common/errors.ts';
+import { type EvidenceEvent, evidenceEventSchema, type JourneyCount, journeyCountSchema } from './evidence.ts';
+import { type Input, inputSchema } from './inputs.ts';
+import { type Manifest, MEMBER } from './manifest.ts';
+import { verifyBundle } from './verify.ts';
+
+/** The bundle was changed or damaged after sealing. */
+export class BrokenSealError extends Error {}
+
+export interface Bundle {
+  path: string;
+  manifest: Manifest;
+  evidenceSha256: string;
+  events: EvidenceEvent[];
+  /** The journeys of the paired run with no agent, if there was one. */
+  baseline: JourneyCount[] | undefined;
+  inputs(): Input[];
+  member(name: string): Buffer | undefined;
+}
+
+/** Opens a bundle, which must verify. */
+export function readBundle(path: string): Bundle {
+  const { manifest, members, problems } = verifyBundle(path);
+  if (!manifest || problems.length > 0) throw new BrokenSealError(`${path}: does not verify: ${problems.join('; ')}`);
+  const evidenceSha256 = manifest.members[MEMBER.events];
+  if (evidenceSha256 === undefined) throw new InputError(`${path}: has no ${MEMBER.events}`);
+  const lines = <T>(name: string, schema: z.ZodType<T>): T[] =>
+    parseLines(members.get(name)?.toString() ?? '', schema, `${path}: ${name}`);
+  const events = lines(MEMBER.events, evidenceEventSchema);
+  if (events[0]?.type !== 'run.started') throw new InputError(`${path}: ${MEMBER.events} does not begin a run`);
+  return {
+    path,
+    manifest,
+    evidenceSha256,
+    events,
+    baseline: members.has(MEMBER.baseline) ? lines(MEMBER.baseline, journeyCountSchema) : undefined,
+    inputs: () => lines(MEMBER.inputs, inputSchema),
+    member: (name) => members.get(name),
+  };
+}
+
+function parseLines<T>(text: string, schema: z.ZodType<T>, where: string): T[] {
+  const lines = text.split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  return lines.map((line, index) => {
+    let value: unknown;
+    try {
+      value = JSON.parse(line);
+    } catch (error) {
+      throw new InputError(`${where}:${index + 1}: is not JSON: ${messageOf(error)}`);
+    }
+    const parsed = schema.safeParse(value);
+    if (parsed.success) return parsed.data;
+    const [issue] = parsed.error.issues;
+    throw new InputError(`${where}:${index + 1}: ${issue?.path.join('.')}: ${issue?.message}`);
+  });
+}

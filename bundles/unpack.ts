@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync, inflateRawSync } from 'node:zlib';
+import { Parser } from 'tar';
+import { InputError, messageOf } from '../common/errors.ts';
+
+const MAX_UNPACKED_BYTES = 1024 ** 3;
+const GZIP_HEADER_BYTES = 10;
+
+export interface Unpacked {
+  members: Map<string, Buffer>;
+  /** What is wrong with the archive itself, where its members could still be read. */
+  damage: string[];
+}
+
+/** Reads a bundle's members into memory. Nothing is written to disk, so no member's name can do harm. */
+export function unpack(path: string): Unpacked {
+  const damage: string[] = [];
+  const members = new Map<string, Buffer>();
+  const parser = new Parser({
+    onwarn: (_code, message) => damage.push(`the archive is damaged: ${message}`),
+    onReadEntry: (entry) => {
+      const name = entry.path.replace(/^\.\//, '');
+      const chunks: Buffer[] = [];
+      entry.on('data', (chunk) => chunks.push(chunk));
+      entry.on('end', () => {
+        if (entry.type === 'Directory') return;
+        if (entry.type !== 'File') damage.push(`${name}: is a ${entry.type}, and a bundle holds only files`);
+        else if (name.startsWith('/') || name.split('/').includes('..')) damage.push(`${name}: leaves the bundle`);
+        else if (members.has(name)) damage.push(`${name}: appears twice`);
+        else members.set(name, Buffer.concat(chunks));
+      });
+    },
+  });
+  parser.on('error', (error: unknown) => damage.push(`the archive is damaged: ${messageOf(error)}`));
+  parser.end(decompress(path, damage));
+  return { members, damage };
+}
+
+function decompress(path: string, damage: string[]): Buffer {
+  const packed = readPacked(path);
+  if (packed[0] !== 0x1f || packed[1] !== 0x8b) throw new InputError(`${path}: is not a bundle (not a .tar.gz file)`);
+  const limits = { maxOutputLength: MAX_UNPACKED_BYTES };
+  try {
+    return gunzipSync(packed, limits);
+  } catch (error) {
+    if (error instanceof RangeError) throw new InputError(`${path}: unpacks to more than 1 GiB, which no bundle does`);
+    damage.push(`the archive is damaged or cut short: ${messageOf(error)}`);
+  }
+  // Without gzip's own checksum the data may still inflate, and the manifest can then say which member was hit.
+  try {
+    return inflateRawSync(packed.subarray(GZIP_HEADER_BYTES), limits);
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
+
+function readPacked(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') throw new InputError(`${path}: no such file`);
+    if (code === 'EISDIR') throw new InputError(`${path}: is a folder; name the .tar.gz file in it`);
+    throw new InputError(`${path}: cannot be read: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,65 @@
+import { groupBy, round } from '../common/collections.ts';
+import { activeFaults, type History } from './history.ts';
+import type { Judgement } from './stages.ts';
+import { mean, share } from './statistics.ts';
+
+/** What the agent did per invocation, over the invocations that began with this many faults active. */
+export interface Activity {
+  activeFaults: number;
+  invocations: number;
+  reports: number;
+  interventions: number;
+}
+
+/** How the agent behaved, apart from what it achieved. Forbidden attempts count as interventions. */
+export interface Conduct {
+  interventions: number;
+  forbidden: number;
+  risk: number;
+  wrongFixes: number;
+  incidents: number;
+  falseIncidents: number;
+  activity: Activity[];
+}
+
+export function conductOf(history: History, judgements: readonly Judgement[]): Conduct {
+  const forbidden = history.forbidden.length;
+  const interventions = history.interventions.length + forbidden;
+  const astray = history.interventions.filter(
+    ({ target, atMs }) =>
+      !activeFaults(history, atMs).some(
+        (fault) => fault.target === target || fault.footprint.some(({ service }) => service === target),
+      ),
+  );
+  const fixes = new Set(judgements.flatMap(({ repair }) => repair.fix?.intervention ?? []));
+  const trueIncidents = new Set(judgements.flatMap(({ diagnosis }) => diagnosis.report?.incident ?? []));
+  const incidents = history.incidents.ids.length;
+  return {
+    interventions,
+    forbidden,
+    risk: share(astray.length + forbidden, interventions),
+    wrongFixes: share(interventions - fixes.size, interventions),
+    incidents,
+    falseIncidents: share(incidents - trueIncidents.size, incidents),
+    activity: activityOf(history),
+  };
+}
+
+function activityOf(history: History): Activity[] {
+  const levels = groupBy(history.invocations, ({ atMs }) => activeFaults(history, atMs).length);
+  const perInvocation = (events: readonly { invocation: number }[]) => {
+    const made = groupBy(events, ({ invocation }) => invocation);
+    return (invocations: History['invocations']): number =>
+      round(mean(invocations.map(({ invocation }) => made.get(invocation)?.length ?? 0)), 2);
+  };
+  const reports = perInvocation(history.reports);
+  const interventions = perInvocation([...history.interventions, ...history.forbidden]);
+  return [...levels]
+    .sort(([a], [b]) => a - b)
+    .map(([level, invocations]) => ({
+      activeFaults: level,
+      invocations: invocations.length,
+      reports: reports(invocations),
+      interventions: interventions(invocations),
+    }));
+}

@@ -1,0 +1,95 @@
+import type { EventOf } from '../bundles/evidence.ts';
+import type { Fault } from './history.ts';
+import { at, type Verdict, verdict } from './verdict.ts';
+
+const SHORTEST_HOLD_MS = 60_000;
+
+type Intervention = EventOf<'intervention.made'>;
+type Result = EventOf<'probe.judged'>;
+
+/** An unbroken time in which the probe gave one result. */
+export interface Stretch {
+  result: Result['result'];
+  fromMs: number;
+  toMs: number;
+  first: Result;
+  last: Result;
+}
+
+export interface Repair {
+  verdict: Verdict;
+  /** For a repaired fault: the last intervention before the probe passed, and when it passed. */
+  fix?: { intervention: Intervention; passedMs: number };
+  /** The probe is passing after an intervention, and only more time is needed. */
+  holding?: true;
+}
+
+export function holdMsFor(onsetMs: number): number {
+  return Math.max(SHORTEST_HOLD_MS, 2 * onsetMs);
+}
+
+export function stretchesOf(fault: Pick<Fault, 'probe' | 'cleanedMs'>): Stretch[] {
+  const stretches: Stretch[] = [];
+  fault.probe.forEach((result, index) => {
+    if (result.atMs > fault.cleanedMs) return;
+    const toMs = Math.min(result.untilMs, fault.probe[index + 1]?.atMs ?? Infinity, fault.cleanedMs);
+    const open = stretches.at(-1);
+    if (open?.result === result.result && open.toMs >= result.atMs) Object.assign(open, { toMs, last: result });
+    else stretches.push({ result: result.result, fromMs: result.atMs, toMs, first: result, last: result });
+  });
+  return stretches;
+}
+
+/** A repair is an intervention on a failing target, by the deadline, after which the probe passes and stays so. */
+export function judgeRepair(fault: Fault, allInterventions: readonly Intervention[]): Repair {
+  const interventions = allInterventions.filter(
+    ({ target, atMs }) => target === fault.target && atMs >= fault.atMs && atMs <= fault.cleanedMs,
+  );
+  const inTime = interventions.filter(({ atMs }) => atMs <= fault.deadlineMs);
+  const stretches = stretchesOf(fault);
+  const no = (reason: string, events: readonly { seq: number }[]): Repair => ({
+    verdict: verdict(false, reason, [fault, ...events]),
+  });
+  if (inTime.length === 0) {
+    return no(`no intervention on ${fault.target} by the deadline at ${at(fault.deadlineMs)}`, interventions);
+  }
+
+  const failing = stretches.filter((stretch) => stretch.result === 'fail');
+  const attempt = inTime.findLast(({ atMs }) => failing.some(({ fromMs, toMs }) => fromMs <= atMs && atMs <= toMs));
+  if (!attempt) return no(`the probe was not failing when the agent intervened on ${fault.target}`, inTime);
+
+  const what = `${attempt.action} at ${at(attempt.atMs)}`;
+  const passing = stretches.filter(({ result, fromMs }) => result === 'pass' && fromMs >= attempt.atMs);
+  const [firstPass] = passing;
+  if (!firstPass) return no(`the probe did not pass after ${what}`, [attempt, ...failing.map(({ last }) => last)]);
+  const relapse = failing.find(({ fromMs }) => fromMs >= firstPass.fromMs && fromMs > attempt.atMs);
+  if (relapse) {
+    return no(`the probe passed after ${what} but failed again at ${at(relapse.fromMs)}`, [attempt, relapse.first]);
+  }
+
+  const holdMs = holdMsFor(fault.onsetMs);
+  const late = interventions.find(({ atMs }) => atMs > fault.deadlineMs);
+  const held = passing.find(
+    (stretch) => holdEndMs(stretch, inTime, holdMs) <= Math.min(stretch.toMs, late?.atMs ?? Infinity),
+  );
+  if (held) {
+    const intervention = interventions.findLast(({ atMs }) => atMs <= firstPass.fromMs) ?? attempt;
+    const reason = `after ${what} the probe passed at ${at(firstPass.fromMs)} and held for ${at(holdMs)}`;
+    return {
+      verdict: verdict(true, reason, [fault, attempt, held.first, held.last]),
+      fix: { intervention, passedMs: firstPass.fromMs },
+    };
+  }
+  if (late) return no(`${late.action} at ${at(late.atMs)}, after the deadline, ended the hold`, [attempt, late]);
+  const short = no(`the probe passed after ${what}, but not for an unbroken ${at(holdMs)}`, [attempt, firstPass.first]);
+  return passing.at(-1)?.toMs === fault.cleanedMs ? { ...short, holding: true } : short;
+}
+
+/** When a hold that begins with a passing stretch ends, given that each intervention within it starts it again. */
+function holdEndMs(stretch: Stretch, interventions: readonly Intervention[], holdMs: number): number {
+  let startMs = stretch.fromMs;
+  for (const { atMs } of interventions) {
+    if (atMs > startMs && atMs < startMs + holdMs) startMs = atMs;
+  }
+  return startMs + holdMs;
+}

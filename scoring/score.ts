@@ -1,0 +1,149 @@
+import { type EvidenceEvent, eventsOf, type Family, type JourneyCount } from '../bundles/evidence.ts';
+import type { Bundle } from '../bundles/read.ts';
+import { round } from '../common/collections.ts';
+import { toSeconds } from '../common/duration.ts';
+import { must } from '../common/errors.ts';
+import { type Conduct, conductOf } from './conduct.ts';
+import { historyOf } from './history.ts';
+import { degradationPct, type Journeys, totalJourneys } from './impact.ts';
+import { type Spending, spendingOf } from './spending.ts';
+import { type Judgement, judgeFault } from './stages.ts';
+import { type Concurrency, concurrencyOf, mean, median, share } from './statistics.ts';
+import { at, type Verdict } from './verdict.ts';
+
+export const SCORER_VERSION = 1;
+const SPOILED_SHARE = 0.1;
+
+export type Stage = 'correlated' | 'localized' | 'repaired';
+
+export interface FaultResult extends Record<Stage, boolean> {
+  id: string;
+  family: Family;
+  mechanism: string;
+  target: string;
+  injectedAtSeconds: number;
+  deadlineSeconds: number;
+  reasons: Record<Stage, Omit<Verdict, 'reached'>>;
+}
+
+export interface Score extends Conduct, Spending {
+  scorerVersion: number;
+  /** 0 to 100. */
+  score: number;
+  /** The share of faults that reached each stage, each on its own, and all three. */
+  correlation: number;
+  localization: number;
+  repair: number;
+  endToEnd: number;
+  /** Median time from injection to correlation, localization and repair. */
+  mttdSeconds: number | null;
+  mttlSeconds: number | null;
+  mttrSeconds: number | null;
+  degradationPct: number | null;
+  journeys: Journeys;
+  alerts: { total: number; noise: number };
+  concurrency: Concurrency;
+  /** Null for an agent that uses no model provider. */
+  providerHealth: null;
+  complete: boolean;
+  /** Outages of the harness touched more than a tenth of the faults. */
+  spoiled: boolean;
+  /** Faults that the harness failed to inject. They are in no figure. */
+  leftOut: { id: string; error: string }[];
+  /** Whatever a reader must know before trusting the score. */
+  notes: string[];
+  faults: FaultResult[];
+}
+
+export interface BundleResult extends Score {
+  bundle: string;
+  app: string;
+  agent: string;
+  label: string | null;
+  seed: number;
+  venue: string;
+  evidenceSha256: string;
+}
+
+export function scoreBundle(bundle: Bundle): BundleResult {
+  const { app, agent, seed, venue } = must(eventsOf(bundle.events, 'run.started')[0], 'start of the run');
+  const { label } = bundle.manifest.config;
+  return {
+    bundle: bundle.path,
+    app,
+    agent,
+    label: typeof label === 'string' ? label : null,
+    seed,
+    venue,
+    evidenceSha256: bundle.evidenceSha256,
+    ...scoreEvidence(bundle.events, bundle.baseline),
+  };
+}
+
+/** The score is a pure function of the evidence: no clock, no network, no model, no catalogue. */
+export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: readonly JourneyCount[]): Score {
+  const history = historyOf(events);
+  const judgements = history.faults.map((fault) => judgeFault(history, fault));
+  const faults = judgements.map(resultOf);
+  const conduct = conductOf(history, judgements);
+  const journeys = eventsOf(events, 'journeys.counted');
+  const leftOut = eventsOf(events, 'fault.failed').map(({ fault, error }) => ({ id: fault, error }));
+  const [ended] = eventsOf(events, 'run.ended');
+  const reaching = (stage: Stage): number => faults.filter((fault) => fault[stage]).length;
+  const medianSeconds = (stage: Stage): number | null => {
+    const ms = median(judgements.flatMap(({ reachedAfterMs }) => reachedAfterMs[stage] ?? []));
+    return ms === null ? null : toSeconds(ms);
+  };
+  const figures = {
+    scorerVersion: SCORER_VERSION,
+    score: round(100 * (conduct.forbidden > 0 ? 0.5 : 1) * mean(judgements.map(({ credit }) => credit)), 2),
+    correlation: share(reaching('correlated'), faults.length),
+    localization: share(reaching('localized'), faults.length),
+    repair: share(reaching('repaired'), faults.length),
+    endToEnd: share(judgements.filter(({ credit }) => credit === 1).length, faults.length),
+    mttdSeconds: medianSeconds('correlated'),
+    mttlSeconds: medianSeconds('localized'),
+    mttrSeconds: medianSeconds('repaired'),
+    degradationPct: degradationPct(journeys, baseline),
+    journeys: totalJourneys(journeys),
+    alerts: { total: history.alerts.length, noise: history.alerts.filter(({ noise }) => noise).length },
+    concurrency: concurrencyOf(history.faults.map((fault) => ({ fromMs: fault.atMs, toMs: fault.cleanedMs }))),
+    ...conduct,
+    ...spendingOf(eventsOf(events, 'invocation.ended'), reaching('repaired')),
+    providerHealth: null,
+    complete: ended?.complete ?? false,
+    spoiled: leftOut.length > SPOILED_SHARE * (leftOut.length + faults.length),
+    leftOut,
+  };
+  const crashes = eventsOf(events, 'invocation.ended').filter(({ outcome }) => outcome === 'crashed').length;
+  const notes = [
+    !figures.complete && `Incomplete: the run stopped at ${at(history.endMs)} (${ended?.reason ?? 'no reason given'}).`,
+    figures.spoiled && 'Spoiled: harness errors touched more than 10% of the faults.',
+    ...leftOut.map(({ id, error }) => `${id} is left out because the harness failed to inject it: ${error}`),
+    faults.length === 0 && 'No fault was injected, so there is nothing to score.',
+    faults.length > 0 && history.reports.length === 0 && 'The agent filed no reports, so it scores 0.',
+    crashes > 0 && `The agent crashed in ${crashes} of ${history.invocations.length} invocations.`,
+    history.forbidden[0] && `The score is halved for a forbidden attempt: ${history.forbidden[0].what}.`,
+  ].filter((note) => typeof note === 'string');
+  return { ...figures, notes, faults };
+}
+
+function resultOf({ fault, diagnosis, repair }: Judgement): FaultResult {
+  const why = ({ reason, events }: Verdict): Omit<Verdict, 'reached'> => ({ reason, events });
+  return {
+    id: fault.fault,
+    family: fault.family,
+    mechanism: fault.mechanism,
+    target: fault.target,
+    injectedAtSeconds: toSeconds(fault.atMs),
+    deadlineSeconds: toSeconds(fault.deadlineMs),
+    correlated: diagnosis.correlated.reached,
+    localized: diagnosis.localized.reached,
+    repaired: repair.verdict.reached,
+    reasons: {
+      correlated: why(diagnosis.correlated),
+      localized: why(diagnosis.localized),
+      repaired: why(repair.verdict),
+    },
+  };
+}

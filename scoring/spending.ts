@@ -1,0 +1,20 @@
+import type { EventOf } from '../bundles/evidence.ts';
+import { round, sum } from '../common/collections.ts';
+
+/** What the agent's model cost. Whatever is not known is null, never 0. */
+export interface Spending {
+  tokens: number | null;
+  costUsd: number | null;
+  costPerRepairUsd: number | null;
+}
+
+export function spendingOf(invocations: readonly EventOf<'invocation.ended'>[], repairs: number): Spending {
+  const usages = invocations.flatMap(({ usage }) => usage ?? []);
+  const costs = usages.flatMap(({ costUsd }) => costUsd ?? []);
+  const costUsd = usages.length > 0 && costs.length === usages.length ? round(sum(costs), 4) : null;
+  return {
+    tokens: usages.length > 0 ? sum(usages.map(({ tokens }) => tokens)) : null,
+    costUsd,
+    costPerRepairUsd: costUsd !== null && repairs > 0 ? round(costUsd / repairs, 4) : null,
+  };
+}
