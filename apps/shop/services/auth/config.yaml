@@ -1,0 +1,18 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+
+db.address: db:5432
+db.poolSize: 12
+cache.address: cache:6379
+queue.address: queue:6379
+
+password.minLength: 8
+password.cost: 10
+login.maxAttempts: 20
+token.ttlSeconds: 600
+token.keyId: key-2030-01

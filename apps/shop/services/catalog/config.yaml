@@ -1,0 +1,15 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+
+db.address: db:5432
+db.poolSize: 12
+cache.address: cache:6379
+
+list.cacheSeconds: 5
+list.pageSize: 30
+batch.maxSize: 50

@@ -1,0 +1,13 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+
+db.address: db:5432
+db.poolSize: 12
+
+stock.safetyUnits: 0
+stock.reorderPoint: 40

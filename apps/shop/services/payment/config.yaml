@@ -1,0 +1,14 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+
+db.address: db:5432
+db.poolSize: 12
+queue.address: queue:6379
+
+risk.maxAmountCents: 500000
+fee.basisPoints: 290

@@ -1,0 +1,16 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+
+db.address: db:5432
+db.poolSize: 12
+upstream.catalog.address: catalog:8080
+upstream.catalog.timeoutMs: 1500
+upstream.catalog.retries: 1
+
+parcel.packagingGrams: 150
+features.international: true

@@ -1,0 +1,87 @@
+import type { Random } from '../common/random.ts';
+
+export const ZONES = ['zone-a', 'zone-b'] as const;
+export type Zone = (typeof ZONES)[number];
+
+export const STORES = ['db', 'cache', 'queue'] as const;
+export type Store = (typeof STORES)[number];
+
+export function isZone(name: string): name is Zone {
+  return ZONES.some((zone) => zone === name);
+}
+
+export function isStore(name: string): name is Store {
+  return STORES.some((store) => store === name);
+}
+
+export function otherZone(zone: Zone): Zone {
+  return zone === 'zone-a' ? 'zone-b' : 'zone-a';
+}
+
+/** What a venue must know to run an application. Its source and config arrive separately, as releases. */
+export interface Application {
+  name: string;
+  /** The service that users reach through the load balancer. */
+  entry: string;
+  services: readonly Service[];
+  tables: readonly Table[];
+  subscriptions: readonly Subscription[];
+  journeys: readonly Journey[];
+  /** The mean rate of journeys. Peaks and troughs lie 15% either side. */
+  journeysPerSecond: number;
+  /** The traffic is a thin sample of production's, so each byte that a pod retains is charged as this many. */
+  retainedByteWeight: number;
+}
+
+export interface Service {
+  name: string;
+  calls: readonly string[];
+  stores: readonly Store[];
+  /** Requests a second in each zone, by the capacity plan. Traffic alerts compare against it. */
+  plannedRps: number;
+}
+
+export interface Table {
+  name: string;
+  /** The one service that may use it. */
+  owner: string;
+  /** Fields that `query` can look rows up by. */
+  indexes?: readonly string[];
+  /** Written rows are archived after this long, which keeps a run of any length bounded. */
+  retainMs?: number;
+  rows?: Readonly<Record<string, object>>;
+}
+
+/** Each message on the topic becomes a request to the route. Any answer but success has it delivered again. */
+export interface Subscription {
+  topic: string;
+  service: string;
+  route: string;
+}
+
+/** One kind of user session, which checks that what it is told is right. */
+export interface Journey {
+  name: string;
+  weight: number;
+  /** The services and stores that it always or often reaches. A probe draws the journeys that reach its target. */
+  through: readonly string[];
+  run(visit: Visit): Promise<void>;
+}
+
+/** What a journey can do. A step that keeps failing ends the journey; a wrong or slow answer only marks it. */
+export interface Visit {
+  readonly random: Random;
+  request<Answer>(route: string, input: object, slowAfterMs?: number): Promise<Answer>;
+  /** Sends a request that `owner` must refuse with this status. */
+  expectRefusal(owner: string, status: number, route: string, input: object, slowAfterMs?: number): Promise<void>;
+  /** A wrong answer is counted against `owner`, the service whose contract it breaks, whichever is to blame. */
+  check(owner: string, what: string, holds: () => boolean): void;
+  /** Reads a row straight from the database, past every service. */
+  stored<Row>(table: string, key: string): Promise<Row | undefined>;
+  pause(ms: number): Promise<void>;
+}
+
+/** Everything that can be a fault's target, and so a root cause. */
+export function targetsOf(application: Application): string[] {
+  return [...application.services.map(({ name }) => name), ...STORES, ...ZONES];
+}

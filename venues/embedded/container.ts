@@ -1,0 +1,169 @@
+import { must } from '../../common/errors.ts';
+import { deriveKey } from '../../common/random.ts';
+import { type FailingHost, GuestFailure } from '../runtime/engine.ts';
+import { type Guest, LOG_LEVELS, type LogLevel, type Operation } from '../runtime/protocol.ts';
+import { type PlatformSettings, platformSettings, type Settings } from '../runtime/settings.ts';
+import type { Source } from '../venue.ts';
+import { Cpu } from './cpu.ts';
+import { type Done, type Hop, nextHop } from './hop.ts';
+import { Pool } from './pool.ts';
+import { StoreClient } from './store-client.ts';
+import { callUpstream } from './upstream.ts';
+import { EPOCH_MS, type World } from './world.ts';
+
+/** What the runtime spends on each request before the handler starts: parsing, routing, middleware. */
+const REQUEST_CPU_MS = 1.5;
+const WORKER_WAIT_MS = 1000;
+const MAX_OPERATIONS_PER_REQUEST = 1000;
+const MAX_BODY_CHARS = 256 * 1024;
+const MAX_MESSAGE_CHARS = 500;
+const MAX_WAIT_MS = 60_000;
+
+/** What else is going on in a container's pod. */
+export interface Conditions {
+  frozen: boolean;
+  dnsBroken: boolean;
+  rivalCpuShare: number;
+  clockOffsetMs: number;
+}
+
+export const CALM: Readonly<Conditions> = { frozen: false, dnsBroken: false, rivalCpuShare: 0, clockOffsetMs: 0 };
+
+/** The pod around a container. */
+export interface Housing {
+  readonly conditions: Readonly<Conditions>;
+  log(level: LogLevel, message: string, traceId?: string): void;
+  failed(failure: GuestFailure): void;
+}
+
+interface Request {
+  hop: Hop;
+  route: string;
+  operations: number;
+  done: Done;
+}
+
+/** One running instance of a service: it queues requests for workers and CPU, and carries out what its code asks. */
+export class Container implements FailingHost {
+  readonly service: string;
+  readonly platform: PlatformSettings;
+  readonly cpu: Cpu;
+  readonly workers: Pool;
+  readonly stores: StoreClient;
+  readonly #world: World;
+  readonly #housing: Housing;
+  readonly #settings: Settings;
+  readonly #requests = new Map<number, Request>();
+  readonly #quietLevels: readonly LogLevel[];
+  #guest: Guest | undefined;
+  #lastRequest = 0;
+
+  constructor(world: World, service: string, settings: Settings, housing: Housing) {
+    this.service = service;
+    this.platform = platformSettings(settings);
+    this.cpu = new Cpu(this.platform.cpuMillis);
+    this.workers = new Pool(world.clock, this.platform.workers);
+    this.stores = new StoreClient(world, service, this.platform, housing.conditions);
+    this.#world = world;
+    this.#housing = housing;
+    this.#settings = settings;
+    this.#quietLevels = LOG_LEVELS.slice(0, LOG_LEVELS.indexOf(this.platform.logLevel as LogLevel));
+  }
+
+  /** Rejects with a `GuestFailure` if the code does not load. */
+  async start(source: Source | undefined): Promise<void> {
+    const { files, entry, trusted } = must(source, `source of ${this.service}`);
+    const options = { entry, settings: this.#settings, nowMs: this.#wallMs() };
+    this.#guest = await this.#world.clock.outside(() => this.#world.engineFor({ trusted }).serve(files, options, this));
+  }
+
+  /** Ends the process: its open requests are reset and its transactions rolled back. */
+  stop(): void {
+    this.#guest = undefined;
+    this.stores.close();
+    for (const { done } of this.#requests.values()) done(503, 'read ECONNRESET');
+    this.#requests.clear();
+  }
+
+  retainedBytes(): number {
+    return this.#guest?.retainedBytes() ?? 0;
+  }
+
+  /** Takes a request that reaches this container in `travelMs`. */
+  serve(hop: Hop, route: string, body: string, travelMs: number, done: Done): void {
+    if (this.#housing.conditions.frozen) return;
+    const begin = (): void => {
+      if (!this.#guest) return done(503, 'read ECONNRESET');
+      const id = ++this.#lastRequest;
+      this.#requests.set(id, { hop, route, operations: 0, done });
+      this.#world.clock.after(travelMs + this.#compute(hop, REQUEST_CPU_MS), () =>
+        this.#guest?.handle(id, route, body, deriveKey(hop.key, -1), this.#wallMs()),
+      );
+    };
+    this.workers.acquire(WORKER_WAIT_MS, begin, () => {
+      this.#write(hop, 'error', `POST /${route} 503 no worker came free in ${WORKER_WAIT_MS} ms`);
+      done(503, 'server overloaded');
+    });
+  }
+
+  perform(operation: Operation): void {
+    if (!this.#guest) return;
+    const { clock } = this.#world;
+    const { id, kind, amount } = operation;
+    const settle: Done = (status, body) => this.#guest?.settle(id, status, body, this.#wallMs());
+    const request = this.#requests.get(operation.request);
+    // The guest is only ever entered from a timer, so it cannot be re-entered while it runs.
+    const settleIn = (delayMs: number, status: number, body: string): void =>
+      void clock.after(delayMs, () => settle(status, body));
+
+    // An operation of a request that has ended never settles, so no work can outlive its request.
+    if (!request) return;
+    if (++request.operations > MAX_OPERATIONS_PER_REQUEST) {
+      return this.failed(
+        new GuestFailure('unresponsive', `a request made over ${MAX_OPERATIONS_PER_REQUEST} operations`),
+      );
+    }
+    if (operation.body.length + operation.key.length > MAX_BODY_CHARS) return settleIn(0, 413, 'payload too large');
+    const waitMs = Math.min(Math.max(amount, 0), MAX_WAIT_MS);
+    if (kind === 'cpu') return settleIn(this.#compute(request.hop, waitMs), 200, 'null');
+    if (kind === 'sleep') return settleIn(waitMs, 200, 'null');
+
+    const hop = nextHop(request.hop, request.operations, request.hop.zone, request.hop.span);
+    if (kind === 'call') callUpstream(this.#world, this, this.#housing.conditions, hop, operation, settle);
+    else this.stores.perform(hop, operation, settle);
+  }
+
+  log(request: number, level: LogLevel, message: string): void {
+    const hop = this.#requests.get(request)?.hop;
+    if (hop) this.#write(hop, level, message);
+  }
+
+  finish(id: number, status: number, body: string): void {
+    const request = this.#requests.get(id);
+    if (!request) return;
+    if (status === 200 && body.length > MAX_BODY_CHARS) return this.finish(id, 500, 'response too large');
+    this.#requests.delete(id);
+    this.workers.release();
+    if (status === 200) return request.done(status, body);
+    const message = body.slice(0, MAX_MESSAGE_CHARS);
+    this.#write(request.hop, status >= 500 ? 'error' : 'warn', `POST /${request.route} ${status} ${message}`);
+    request.done(status, message);
+  }
+
+  failed(failure: GuestFailure): void {
+    this.#housing.failed(failure);
+  }
+
+  #compute(hop: Hop, workMs: number): number {
+    return this.cpu.run(this.#world.clock.now(), workMs, this.#housing.conditions.rivalCpuShare, !hop.flow.probe);
+  }
+
+  #write(hop: Hop, level: LogLevel, message: string): void {
+    if (hop.flow.probe || this.#quietLevels.includes(level)) return;
+    this.#housing.log(level, message.slice(0, MAX_MESSAGE_CHARS), hop.trace?.id);
+  }
+
+  #wallMs(): number {
+    return EPOCH_MS + this.#world.clock.now() + this.#housing.conditions.clockOffsetMs;
+  }
+}

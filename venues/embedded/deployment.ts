@@ -1,0 +1,135 @@
+import type { Timer } from '../../common/clock.ts';
+import type { Ring } from '../../common/collections.ts';
+import { canonicalJson, sha256 } from '../../common/hash.ts';
+import type { Zone } from '../application.ts';
+import { COLUMN } from '../telemetry/metric-names.ts';
+import type { ClusterEvent } from '../telemetry/records.ts';
+import type { Release, Workload } from '../venue.ts';
+import { Pod } from './pod.ts';
+import type { World } from './world.ts';
+
+const RETIRE_AFTER_MS = 15_000;
+const GRACE_MS = 6000;
+
+/** The pods of one service in one zone, and their rolling updates. */
+export class Deployment {
+  readonly service: string;
+  readonly zone: Zone;
+  readonly #world: World;
+  readonly #events: Ring<ClusterEvent>;
+  #release: Release;
+  #replicas = 1;
+  #current: Pod[] = [];
+  #old: Pod[] = [];
+  #generation = 0;
+  #created = 0;
+  #rollout: { deadline: Timer; waiting: ((ready: boolean) => void)[] } | undefined;
+
+  constructor(world: World, events: Ring<ClusterEvent>, service: string, zone: Zone, release: Release) {
+    this.service = service;
+    this.zone = zone;
+    this.#world = world;
+    this.#events = events;
+    this.#release = release;
+  }
+
+  get pods(): Pod[] {
+    return [...this.#old, ...this.#current];
+  }
+
+  get status(): Workload {
+    const { revision, settings } = this.#release;
+    const pods = this.pods.map((pod) => pod.status);
+    return {
+      service: this.service,
+      zone: this.zone,
+      revision,
+      replicas: this.#replicas,
+      settings: settings[this.zone],
+      pods,
+    };
+  }
+
+  async deploy(release: Release): Promise<boolean> {
+    const template = ({ source, settings }: Release): string => canonicalJson([source?.files, settings[this.zone]]);
+    if (template(release) === template(this.#release)) return this.#current.every((pod) => pod.serving);
+    this.#release = release;
+    return this.restart();
+  }
+
+  restart(): Promise<boolean> {
+    this.#generation++;
+    this.#old = this.pods;
+    this.#current = [];
+    return this.scale(this.#replicas);
+  }
+
+  scale(replicas: number): Promise<boolean> {
+    this.#replicas = replicas;
+    for (const pod of this.#current.splice(replicas)) pod.delete(GRACE_MS);
+    while (this.#current.length < replicas) this.#current.push(this.#createPod());
+    if (this.#generation > 0 || this.#created > 1) {
+      const message = `Scaled replica set ${this.#replicaSet()} to ${replicas}`;
+      this.#record({
+        type: 'Normal',
+        reason: 'ScalingReplicaSet',
+        object: `deployment/${this.service}-${this.zone}`,
+        message,
+      });
+    }
+    return new Promise((resolve) => {
+      this.#rollout?.deadline.cancel();
+      this.#rollout = {
+        deadline: this.#world.clock.after(RETIRE_AFTER_MS, () => this.#finishRollout(false)),
+        waiting: [...(this.#rollout?.waiting ?? []), resolve],
+      };
+      this.#reconcile();
+    });
+  }
+
+  sample(): void {
+    for (const pod of this.pods) pod.sample();
+    const unavailable = Math.max(0, this.#replicas - this.pods.filter((pod) => pod.serving).length);
+    this.#world.metrics.of(this.service)[this.zone].add(COLUMN.replicas_unavailable, unavailable);
+  }
+
+  #reconcile(): void {
+    if (this.#rollout && this.#current.every((pod) => pod.serving)) return this.#finishRollout(true);
+    this.#world.mesh.setEndpoints(
+      this.service,
+      this.zone,
+      this.pods.flatMap((pod) => pod.serving ?? []),
+    );
+  }
+
+  #finishRollout(ready: boolean): void {
+    const rollout = this.#rollout;
+    this.#rollout = undefined;
+    rollout?.deadline.cancel();
+    for (const pod of this.#old.splice(0)) pod.delete(GRACE_MS);
+    this.#reconcile();
+    for (const resolve of rollout?.waiting ?? []) resolve(ready);
+  }
+
+  #createPod(): Pod {
+    const warm = this.#created++ === 0;
+    return new Pod(this.#world, {
+      name: `${this.#replicaSet()}-${sha256(`${this.#replicaSet()}/${this.#created}`).slice(0, 5)}`,
+      service: this.service,
+      zone: this.zone,
+      release: this.#release,
+      warm,
+      record: (event) => this.#record(event),
+      readinessChanged: () => this.#reconcile(),
+    });
+  }
+
+  #replicaSet(): string {
+    const name = `${this.service}-${this.zone}`;
+    return `${name}-${sha256(`${name}/${this.#generation}`).slice(0, 6)}`;
+  }
+
+  #record(event: Omit<ClusterEvent, 'atMs' | 'service'>): void {
+    this.#events.push({ atMs: this.#world.clock.now(), service: this.service, ...event });
+  }
+}

@@ -1,0 +1,63 @@
+import { deriveKey } from '../../common/random.ts';
+import type { Zone } from '../application.ts';
+import type { Span, Trace } from '../telemetry/records.ts';
+import type { Container } from './container.ts';
+import type { Dataset } from './stores/dataset.ts';
+
+const MAX_SPANS_PER_TRACE = 120;
+
+/** What all the requests of one journey share. It travels in the runtime, where service code cannot see it. */
+export interface Flow {
+  readonly data: Dataset;
+  readonly probe: ProbeMark | undefined;
+  /** Calls between services so far. */
+  calls: number;
+}
+
+export interface ProbeMark {
+  readonly target: string;
+  /** The known-good stand-in for any other service. */
+  standIn(service: string): Container;
+}
+
+/** One request's place in its journey. */
+export interface Hop {
+  readonly flow: Flow;
+  /** Derived from the seed, the journey and the call path. It decides every draw that the request makes. */
+  readonly key: number;
+  readonly zone: Zone;
+  readonly depth: number;
+  readonly trace: Trace | undefined;
+  readonly span: number;
+}
+
+/** How an operation or a request ends. */
+export type Done = (status: number, body: string) => void;
+
+export function firstHop(flow: Flow, key: number, zone: Zone, trace?: Trace): Hop {
+  return { flow, key, zone, depth: 0, trace, span: -1 };
+}
+
+export function nextHop(hop: Hop, step: number, zone: Zone, span: number): Hop {
+  return { flow: hop.flow, key: deriveKey(hop.key, step), zone, depth: hop.depth + 1, trace: hop.trace, span };
+}
+
+/** Whether this flow meets a target as it really is. For a probe, only its own target is. */
+export function isLive(flow: Flow, target: string): boolean {
+  return flow.probe === undefined || flow.probe.target === target;
+}
+
+/** Adds a span under the hop's own, unless the request is untraced or its trace is full. */
+export function openSpan(hop: Hop, target: string, zone: Zone, operation: string, startMs: number): Span | undefined {
+  if (!hop.trace || hop.trace.spans.length >= MAX_SPANS_PER_TRACE) return undefined;
+  const span = { parent: hop.span, target, zone, operation, startMs, durationMs: 0, status: 0, error: undefined };
+  hop.trace.spans.push(span);
+  return span;
+}
+
+export function closeSpan(span: Span | undefined, nowMs: number, status: number, body: string): void {
+  if (!span) return;
+  span.durationMs = nowMs - span.startMs;
+  span.status = status;
+  if (status !== 200) span.error = body;
+}

@@ -1,0 +1,50 @@
+import type { Clock, Timer } from '../../common/clock.ts';
+
+interface Waiter {
+  take(): void;
+  timer: Timer;
+}
+
+/** A fixed number of slots, such as workers or connections, with a queue of those who wait for one. */
+export class Pool {
+  readonly #clock: Clock;
+  readonly #size: number;
+  readonly #waiters = new Set<Waiter>();
+  #inUse = 0;
+
+  constructor(clock: Clock, size: number) {
+    this.#clock = clock;
+    this.#size = size;
+  }
+
+  get utilization(): number {
+    return this.#size === 0 ? 0 : this.#inUse / this.#size;
+  }
+
+  acquire(timeoutMs: number, take: () => void, timedOut: () => void): void {
+    if (this.#inUse < this.#size) {
+      this.#inUse++;
+      take();
+      return;
+    }
+    const waiter: Waiter = {
+      take,
+      timer: this.#clock.after(timeoutMs, () => {
+        this.#waiters.delete(waiter);
+        timedOut();
+      }),
+    };
+    this.#waiters.add(waiter);
+  }
+
+  release(): void {
+    if (this.#waiters.size === 0) {
+      this.#inUse--;
+      return;
+    }
+    const next = this.#waiters.values().next().value as Waiter;
+    this.#waiters.delete(next);
+    next.timer.cancel();
+    next.take();
+  }
+}

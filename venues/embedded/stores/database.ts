@@ -1,0 +1,150 @@
+import { drawAt } from '../../../common/random.ts';
+import type { Table } from '../../application.ts';
+import { type ForeignSession, type StoreCommand, StoreCommandError, type StoreStatus } from '../../venue.ts';
+import type { Ground } from '../world.ts';
+import type { Dataset } from './dataset.ts';
+import { Locks } from './locks.ts';
+import { QUOTA_BYTES, type Refusal, type Reply, type Statement, StoreServer, type Wording } from './server.ts';
+import { applyStatement, type DbStatement, WRITES } from './statements.ts';
+
+const DISK_MB = 10_240;
+/** The data that the sample in the tables stands for. */
+const ARCHIVE_MB = 4300;
+const STATEMENT_MS = { least: 6, spread: 4 };
+const BEGIN_MS = 1;
+/** Reading a production-sized table from end to end. */
+const SEQUENTIAL_SCAN_MS = 700;
+const TIMED_OUT: Refusal = { message: 'canceling statement due to statement timeout', counter: 'statement_timeouts' };
+
+const DEFAULTS = { statement_timeout_ms: 1200, default_transaction_read_only: false };
+
+/** The database, with PostgreSQL's ways of being slow and of saying no. */
+export class Database extends StoreServer<typeof DEFAULTS> {
+  protected readonly wording: Wording = {
+    expired: (service) => `password authentication failed for user "${service}"`,
+    revoked: ({ operation }) => `permission denied for table ${operation.name}`,
+  };
+  readonly #data: Dataset;
+  readonly #tables: ReadonlyMap<string, Table>;
+  readonly #tableLocks: Locks;
+  readonly #droppedIndexes = new Set<string>();
+  #full = false;
+
+  constructor(ground: Ground, data: Dataset) {
+    super(ground, 'db', DEFAULTS);
+    this.#data = data;
+    this.#tables = new Map(ground.application.tables.map((table) => [table.name, table]));
+    this.#tableLocks = new Locks(ground.clock);
+  }
+
+  override apply(command: StoreCommand): void {
+    if (command.action === 'create_index' || command.action === 'drop_index') {
+      const { table, index } = command;
+      if (!this.#tables.get(table)?.indexes?.includes(index)) {
+        throw new StoreCommandError(`no query looks up ${table} by ${index}`);
+      }
+      this.#droppedIndexes[command.action === 'drop_index' ? 'add' : 'delete'](`${table}.${index}`);
+      return;
+    }
+    const ending = command.action === 'terminate_session' ? this.sessions.get(command.session) : undefined;
+    super.apply(command);
+    if (ending) this.#tableLocks.releaseAll(ending);
+    const opened = command.action === 'open_session' ? this.sessions.get(command.session.id) : undefined;
+    if (opened?.locksTable) this.#tableLocks.take(opened.locksTable, opened);
+    this.#full = this.utilization() >= 1;
+  }
+
+  override inspect(): StoreStatus {
+    const tables = [...this.#tables.values()].map(({ name, owner, indexes = [] }) => ({
+      name,
+      owner,
+      rows: this.#data.table(name)?.count ?? 0,
+      indexes: indexes.filter((index) => !this.#droppedIndexes.has(`${name}.${index}`)),
+      sequentialScansOn: indexes.filter((index) => this.#droppedIndexes.has(`${name}.${index}`)),
+    }));
+    return { ...super.inspect(), tables };
+  }
+
+  override sample(): void {
+    super.sample();
+    this.gauge('disk_utilization', Math.min(1, this.utilization()));
+  }
+
+  protected space(): { dataMb: number; limitMb: number } {
+    return { dataMb: ARCHIVE_MB + Math.ceil(this.#data.bytesIn('db') / 2 ** 20), limitMb: DISK_MB };
+  }
+
+  protected override needsGrant({ operation }: Statement): boolean {
+    return operation.name !== '';
+  }
+
+  protected override blockedBy({ locksTable }: ForeignSession): number {
+    return locksTable ? this.#tableLocks.waiting(locksTable) : 0;
+  }
+
+  protected run(statement: DbStatement, live: boolean, reply: Reply): void {
+    const { clock } = this.ground;
+    const { hop, operation, transaction } = statement;
+    const timeoutMs = this.settingsFor(live).statement_timeout_ms;
+    const deadlineMs = clock.now() + timeoutMs;
+    const scans =
+      live && operation.kind === 'db.query' && this.#droppedIndexes.has(`${operation.name}.${operation.key}`);
+    const workMs =
+      operation.kind === 'db.begin' ? BEGIN_MS : STATEMENT_MS.least + STATEMENT_MS.spread * drawAt(hop.key, 0);
+    const costMs = (workMs + (scans ? SEQUENTIAL_SCAN_MS : 0)) * this.slowdown(live);
+    if (scans) this.count(hop, 'sequential_scans');
+
+    let waited = false;
+    const attempt = (): void => {
+      const lock = this.#lockInTheWay(statement, live);
+      if (!lock) return reply(this.#carryOut(statement, live));
+      if (clock.now() >= deadlineMs - 0.001) return reply(TIMED_OUT);
+      if (!waited) this.count(hop, 'lock_waits');
+      waited = true;
+      lock.locks.wait(lock.name, deadlineMs - clock.now(), attempt);
+    };
+    if (costMs > timeoutMs) clock.after(timeoutMs, () => reply(TIMED_OUT));
+    else if (operation.name !== '') clock.after(costMs, attempt);
+    else {
+      clock.after(costMs, () => {
+        if (operation.kind === 'db.commit') transaction?.commit();
+        reply('null');
+      });
+    }
+  }
+
+  #lockInTheWay(
+    { hop, operation, transaction }: DbStatement,
+    live: boolean,
+  ): { locks: Locks; name: string } | undefined {
+    const { kind, name, key } = operation;
+    if (live && this.#tableLocks.heldAgainst(name, undefined)) return { locks: this.#tableLocks, name };
+    const { rowLocks } = hop.flow.data;
+    if (WRITES.has(kind) && rowLocks.heldAgainst(`${name}/${key}`, transaction))
+      return { locks: rowLocks, name: `${name}/${key}` };
+    return undefined;
+  }
+
+  #carryOut(statement: DbStatement, live: boolean): string | Refusal {
+    const { service, hop, operation, transaction } = statement;
+    const table = this.#tables.get(operation.name);
+    const rows = hop.flow.data.table(operation.name);
+    if (!table || !rows) return { message: `relation "${operation.name}" does not exist` };
+    if (table.owner !== service) return { message: this.wording.revoked(statement), counter: 'permission_denials' };
+    if (transaction && (transaction.ended || transaction.data !== hop.flow.data))
+      return { message: 'the transaction has ended' };
+    if (WRITES.has(operation.kind)) {
+      const refusal = this.#refusalOfWrites(live, rows.bytes);
+      if (refusal) return { message: refusal, counter: 'rejected_writes' };
+      if (transaction) hop.flow.data.rowLocks.take(`${operation.name}/${operation.key}`, transaction);
+    }
+    return applyStatement(statement, table, rows);
+  }
+
+  #refusalOfWrites(live: boolean, tableBytes: number): string | undefined {
+    if (this.settingsFor(live).default_transaction_read_only)
+      return 'cannot execute a write in a read-only transaction';
+    if (live && this.#full) return 'could not extend file: No space left on device';
+    return tableBytes > QUOTA_BYTES ? 'the table is over its quota' : undefined;
+  }
+}

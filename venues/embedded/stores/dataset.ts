@@ -1,0 +1,54 @@
+import type { Clock } from '../../../common/clock.ts';
+import { obtain, sum } from '../../../common/collections.ts';
+import type { Table } from '../../application.ts';
+import { Locks } from './locks.ts';
+import { Rows } from './rows.ts';
+
+type Seed = ReadonlyMap<string, { indexes: Table['indexes']; rows: Rows }>;
+
+/** One whole copy of the stored data. Users share one; each journey of a probe gets one of its own. */
+export class Dataset {
+  readonly rowLocks: Locks;
+  readonly #clock: Clock;
+  readonly #seed: Seed;
+  readonly #tables = new Map<string, Rows>();
+  readonly #caches = new Map<string, Rows>();
+
+  private constructor(seed: Seed, clock: Clock) {
+    this.rowLocks = new Locks(clock);
+    this.#clock = clock;
+    this.#seed = seed;
+  }
+
+  static seeded(tables: readonly Table[], clock: Clock): Dataset {
+    const seed = tables.map(({ name, indexes, rows: initial = {} }) => {
+      const rows = new Rows(clock, indexes);
+      for (const [key, row] of Object.entries(initial)) rows.put(key, JSON.stringify(row));
+      return [name, { indexes, rows }] as const;
+    });
+    return new Dataset(new Map(seed), clock);
+  }
+
+  /** A dataset as this one was at the start. It copies nothing. */
+  fresh(): Dataset {
+    return new Dataset(this.#seed, this.#clock);
+  }
+
+  table(name: string): Rows | undefined {
+    const seed = this.#seed.get(name);
+    return seed && obtain(this.#tables, name, () => new Rows(this.#clock, seed.indexes, seed.rows));
+  }
+
+  /** Each service has keys of its own in the cache. */
+  cacheOf(service: string): Rows {
+    return obtain(this.#caches, service, () => new Rows(this.#clock));
+  }
+
+  bytesIn(store: 'db' | 'cache'): number {
+    return sum([...(store === 'db' ? this.#tables : this.#caches).values()].map((rows) => rows.bytes));
+  }
+
+  expire(): void {
+    for (const rows of [...this.#tables.values(), ...this.#caches.values()]) rows.expire();
+  }
+}

@@ -1,0 +1,71 @@
+import type { Clock } from '../../../common/clock.ts';
+import { obtain } from '../../../common/collections.ts';
+
+interface Row {
+  /** Undefined where a row of the base has been deleted. */
+  json: string | undefined;
+  expiresMs: number;
+  entries: string[];
+}
+
+/** JSON rows by key, with indexes and expiry, over a base that is read but never changed. */
+export class Rows {
+  /** The size of the rows written here, without the base's. */
+  bytes = 0;
+  readonly #clock: Clock;
+  readonly #indexes: readonly string[];
+  readonly #base: Rows | undefined;
+  readonly #rows = new Map<string, Row>();
+  readonly #keysByEntry = new Map<string, Set<string>>();
+
+  constructor(clock: Clock, indexes: readonly string[] = [], base?: Rows) {
+    this.#clock = clock;
+    this.#indexes = indexes;
+    this.#base = base;
+  }
+
+  get count(): number {
+    return this.#rows.size + (this.#base?.count ?? 0);
+  }
+
+  get(key: string): string | undefined {
+    const row = this.#rows.get(key);
+    return row && row.expiresMs > this.#clock.now() ? row.json : this.#base?.get(key);
+  }
+
+  /** The rows whose indexed field has the value with this JSON, in the order of their keys. */
+  find(index: string, valueJson: string): string[] {
+    const inBase = (this.#base ? this.#base.#keysByEntry.get(`${index}=${valueJson}`) : undefined) ?? [];
+    const here = this.#keysByEntry.get(`${index}=${valueJson}`) ?? [];
+    const keys = [...[...inBase].filter((key) => !this.#rows.has(key)), ...here].sort();
+    return keys.flatMap((key) => this.get(key) ?? []);
+  }
+
+  /** Undefined deletes. */
+  put(key: string, json: string | undefined, ttlMs = Infinity): void {
+    this.#remove(key);
+    if (json === undefined && this.#base?.get(key) === undefined) return;
+    const fields = json && this.#indexes.length > 0 ? (Object(JSON.parse(json)) as Record<string, unknown>) : undefined;
+    const entries = fields ? this.#indexes.map((index) => `${index}=${JSON.stringify(fields[index])}`) : [];
+    for (const entry of entries) obtain(this.#keysByEntry, entry, () => new Set()).add(key);
+    this.#rows.set(key, { json, expiresMs: this.#clock.now() + ttlMs, entries });
+    this.bytes += key.length + (json?.length ?? 0);
+  }
+
+  /** Frees expired rows. They are already invisible. */
+  expire(): void {
+    const nowMs = this.#clock.now();
+    for (const [key, row] of this.#rows) if (row.expiresMs <= nowMs) this.#remove(key);
+  }
+
+  #remove(key: string): void {
+    const row = this.#rows.get(key);
+    if (!row) return;
+    this.#rows.delete(key);
+    this.bytes -= key.length + (row.json?.length ?? 0);
+    for (const entry of row.entries) {
+      const keys = this.#keysByEntry.get(entry);
+      if (keys?.delete(key) && keys.size === 0) this.#keysByEntry.delete(entry);
+    }
+  }
+}

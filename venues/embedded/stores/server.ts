@@ -1,0 +1,208 @@
+import { Ring, round, sum } from '../../../common/collections.ts';
+import { suggest } from '../../../common/suggest.ts';
+import { type Store, ZONES } from '../../application.ts';
+import type { Operation } from '../../runtime/protocol.ts';
+import { COLUMN, type Counter, type Gauge } from '../../telemetry/metric-names.ts';
+import type { LogLine } from '../../telemetry/records.ts';
+import {
+  type ForeignSession,
+  type StoreCommand,
+  StoreCommandError,
+  type StoreSetting,
+  type StoreStatus,
+} from '../../venue.ts';
+import { type Done, type Hop, isLive } from '../hop.ts';
+import type { Ground } from '../world.ts';
+
+const LOG_LINES = 400;
+/** What one service may keep in one table, or in the cache, so that it cannot fill a store for the others. */
+export const QUOTA_BYTES = 32 * 2 ** 20;
+
+export interface Statement {
+  service: string;
+  hop: Hop;
+  operation: Operation;
+}
+
+/** Why a store will not do something, in its own words, and the metric that counts such cases. */
+export interface Refusal {
+  message: string;
+  counter?: Counter;
+}
+
+/** How a store words the refusals that all stores make. */
+export interface Wording {
+  expired(service: string): string;
+  revoked(statement: Statement): string;
+}
+
+/** Makes a statement's result known. */
+export type Reply = (result: string | Refusal) => void;
+
+/**
+ * What the database, the cache and the queue have in common: logins, grants, settings, space, foreign sessions and
+ * telemetry. A probe of another target meets the store with its defaults and none of its troubles.
+ */
+export abstract class StoreServer<Settings extends Record<string, StoreSetting>> {
+  readonly logs = new Ring<LogLine>(LOG_LINES);
+  protected readonly ground: Ground;
+  protected readonly settings: Settings;
+  protected readonly sessions = new Map<number, ForeignSession & { openedMs: number }>();
+  readonly #name: Store;
+  readonly #defaults: Settings;
+  readonly #revoked = new Set<string>();
+  readonly #expired = new Set<string>();
+  #temporaryMb = 0;
+
+  constructor(ground: Ground, name: Store, defaults: Settings) {
+    this.ground = ground;
+    this.settings = { ...defaults };
+    this.#name = name;
+    this.#defaults = defaults;
+  }
+
+  protected abstract readonly wording: Wording;
+  protected abstract space(): { dataMb: number; limitMb: number };
+  /** Carries out a statement, and replies from a timer. */
+  protected abstract run(statement: Statement, live: boolean, reply: Reply): void;
+
+  execute<S extends Statement>(statement: S, done: Done): void {
+    const { clock, metrics } = this.ground;
+    const { service, hop } = statement;
+    const startMs = clock.now();
+    const reply: Reply = (result) => {
+      if (!hop.flow.probe) {
+        const series = metrics.of(this.#name)[hop.zone];
+        series.add(COLUMN.requests);
+        series.addLatency(clock.now() - startMs);
+        if (typeof result !== 'string') this.#countRefusal(statement, result);
+      }
+      if (typeof result === 'string') done(200, result);
+      else done(500, result.message);
+    };
+    const live = isLive(hop.flow, this.#name);
+    if (live && this.#expired.has(service)) {
+      clock.after(1, () => reply({ message: this.wording.expired(service), counter: 'auth_failures' }));
+    } else if (live && this.#revoked.has(service) && this.needsGrant(statement)) {
+      clock.after(1, () => reply({ message: this.wording.revoked(statement), counter: 'permission_denials' }));
+    } else {
+      this.run(statement, live, reply);
+    }
+  }
+
+  apply(command: StoreCommand): void {
+    switch (command.action) {
+      case 'grant':
+        return void this.#revoked.delete(this.#role(command.service));
+      case 'revoke':
+        return void this.#revoked.add(this.#role(command.service));
+      case 'renew_credential':
+        return void this.#expired.delete(this.#role(command.service));
+      case 'expire_credential':
+        return void this.#expired.add(this.#role(command.service));
+      case 'set':
+        return this.#set(command.setting, command.value);
+      case 'open_session':
+        return void this.sessions.set(command.session.id, { ...command.session, openedMs: this.ground.clock.now() });
+      case 'terminate_session':
+        if (this.sessions.delete(command.session)) return;
+        throw new StoreCommandError(`${this.#name} has no session ${command.session}`);
+      case 'fill':
+        this.#temporaryMb = Math.max(0, command.share * this.space().limitMb - this.space().dataMb);
+        return;
+      case 'reclaim_space':
+        this.#temporaryMb = 0;
+        return;
+      default:
+        throw new StoreCommandError(`${this.#name} cannot ${command.action}`);
+    }
+  }
+
+  inspect(): StoreStatus {
+    const { dataMb, limitMb } = this.space();
+    return {
+      settings: { ...this.settings },
+      space: { usedMb: round(dataMb + this.#temporaryMb, 1), temporaryMb: round(this.#temporaryMb, 1), limitMb },
+      roles: this.#roles().map((service) => ({
+        service,
+        granted: !this.#revoked.has(service),
+        credential: this.#expired.has(service) ? 'expired' : 'valid',
+      })),
+      sessions: [...this.sessions.values()].map((session) => ({
+        id: session.id,
+        client: session.client,
+        statement: session.statement,
+        ageMs: this.ground.clock.now() - session.openedMs,
+        blocking: this.blockedBy(session),
+      })),
+    };
+  }
+
+  sample(): void {
+    const openedMs = Math.min(...[...this.sessions.values()].map((session) => session.openedMs));
+    this.gauge('oldest_session_seconds', (this.ground.clock.now() - openedMs) / 1000);
+  }
+
+  protected needsGrant(_statement: Statement): boolean {
+    return true;
+  }
+
+  protected blockedBy(_session: ForeignSession): number {
+    return 0;
+  }
+
+  protected settingsFor(live: boolean): Settings {
+    return live ? this.settings : this.#defaults;
+  }
+
+  /** How many times longer everything takes, with foreign sessions using their share of the store. */
+  protected slowdown(live: boolean): number {
+    if (!live || this.sessions.size === 0) return 1;
+    return 1 / Math.max(0.002, 1 - sum([...this.sessions.values()].map(({ load = 0 }) => load)));
+  }
+
+  protected utilization(): number {
+    const { dataMb, limitMb } = this.space();
+    return (dataMb + this.#temporaryMb) / limitMb;
+  }
+
+  /** A store serves both zones, so its gauges show in both. */
+  protected gauge(gauge: Gauge, value: number): void {
+    for (const zone of ZONES) this.ground.metrics.of(this.#name)[zone].raise(gauge, value);
+  }
+
+  protected count({ flow, zone }: Hop, counter: Counter): void {
+    if (!flow.probe) this.ground.metrics.of(this.#name)[zone].add(COLUMN[counter]);
+  }
+
+  protected log(level: LogLine['level'], message: string): void {
+    this.logs.push({ atMs: this.ground.clock.now(), pod: `${this.#name}-0`, level, message });
+  }
+
+  #countRefusal({ hop, service }: Statement, { message, counter }: Refusal): void {
+    this.count(hop, 'errors');
+    if (counter) this.count(hop, counter);
+    this.log('error', `user=${service} ${message}`);
+  }
+
+  #roles(): string[] {
+    return this.ground.application.services.filter(({ stores }) => stores.includes(this.#name)).map(({ name }) => name);
+  }
+
+  #role(service: string): string {
+    if (this.#roles().includes(service)) return service;
+    throw new StoreCommandError(`${this.#name} has no role ${service}; ${suggest(service, this.#roles())}`);
+  }
+
+  #set(setting: string, value: StoreSetting): void {
+    const names = Object.keys(this.#defaults);
+    if (!names.includes(setting))
+      throw new StoreCommandError(`${this.#name} has no setting ${setting}; ${suggest(setting, names)}`);
+    const type = typeof this.#defaults[setting];
+    if (typeof value !== type || (typeof value === 'number' && !(value >= 1))) {
+      throw new StoreCommandError(`${setting} must be a ${type === 'number' ? 'number of at least 1' : type}`);
+    }
+    Object.assign(this.settings, { [setting]: value });
+    this.log('info', `parameter "${setting}" changed to "${value}"`);
+  }
+}

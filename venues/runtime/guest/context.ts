@@ -1,0 +1,122 @@
+import type { LogLevel, OperationKind } from '../protocol.ts';
+import type { Settings } from '../settings.ts';
+
+export interface ContextPorts {
+  settings: Settings;
+  /** Starts an operation. The promise carries its id, which names a transaction that it began. */
+  perform(request: number, kind: OperationKind, name: string, key: string, value: unknown, amount: number): Started;
+  log(request: number, level: LogLevel, message: string): void;
+  now(): number;
+  stream(seed: number): () => number;
+}
+
+export interface Started {
+  id: number;
+  result: Promise<unknown>;
+}
+
+/** Makes the `ctx` that a handler gets for one request. apps/lib/context.d.ts describes it as service code sees it. */
+export function contextFactory(ports: ContextPorts): (request: number, seed: number) => object {
+  class Tables {
+    readonly #request: number;
+    readonly #transaction: number;
+    constructor(request: number, transaction: number) {
+      this.#request = request;
+      this.#transaction = transaction;
+    }
+    #run(kind: OperationKind, table: string, key: string, value?: unknown): Promise<unknown> {
+      return ports.perform(this.#request, kind, table, key, value, this.#transaction).result;
+    }
+    get(table: string, key: string): Promise<unknown> {
+      return this.#run('db.get', table, key);
+    }
+    getMany(table: string, keys: string[]): Promise<unknown> {
+      return this.#run('db.getMany', table, '', keys);
+    }
+    query(table: string, index: string, value: unknown): Promise<unknown> {
+      return this.#run('db.query', table, index, value);
+    }
+    put(table: string, key: string, row: unknown): Promise<unknown> {
+      return this.#run('db.put', table, key, row);
+    }
+    insert(table: string, key: string, row: unknown): Promise<unknown> {
+      return this.#run('db.insert', table, key, row);
+    }
+    delete(table: string, key: string): Promise<unknown> {
+      return this.#run('db.delete', table, key);
+    }
+    increment(table: string, key: string, field: string, by: number): Promise<unknown> {
+      return this.#run('db.increment', table, key, { field, by });
+    }
+    lock(table: string, key: string): Promise<unknown> {
+      return this.#run('db.lock', table, key);
+    }
+    async begin(): Promise<Tables> {
+      const { id, result } = ports.perform(this.#request, 'db.begin', '', '', undefined, 0);
+      await result;
+      return new Tables(this.#request, id);
+    }
+    commit(): Promise<unknown> {
+      return this.#run('db.commit', '', '');
+    }
+    rollback(): Promise<unknown> {
+      return this.#run('db.rollback', '', '');
+    }
+  }
+
+  class Context {
+    readonly #request: number;
+    readonly #seed: number;
+    #random: (() => number) | undefined;
+    constructor(request: number, seed: number) {
+      this.#request = request;
+      this.#seed = seed;
+    }
+    #run(kind: OperationKind, name: string, key: string, value?: unknown, amount = 0): Promise<unknown> {
+      return ports.perform(this.#request, kind, name, key, value, amount).result;
+    }
+    get db(): Tables {
+      return new Tables(this.#request, 0);
+    }
+    get cache(): object {
+      return {
+        get: (key: string) => this.#run('cache.get', '', key),
+        set: (key: string, value: unknown, ttlMs: number) => this.#run('cache.set', '', key, value, ttlMs),
+        delete: (key: string) => this.#run('cache.delete', '', key),
+        increment: (key: string, ttlMs: number) => this.#run('cache.increment', '', key, undefined, ttlMs),
+      };
+    }
+    get log(): object {
+      const at = (level: LogLevel) => (message: unknown) => ports.log(this.#request, level, String(message));
+      return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
+    }
+    call(service: string, route: string, input: unknown): Promise<unknown> {
+      return this.#run('call', service, route, input ?? {});
+    }
+    publish(topic: string, message: unknown): Promise<unknown> {
+      return this.#run('publish', topic, '', message);
+    }
+    cpu(ms: number): Promise<unknown> {
+      return this.#run('cpu', '', '', undefined, ms);
+    }
+    sleep(ms: number): Promise<unknown> {
+      return this.#run('sleep', '', '', undefined, ms);
+    }
+    config(key: string): unknown {
+      if (!Object.hasOwn(ports.settings, key)) throw new Error(`no setting named ${key}`);
+      return ports.settings[key];
+    }
+    now(): number {
+      return ports.now();
+    }
+    random(): number {
+      this.#random ??= ports.stream(this.#seed);
+      return this.#random();
+    }
+    error(status: number, message: string): Error {
+      return Object.assign(new Error(message), { status });
+    }
+  }
+
+  return (request, seed) => new Context(request, seed);
+}

@@ -1,0 +1,34 @@
+import { assertModule } from './assert.ts';
+import { bridge } from './bridge.ts';
+import { contextFactory } from './context.ts';
+import { describeError } from './describe-error.ts';
+import { measure } from './measure.ts';
+import { createRealm } from './realm.ts';
+import { runTests } from './run-tests.ts';
+import { serve } from './serve.ts';
+
+/**
+ * The code that runs beside a service, in whichever engine. The sandbox gets these functions as text, so each may use
+ * only its arguments and the language's own globals, and reaches the others through this object.
+ */
+export const GUEST_PARTS: GuestParts = {
+  assertModule,
+  bridge,
+  contextFactory,
+  createRealm,
+  describeError,
+  measure,
+  runTests,
+  serve,
+};
+
+export interface GuestParts {
+  assertModule: typeof assertModule;
+  bridge: typeof bridge;
+  contextFactory: typeof contextFactory;
+  createRealm: typeof createRealm;
+  describeError: typeof describeError;
+  measure: typeof measure;
+  runTests: typeof runTests;
+  serve: typeof serve;
+}

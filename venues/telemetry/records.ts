@@ -1,0 +1,40 @@
+import type { Zone } from '../application.ts';
+import type { LogLevel } from '../runtime/protocol.ts';
+
+export interface LogLine {
+  atMs: number;
+  pod: string;
+  level: LogLevel;
+  message: string;
+  traceId?: string;
+}
+
+export interface Span {
+  /** The index of the span that made this call, or -1 for the first. */
+  parent: number;
+  /** A service or a store. */
+  target: string;
+  zone: Zone;
+  operation: string;
+  startMs: number;
+  durationMs: number;
+  /** 0 while the call is still open. */
+  status: number;
+  error: string | undefined;
+}
+
+export interface Trace {
+  id: string;
+  spans: Span[];
+}
+
+/** What `kubectl get events` would show. */
+export interface ClusterEvent {
+  atMs: number;
+  type: 'Normal' | 'Warning';
+  reason: string;
+  service: string;
+  /** Such as `pod/cart-zone-a-5d9f7-x2k4q`. */
+  object: string;
+  message: string;
+}

@@ -1,0 +1,189 @@
+import type { Observable } from 'rxjs';
+import type { Store, Zone } from './application.ts';
+import type { Settings } from './runtime/settings.ts';
+import type { AlertChange } from './telemetry/alerts.ts';
+import type { MetricReader } from './telemetry/metrics.ts';
+import type { ClusterEvent, LogLine, Trace } from './telemetry/records.ts';
+import type { JourneyResult, JourneyTally } from './traffic/results.ts';
+
+/**
+ * A place where an application runs. Faults, tools and probes are written against this alone. Every request to a
+ * venue is plain data, so that it can be recorded before it is carried out.
+ */
+export interface Venue {
+  /** Resolves once every service is serving, with the traffic flowing. These releases are the known-good ones. */
+  start(releases: ReadonlyMap<string, Release>): Promise<void>;
+  stop(): Promise<void>;
+  readonly workloads: Workloads;
+  readonly stores: Stores;
+  readonly telemetry: Telemetry;
+  readonly traffic: Traffic;
+  readonly disruptions: Disruptions;
+}
+
+/** One version of a service. */
+export interface Release {
+  /** The deploy that made it. */
+  revision: string;
+  settings: Readonly<Record<Zone, Settings>>;
+  /** Absent for an application that comes as images. */
+  source?: Source;
+}
+
+export interface Source {
+  files: Readonly<Record<string, string>>;
+  entry: string;
+  /** The harness wrote all of it, so it may run outside the sandbox. */
+  trusted: boolean;
+}
+
+/**
+ * A service has one workload in each zone. A rollout starts new pods beside the old, and retires the old when the new
+ * are ready or after 15 s, whichever is first. It resolves then, with whether they were ready.
+ */
+export interface Workloads {
+  list(): Promise<Workload[]>;
+  /** Rolls the zones whose source or settings change. */
+  deploy(service: string, release: Release): Promise<boolean>;
+  restart(service: string, zone?: Zone): Promise<boolean>;
+  scale(service: string, replicasPerZone: number): Promise<boolean>;
+}
+
+export interface Workload {
+  service: string;
+  zone: Zone;
+  revision: string;
+  replicas: number;
+  settings: Settings;
+  pods: PodStatus[];
+}
+
+export type PodPhase = 'ContainerCreating' | 'ErrImagePull' | 'ImagePullBackOff' | 'Running' | 'CrashLoopBackOff';
+
+export interface PodStatus {
+  name: string;
+  revision: string;
+  status: PodPhase;
+  ready: boolean;
+  restarts: number;
+  createdMs: number;
+  memoryMi: number;
+  cpuMillis: number;
+  lastTermination?: Termination;
+}
+
+export interface Termination {
+  reason: 'OOMKilled' | 'Error';
+  exitCode: number;
+  atMs: number;
+}
+
+export interface Stores {
+  inspect(store: Store): Promise<StoreStatus>;
+  /** Rejects with a `StoreCommandError` if the store has no such command, setting, session, index or topic. */
+  apply(store: Store, command: StoreCommand): Promise<void>;
+}
+
+export class StoreCommandError extends Error {}
+
+export type StoreSetting = string | number | boolean;
+
+export type StoreCommand =
+  | { action: 'grant' | 'revoke' | 'renew_credential' | 'expire_credential'; service: string }
+  | { action: 'set'; setting: string; value: StoreSetting }
+  | { action: 'open_session'; session: ForeignSession }
+  | { action: 'terminate_session'; session: number }
+  | { action: 'create_index' | 'drop_index'; table: string; index: string }
+  | { action: 'pause' | 'resume'; topic: string }
+  /** Takes up this share of the store's space with temporary data, until `reclaim_space`. */
+  | { action: 'fill'; share: number }
+  | { action: 'reclaim_space' };
+
+/** A client of a store that is not one of the application's services. */
+export interface ForeignSession {
+  id: number;
+  client: string;
+  statement: string;
+  locksTable?: string;
+  /** The share of the store's time that it takes. */
+  load?: number;
+}
+
+export interface StoreStatus {
+  settings: Record<string, StoreSetting>;
+  space: { usedMb: number; temporaryMb: number; limitMb: number };
+  roles: { service: string; granted: boolean; credential: 'valid' | 'expired' }[];
+  sessions: { id: number; client: string; statement: string; ageMs: number; blocking: number }[];
+  tables?: { name: string; owner: string; rows: number; indexes: string[]; sequentialScansOn: string[] }[];
+  topics?: { topic: string; consumer: string; paused: boolean; depth: number; deadLetters: number }[];
+}
+
+/** Nothing here ever shows a probe's requests. */
+export interface Telemetry {
+  readonly metrics: MetricReader;
+  readonly alerts$: Observable<AlertChange>;
+  /** Oldest first. `previous` reads each pod's last terminated container. */
+  logs(target: string, options?: { zone?: Zone; previous?: boolean }): Promise<LogLine[]>;
+  /** A bounded sample of recent traces, oldest first, in which failed and slow ones are kept longer. */
+  traces(): Promise<Trace[]>;
+  events(): Promise<ClusterEvent[]>;
+}
+
+export interface Traffic {
+  /** User journeys, counted every 10 s. */
+  readonly journeys$: Observable<JourneyTally>;
+  /** Requests stay in their caller's zone unless a shift says otherwise. A shift replaces the last of its scope. */
+  shift(shift: Shift): Promise<void>;
+  shifts(): Promise<Shift[]>;
+  /** Sends one request, as a user of that service would. */
+  send(request: DirectRequest): Promise<{ status: number; body: string; durationMs: number }>;
+  /** Opens a view of the application in which only `target` is live, and everything else is known-good. */
+  isolate(target: string): Promise<Isolation>;
+}
+
+export interface Shift {
+  /** Absent for every service at once. */
+  service?: string;
+  awayFrom: Zone;
+  untilMs: number;
+}
+
+export interface DirectRequest {
+  service: string;
+  zone: Zone;
+  route: string;
+  input: unknown;
+}
+
+export interface Isolation {
+  /** Runs one journey, on data of its own. `key` decides its draws. */
+  runJourney(journey: string, zone: Zone, key: number): Promise<JourneyResult>;
+  close(): Promise<void>;
+}
+
+export interface Disruptions {
+  /** Resolves with an id for `stop`. */
+  start(disruption: Disruption): Promise<string>;
+  /** Stopping twice is harmless. */
+  stop(id: string): Promise<void>;
+}
+
+/** Something done to the pods that a service now has in a zone. It outlasts their containers, but not the pods. */
+export type PodDisruption = { service: string; zone: Zone } & (
+  | { kind: 'freeze' }
+  | { kind: 'kill'; everyMs: number }
+  /** Another process wants this many times the pod's CPU limit. */
+  | { kind: 'cpu'; shareOfLimit: number }
+  /** Another process holds memory, up to this share of the pod's limit in all. */
+  | { kind: 'memory'; shareOfLimit: number }
+  | { kind: 'clock'; offsetMs: number }
+  | { kind: 'dns' }
+);
+
+/** Something wrong on the way into a service's pods in a zone or, with no service, into the whole zone. */
+export type LinkDisruption = { service?: string; zone: Zone } & (
+  | { kind: 'delay'; delayMs: number }
+  | { kind: 'loss'; share: number }
+);
+
+export type Disruption = PodDisruption | LinkDisruption | ({ kind: 'requests'; perSecond: number } & DirectRequest);
