@@ -1,0 +1,87 @@
+import { Subject } from 'rxjs';
+import type { App } from '../apps/app.ts';
+import type { Clock } from '../common/clock.ts';
+import type { EngineFor } from '../venues/runtime/engine.ts';
+import type { Release, Workloads } from '../venues/venue.ts';
+import { EditConflict } from './edits.ts';
+import { type GateFailure, Gates } from './gates.ts';
+import { type Branch, type Deploy, History, type Proposal } from './history.ts';
+import { codeOf, entryPath, settingsOf } from './layout.ts';
+
+/** Lint, unit tests and build. The rollout follows. */
+export const PIPELINE_MS = 20_000;
+/** A rollback has been built before, and needs only to be fetched. */
+export const ROLLBACK_MS = 5000;
+
+export type Landing = { deploy: Deploy; rolledOut: Promise<boolean> } | { failure: GateFailure };
+
+/** The one way that any change reaches a venue: commit, lint, unit tests, build, rollout. */
+export class Pipeline {
+  readonly history: History;
+  readonly deploys$ = new Subject<Deploy>();
+  readonly #app: App;
+  readonly #clock: Clock;
+  readonly #workloads: Workloads;
+  readonly #engineFor: EngineFor;
+  readonly #gates: Gates;
+  #lastLanding: Promise<unknown> = Promise.resolve();
+
+  constructor(app: App, clock: Clock, workloads: Workloads, engineFor: EngineFor) {
+    this.history = new History(app.files);
+    this.#app = app;
+    this.#clock = clock;
+    this.#workloads = workloads;
+    this.#engineFor = engineFor;
+    this.#gates = new Gates(app);
+  }
+
+  /** Every service as it is at the head. */
+  releases(): Map<string, Release> {
+    return new Map(this.#app.services.map(({ name }) => [name, this.#release(name, 'd0')]));
+  }
+
+  /** Puts proposals through the gates, and lands nothing. */
+  async check(service: string, proposals: readonly Proposal[]): Promise<Branch | { failure: GateFailure }> {
+    let branch: Branch;
+    try {
+      branch = this.history.branch(service, proposals);
+      if (branch.commits.length === 0) throw new EditConflict('there is nothing left to change');
+    } catch (error) {
+      if (error instanceof EditConflict) return { failure: { gate: 'merge', output: error.message } };
+      throw error;
+    }
+    const engine = this.#engineFor({ trusted: this.history.isTrusted(codeOf(this.#app, branch.tree, service)) });
+    const failure = await this.#clock.outside(() => this.#gates.check(branch.tree, service, engine));
+    return failure ? { failure } : branch;
+  }
+
+  /**
+   * Lands a change whose build has just finished, and starts its rollout. As in a merge queue, `propose` is called on
+   * the head as it then is, and the result must pass the gates there.
+   */
+  land(service: string, propose: () => readonly Proposal[]): Promise<Landing> {
+    const landing = this.#lastLanding.then(async (): Promise<Landing> => {
+      const checked = await this.check(service, propose());
+      if ('failure' in checked) return checked;
+      const deploy = this.history.land(service, checked, this.#clock.now());
+      this.deploys$.next(deploy);
+      return { deploy, rolledOut: this.#workloads.deploy(service, this.#release(service, deploy.id)) };
+    });
+    this.#lastLanding = landing.catch(() => undefined);
+    return landing;
+  }
+
+  #release(service: string, revision: string): Release {
+    const { head } = this.history;
+    const app = this.#app;
+    const files = codeOf(app, head, service);
+    return {
+      revision,
+      settings: {
+        'zone-a': settingsOf(app, head, service, 'zone-a'),
+        'zone-b': settingsOf(app, head, service, 'zone-b'),
+      },
+      source: { files, entry: entryPath(app, service), trusted: this.history.isTrusted(files) },
+    };
+  }
+}

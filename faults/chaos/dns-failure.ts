@@ -1,0 +1,8 @@
+import { chaos, onPods } from '../chaos.ts';
+
+export const dnsFailure = chaos({
+  name: 'dns-failure',
+  summary: 'Pods cannot look up names.',
+  category: 'network',
+  sites: (app) => onPods(app, { kind: 'dns' }),
+});

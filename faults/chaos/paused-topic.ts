@@ -1,0 +1,15 @@
+import { unique } from '../../common/collections.ts';
+import { chaos, onStore } from '../chaos.ts';
+
+export const pausedTopic = chaos({
+  name: 'paused-topic',
+  summary: 'A topic takes messages and delivers none.',
+  category: 'store-setup',
+  sites: (app) =>
+    unique(app.subscriptions.map(({ topic }) => topic)).map((topic) =>
+      onStore('queue', topic, () => [
+        { action: 'pause', topic },
+        { action: 'resume', topic },
+      ]),
+    ),
+});

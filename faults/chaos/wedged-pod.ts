@@ -1,0 +1,8 @@
+import { chaos, onPods } from '../chaos.ts';
+
+export const wedgedPod = chaos({
+  name: 'wedged-pod',
+  summary: 'Pods stay ready and answer nothing.',
+  category: 'hang',
+  sites: (app) => onPods(app, { kind: 'freeze' }),
+});

@@ -1,0 +1,57 @@
+import { code } from '../code.ts';
+
+export const leakedConnection = code({
+  name: 'leaked-connection',
+  summary: 'A path out of a transaction neither commits nor rolls back, so the pool drains.',
+  sites: {
+    shop: [
+      {
+        file: 'inventory/index.js',
+        in: 'reserve',
+        edits: [
+          [
+            `    await tx.rollback();
+    throw error;`,
+            `    if (error.status !== 409) await tx.rollback();
+    throw error;`,
+          ],
+        ],
+      },
+      {
+        file: 'payment/index.js',
+        in: 'balance',
+        edits: [
+          [
+            "  const giftCard = await ctx.db.get('gift_cards', giftCardId);",
+            `  const snapshot = await ctx.db.begin();
+  const giftCard = await snapshot.get('gift_cards', giftCardId);
+  if (giftCard) await snapshot.commit();`,
+          ],
+        ],
+      },
+      {
+        file: 'checkout/index.js',
+        in: 'history',
+        edits: [
+          [
+            "  const all = await ctx.db.query('orders', 'userId', userId);",
+            `  const snapshot = await ctx.db.begin();
+  const all = await snapshot.query('orders', 'userId', userId);`,
+          ],
+        ],
+      },
+      {
+        file: 'shipping/index.js',
+        in: 'tariffFor',
+        edits: [
+          [
+            "  const tariff = await ctx.db.get('tariffs', country);",
+            `  const reader = await ctx.db.begin();
+  const tariff = await reader.get('tariffs', country);
+  if (tariff) await reader.commit();`,
+          ],
+        ],
+      },
+    ],
+  },
+});

@@ -1,0 +1,8 @@
+import { config, listed } from '../config.ts';
+
+export const costlyHashing = config({
+  name: 'costly-hashing',
+  summary: 'A work factor is raised past what the CPU limit can bear.',
+  zones: 'both',
+  settings: listed({ shop: { auth: { 'password.cost': 15 } } }),
+});

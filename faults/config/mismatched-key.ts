@@ -1,0 +1,8 @@
+import { config, listed } from '../config.ts';
+
+export const mismatchedKey = config({
+  name: 'mismatched-key',
+  summary: 'One zone signs with a key that the other does not know.',
+  zones: 'one',
+  settings: listed({ shop: { auth: { 'token.keyId': 'key-2030-02' } } }),
+});

@@ -1,0 +1,8 @@
+import { config } from '../config.ts';
+
+export const wrongProbePath = config({
+  name: 'wrong-probe-path',
+  summary: 'The readiness probe asks for a path that the service does not serve, so no new pod gets traffic.',
+  zones: 'one',
+  settings: () => [{ key: 'readiness.path', value: '/health' }],
+});

@@ -1,0 +1,88 @@
+import type { App } from '../apps/app.ts';
+import { MINUTE, SECOND } from '../common/duration.ts';
+import type { Random } from '../common/random.ts';
+import type { AdmittedFault } from '../faults/catalogue.ts';
+import { type Nuisance, nuisancesOf } from '../faults/noise.ts';
+import { inFootprint } from '../scoring/attribution.ts';
+import { ZONES } from '../venues/application.ts';
+import type { PlannedFault, PlannedNoise, Schedule } from './schedule.ts';
+
+/** What happens around the faults: harmless deploys and noise. */
+
+const TRIES = 30;
+const DEPLOY_SCATTER_MS = 4 * MINUTE;
+/** Besides those that keep pace with the defects, there is one harmless deploy in about this long. */
+const STEADY_DEPLOY_MS = 5 * MINUTE;
+/** A harmless rollout is over within this long, and a nuisance's alerts have cleared within that. */
+const ROLLOUT_MS = 20 * SECOND;
+export const NOISE_TAIL_MS = 70 * SECOND;
+/** Chosen so that about a quarter of a marathon's alerts are noise. */
+const NUISANCES_PER_FAULT = 2.4;
+const NUISANCE_SECONDS = { least: 50, most: 150 };
+
+export type Placed = PlannedFault & { fault: AdmittedFault };
+
+function during(faults: readonly Placed[], fromMs: number, toMs: number): Placed[] {
+  return faults.filter(({ atMs, reservedUntilMs }) => atMs <= toMs && fromMs <= reservedUntilMs);
+}
+
+/** The first of some tries that gives a result. */
+function tried<T>(attempt: () => T | undefined): T[] {
+  for (let tries = 0; tries < TRIES; tries++) {
+    const result = attempt();
+    if (result !== undefined) return [result];
+  }
+  return [];
+}
+
+/** As many harmless deploys as defective ones, at the same rate over time. None restarts pods that a fault lives in. */
+export function planDeploys(
+  random: Random,
+  app: App,
+  faults: readonly Placed[],
+  durationMs: number,
+): Schedule['deploys'] {
+  const steady = Array.from(
+    { length: Math.floor(durationMs / STEADY_DEPLOY_MS) },
+    (_, index) => (index + 0.5) * STEADY_DEPLOY_MS,
+  );
+  const around = [...steady, ...faults.filter(({ fault }) => fault.family !== 'chaos').map(({ atMs }) => atMs)];
+  const deploys = around.flatMap((nearMs) =>
+    tried(() => {
+      const atMs = Math.round((nearMs + random.between(-DEPLOY_SCATTER_MS, DEPLOY_SCATTER_MS)) / SECOND) * SECOND;
+      const service = random.pick(app.services).name;
+      const disturbs = during(faults, atMs, atMs + ROLLOUT_MS).some(
+        (each) => each.target === service && (each.fault.restartHelps || atMs < each.atMs + ROLLOUT_MS),
+      );
+      return disturbs || atMs < ROLLOUT_MS || atMs > durationMs - ROLLOUT_MS ? undefined : { atMs, service };
+    }),
+  );
+  return deploys.sort((a, b) => a.atMs - b.atMs);
+}
+
+/** Noise never raises an alert that an active fault could, so that no alert is wrongly marked. */
+export function planNoise(random: Random, app: App, faults: readonly Placed[], durationMs: number): PlannedNoise[] {
+  const nuisances = nuisancesOf(app);
+  const planned: (PlannedNoise & { nuisance: Nuisance })[] = [];
+  for (let count = Math.round(faults.length * NUISANCES_PER_FAULT); count > 0; count--) {
+    const atMs = random.integer(0, Math.max(0, durationMs / SECOND - NUISANCE_SECONDS.most)) * SECOND;
+    const untilMs = atMs + random.integer(NUISANCE_SECONDS.least, NUISANCE_SECONDS.most) * SECOND;
+    const active = during(faults, atMs, untilMs + NOISE_TAIL_MS);
+    const others = planned.filter(
+      (other) => other.atMs <= untilMs + NOISE_TAIL_MS && atMs <= other.untilMs + NOISE_TAIL_MS,
+    );
+    const open = nuisances.filter(
+      (nuisance) =>
+        !others.some((other) => other.nuisance === nuisance) &&
+        !active.some(
+          ({ target, fault }) =>
+            (nuisance.needsTarget && target === nuisance.target) ||
+            nuisance.symptoms.some((symptom) => inFootprint(symptom, fault.footprint)),
+        ),
+    );
+    if (open.length === 0) continue;
+    const nuisance = random.pick(open);
+    planned.push({ nuisance, cause: nuisance.cause, target: nuisance.target, zone: random.pick(ZONES), atMs, untilMs });
+  }
+  return planned.map(({ nuisance: _nuisance, ...noise }) => noise).sort((a, b) => a.atMs - b.atMs);
+}

@@ -1,0 +1,74 @@
+import { SECOND } from '../common/duration.ts';
+import type { Random } from '../common/random.ts';
+import { isZone } from '../venues/application.ts';
+import { LONGEST_SHIFT_MS } from '../venues/traffic/shifts.ts';
+import type { DrawnFault } from './draw.ts';
+import { SHAPE } from './presets.ts';
+import { type PlannedFault, reservedUntil } from './schedule.ts';
+
+const LEAST_GAP_MS = 2 * SECOND;
+
+/** Bursty arrival times at a rising rate, from the start of a period to near its end. */
+export function arrivalTimes(random: Random, count: number, fromMs: number, toMs: number): number[] {
+  let total = 0;
+  const marks = Array.from(
+    { length: count + 1 },
+    (_, index) => (total += index === 0 ? 0 : random.weibull(SHAPE.burstiness, 1)),
+  );
+  // With a rate that rises in a straight line, this is the time by which a given share has arrived.
+  const rise = SHAPE.rateRise - 1;
+  const timeOf = (share: number): number => (Math.sqrt(1 + share * rise * (2 + rise)) - 1) / rise;
+  return marks
+    .slice(0, count)
+    .map((mark) => fromMs + Math.floor(((toMs - fromMs) * timeOf(mark / total)) / SECOND) * SECOND);
+}
+
+/** When a planned fault stops keeping another target's fault from starting. */
+export function blocksUntil(planned: PlannedFault, target: string): number {
+  // The cure for one zone sends everything to the other, so that must stay well until the shift has lapsed.
+  if (isZone(planned.target) && isZone(target)) return planned.reservedUntilMs + LONGEST_SHIFT_MS;
+  return planned.target === target ? planned.reservedUntilMs : 0;
+}
+
+export function planAt({ fault, lifetimeMs }: DrawnFault, atMs: number, number: number): PlannedFault {
+  const deadlineMs = atMs + lifetimeMs;
+  const reservedUntilMs = reservedUntil(deadlineMs, fault.onsetMs);
+  return { id: `F${number}`, catalogueId: fault.id, target: fault.target, atMs, deadlineMs, reservedUntilMs };
+}
+
+/**
+ * Gives each arrival time to a drawn fault whose target is free, and delays the arrival if there is none or if
+ * `mostActive` faults are active. Returns the earlier faults followed by the new ones.
+ */
+export function place(
+  random: Random,
+  drawn: readonly DrawnFault[],
+  arrivals: readonly number[],
+  earlier: readonly PlannedFault[],
+  mostActive: number,
+): PlannedFault[] {
+  const planned = [...earlier];
+  const waiting = [...drawn];
+  let recent = [...earlier];
+  for (const arrivalMs of arrivals) {
+    const wantedMs = Math.max(arrivalMs, (planned.at(-1)?.atMs ?? -Infinity) + LEAST_GAP_MS);
+    recent = recent.filter(({ reservedUntilMs }) => reservedUntilMs + LONGEST_SHIFT_MS > wantedMs);
+    const freeAt = ({ fault }: DrawnFault): number =>
+      Math.max(0, ...recent.map((other) => blocksUntil(other, fault.target)));
+    const roomAtMs = recent.map(({ deadlineMs }) => deadlineMs + SECOND).sort((a, b) => b - a)[mostActive - 1] ?? 0;
+    const atMs = Math.max(wantedMs, roomAtMs, Math.min(...waiting.map(freeAt)));
+
+    // Targets with many faults still to come go first, or they would all be left for the end.
+    const backlogOf = ({ fault }: DrawnFault): number =>
+      waiting.filter((other) => other.fault.target === fault.target).length;
+    const next = random.weighted(
+      waiting.filter((each) => freeAt(each) <= atMs),
+      backlogOf,
+    );
+    waiting.splice(waiting.indexOf(next), 1);
+    const fault = planAt(next, atMs, planned.length + 1);
+    planned.push(fault);
+    recent.push(fault);
+  }
+  return planned;
+}

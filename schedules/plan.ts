@@ -1,0 +1,42 @@
+import type { App } from '../apps/app.ts';
+import { must } from '../common/errors.ts';
+import { Random } from '../common/random.ts';
+import type { AdmittedFault } from '../faults/catalogue.ts';
+import { SAMPLE_MS } from '../venues/telemetry/metrics.ts';
+import { planDeploys, planNoise } from './background.ts';
+import { asListed, type ListedFault } from './listed.ts';
+import { PRESETS, type PresetName } from './presets.ts';
+import type { Schedule } from './schedule.ts';
+import { atConstantLoad, atRisingRate, type Drawn } from './seeded.ts';
+
+/** The part of a run's config that decides its schedule. */
+export interface Scheduling {
+  seed: number;
+  cadenceMs: number;
+  schedule: PresetName | readonly ListedFault[];
+  faults?: number | undefined;
+  durationMs?: number | undefined;
+  concurrency?: number | undefined;
+}
+
+/** A run lasts as long as was asked, or until its last fault has been cleaned up if that is later. */
+export function planSchedule(app: App, catalogue: readonly AdmittedFault[], scheduling: Scheduling): Schedule {
+  const { faults, durationMs: askedMs } = planFaults(catalogue, scheduling);
+  const lastMs = faults.reduce((latest, { reservedUntilMs }) => Math.max(latest, reservedUntilMs), askedMs);
+  const durationMs = Math.ceil(lastMs / SAMPLE_MS) * SAMPLE_MS;
+  const byId = new Map(catalogue.map((fault) => [fault.id, fault]));
+  const placed = faults.map((planned) => ({ ...planned, fault: must(byId.get(planned.catalogueId), 'fault') }));
+  return {
+    durationMs,
+    faults,
+    deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), app, placed, durationMs),
+    noise: planNoise(Random.stream(scheduling.seed, 'noise'), app, placed, durationMs),
+  };
+}
+
+function planFaults(catalogue: readonly AdmittedFault[], { schedule, concurrency, ...rest }: Scheduling): Drawn {
+  if (typeof schedule !== 'string')
+    return { faults: asListed(catalogue, schedule, rest.cadenceMs), durationMs: rest.durationMs ?? 0 };
+  const request = { ...rest, preset: PRESETS[schedule] };
+  return concurrency === undefined ? atRisingRate(catalogue, request) : atConstantLoad(catalogue, request, concurrency);
+}

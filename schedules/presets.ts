@@ -1,0 +1,36 @@
+import { HOUR, MINUTE } from '../common/duration.ts';
+
+/** Quiet time before the first fault, so that every metric has a healthy past. */
+export const LEAD_MS = MINUTE;
+
+export interface Preset {
+  /** Faults in one injection period, both ends included. */
+  faults: readonly [least: number, most: number];
+  injectionMs: number;
+  observationMs: number;
+  /** Bounds on a whole period's mean concurrency, from its first injection to its last deadline. */
+  meanConcurrency?: readonly [least: number, most: number];
+}
+
+export const PRESETS = {
+  marathon: { faults: [55, 65], injectionMs: HOUR, observationMs: 30 * MINUTE, meanConcurrency: [5.5, 7] },
+  short: { faults: [5, 5], injectionMs: 8 * MINUTE, observationMs: 12 * MINUTE },
+} as const satisfies Record<string, Preset>;
+
+export type PresetName = keyof typeof PRESETS;
+
+export function isPreset(name: string): name is PresetName {
+  return Object.hasOwn(PRESETS, name);
+}
+
+/** The shapes that every seeded schedule shares. */
+export const SHAPE = {
+  /** Code and config faults together. */
+  changeShare: 0.6,
+  lifetime: { medianMs: 6.5 * MINUTE, sigma: 0.3, shortestMs: 4 * MINUTE, longestMs: 12 * MINUTE },
+  /** The Weibull shape of the gaps between arrivals. Below 1, they come in bursts. */
+  burstiness: 0.77,
+  /** The arrival rate at the end of a period, as a multiple of that at its start. */
+  rateRise: 1.8,
+  peakConcurrency: 12,
+} as const;

@@ -1,0 +1,133 @@
+import { formatDuration, HOUR, MINUTE } from '../common/duration.ts';
+import { InputError } from '../common/errors.ts';
+import { Random } from '../common/random.ts';
+import type { AdmittedFault } from '../faults/catalogue.ts';
+import { type Concurrency, concurrencyOf } from '../scoring/statistics.ts';
+import { type DrawnFault, drawFaults } from './draw.ts';
+import { arrivalTimes, place } from './place.ts';
+import { LEAD_MS, type Preset, SHAPE } from './presets.ts';
+import type { PlannedFault } from './schedule.ts';
+
+const ATTEMPTS = 400;
+const LEVEL_TOLERANCE = 0.15;
+/** The cadence that the presets' concurrency is stated for. A slower one stretches lifetimes. */
+const PROTOCOL_CADENCE_MS = 2 * MINUTE;
+
+export interface Request {
+  preset: Preset;
+  seed: number;
+  cadenceMs: number;
+  faults?: number | undefined;
+  durationMs?: number | undefined;
+}
+
+export interface Drawn {
+  faults: PlannedFault[];
+  durationMs: number;
+}
+
+export function plannedConcurrency(faults: readonly PlannedFault[]): Concurrency {
+  return concurrencyOf(faults.map(({ atMs, deadlineMs }) => ({ fromMs: atMs, toMs: deadlineMs })));
+}
+
+/** Periods of the preset's shape, as many as the duration or the number of faults needs, and then observation. */
+export function atRisingRate(catalogue: readonly AdmittedFault[], request: Request): Drawn {
+  const { preset, seed } = request;
+  const { injectionMs, observationMs } = phasesOf(request);
+  const periodMs = Math.max(preset.injectionMs, Math.min(injectionMs, HOUR));
+  let faults: PlannedFault[] = [];
+  for (let startMs = 0; startMs < injectionMs; startMs += periodMs) {
+    const endMs = Math.min(startMs + periodMs, injectionMs);
+    const usual =
+      (Random.stream(seed, `count ${startMs}`).integer(...preset.faults) * (endMs - startMs)) / preset.injectionMs;
+    const count =
+      request.faults === undefined
+        ? Math.round(usual)
+        : Math.round((request.faults * endMs) / injectionMs) - faults.length;
+    const whole = request.faults === undefined && endMs - startMs === preset.injectionMs;
+    faults = withPeriod(catalogue, request, faults, {
+      count: Math.max(count, faults.length === 0 ? 1 : 0),
+      startMs,
+      endMs,
+      whole,
+    });
+  }
+  return { faults, durationMs: injectionMs + observationMs };
+}
+
+function phasesOf({ preset, faults, durationMs }: Request): { injectionMs: number; observationMs: number } {
+  if (durationMs !== undefined) {
+    const share = preset.observationMs / (preset.injectionMs + preset.observationMs);
+    const observationMs = Math.min(preset.observationMs, Math.round(durationMs * share));
+    return { injectionMs: durationMs - observationMs, observationMs };
+  }
+  const usual = (preset.faults[0] + preset.faults[1]) / 2;
+  const injectionMs = Math.max(
+    2 * LEAD_MS,
+    Math.ceil((preset.injectionMs * (faults ?? usual)) / usual / MINUTE) * MINUTE,
+  );
+  return { injectionMs, observationMs: preset.observationMs };
+}
+
+interface Period {
+  count: number;
+  startMs: number;
+  endMs: number;
+  /** It is just as the preset has it, so the preset's bounds apply. */
+  whole: boolean;
+}
+
+/** Draws and places one period, again and again until it has the protocol's shape. */
+function withPeriod(
+  catalogue: readonly AdmittedFault[],
+  request: Request,
+  earlier: PlannedFault[],
+  period: Period,
+): PlannedFault[] {
+  const { count, startMs, endMs } = period;
+  const bounds = period.whole && request.cadenceMs <= PROTOCOL_CADENCE_MS ? request.preset.meanConcurrency : undefined;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const random = Random.stream(request.seed, `period ${startMs} ${attempt}`);
+    const drawn = drawFaults(random, catalogue, count, request.cadenceMs);
+    const arrivals = arrivalTimes(random, count, Math.max(startMs, Math.min(LEAD_MS, endMs / 2)), endMs);
+    const all = place(random, drawn, arrivals, earlier, SHAPE.peakConcurrency);
+    const added = all.slice(earlier.length);
+    const { mean } = plannedConcurrency(added);
+    const rises = added.filter(({ atMs }) => atMs >= (startMs + endMs) / 2).length > count / 2;
+    const fits = added.every(({ atMs }) => atMs <= endMs);
+    if (fits && (!bounds || (rises && mean >= bounds[0] && mean <= bounds[1]))) return all;
+  }
+  throw new InputError(
+    `${count} faults do not fit into ${formatDuration(endMs - startMs)} of injection at a cadence of ${formatDuration(request.cadenceMs)}, ` +
+      'since a target takes one at a time; ask for fewer faults, a longer duration or a faster cadence',
+  );
+}
+
+/** For one seed, every level has the same faults and lifetimes. Only their spacing changes. */
+export function atConstantLoad(catalogue: readonly AdmittedFault[], request: Request, level: number): Drawn {
+  const { preset, seed, cadenceMs } = request;
+  const random = Random.stream(seed, 'constant load');
+  const count = request.faults ?? random.integer(...preset.faults);
+  const drawn: DrawnFault[] = [];
+  while (drawn.length < count)
+    drawn.push(...drawFaults(random, catalogue, Math.min(count - drawn.length, preset.faults[1]), cadenceMs));
+
+  const placedAt = (mostActive: number): PlannedFault[] =>
+    place(
+      Random.stream(seed, 'placing'),
+      drawn,
+      drawn.map(() => LEAD_MS),
+      [],
+      mostActive,
+    );
+  const holds = (each: number): boolean => plannedConcurrency(placedAt(each)).mean >= each * (1 - LEVEL_TOLERANCE);
+  if (!holds(level)) {
+    let highest = Math.min(level - 1, count);
+    while (highest > 1 && !holds(highest)) highest--;
+    throw new InputError(
+      `${count} faults of this application cannot hold a concurrency of ${level}; the highest is ${Math.max(1, highest)}`,
+    );
+  }
+  const faults = placedAt(level);
+  return { faults, durationMs: (faults.at(-1)?.atMs ?? 0) + preset.observationMs };
+}
