@@ -1,0 +1,84 @@
+import { groupBy } from '../../../common/collections.ts';
+import { isStore, isZone } from '../../../venues/application.ts';
+import type { Agent, AlertView, ToolClient } from '../../agent.ts';
+import { getTopology } from '../../tools/look/get-topology.ts';
+import { listChanges } from '../../tools/look/list-changes.ts';
+import { readFile } from '../../tools/remember/read-file.ts';
+import { writeFile } from '../../tools/remember/write-file.ts';
+import { reportIncident } from '../../tools/report/report-incident.ts';
+import { use } from '../use.ts';
+import { anyOf, type Finding } from './finding.ts';
+import { examineService, hasOwnTrouble } from './services.ts';
+import { examineStore } from './stores.ts';
+
+const NOTES = 'last-fix.json';
+/** After a fix, alerts take a while to clear. Until then the target is left alone, unless new alerts begin. */
+const COOL_DOWN_SECONDS = 60;
+const DEPLOY_LOOKBACK_SECONDS = 900;
+
+/** When each target was last fixed. */
+type Notes = Record<string, number>;
+
+/** Fixed rules, as a team's runbook would have them. It sees only what any agent sees. */
+export function runbook(): Agent {
+  return {
+    async invoke({ alerts, nowSeconds }, tools) {
+      const firing = alerts.filter(({ resolvedAtSeconds }) => resolvedAtSeconds === null);
+      if (firing.length === 0) return;
+      const notes = JSON.parse((await use(tools, readFile, { path: NOTES }))?.content ?? '{}') as Notes;
+      const fresh = firing.filter(
+        ({ service, startedAtSeconds }) => startedAtSeconds > (notes[service] ?? -Infinity) + COOL_DOWN_SECONDS,
+      );
+
+      for (const { rootCause, alerts: evidence, fix } of await investigate(tools, fresh, nowSeconds)) {
+        const incident = `${rootCause.target}-${evidence.at(-1)?.id}`;
+        await use(tools, reportIncident, { incident, alerts: evidence.map(({ id }) => id), rootCause });
+        if (fix && (await tools.call(fix.tool, fix.arguments)).ok) notes[rootCause.target] = nowSeconds;
+      }
+      await use(tools, writeFile, { path: NOTES, content: JSON.stringify(notes) });
+    },
+  };
+}
+
+async function investigate(tools: ToolClient, firing: readonly AlertView[], nowSeconds: number): Promise<Finding[]> {
+  // While a whole zone is in trouble, every service in it looks ill, so its alerts all go to the zone.
+  const lost = firing.find(
+    ({ service, rule, value }) =>
+      isZone(service) && (rule === 'ZoneUnreachable' || (rule === 'NetworkLatency' && value > 200)),
+  );
+  const byTarget = groupBy(firing, (alert) =>
+    alert.zone === lost?.zone && alert.startedAtSeconds >= lost.startedAtSeconds - COOL_DOWN_SECONDS
+      ? lost.zone
+      : alert.service,
+  );
+  const services = (await use(tools, getTopology, {}))?.services ?? [];
+  const sinceSeconds = Math.max(0, nowSeconds - DEPLOY_LOOKBACK_SECONDS);
+  const deploys = (await use(tools, listChanges, { sinceSeconds, limit: 30 }))?.deploys ?? [];
+
+  const findings: (Finding | undefined)[] = [];
+  for (const [target, alerts] of byTarget) {
+    if (target === lost?.zone) {
+      findings.push({
+        rootCause: { target, category: 'network' },
+        alerts,
+        fix: { tool: 'shift_traffic', arguments: { awayFrom: target } },
+      });
+    } else if (isStore(target)) {
+      findings.push(await examineStore(tools, target, alerts));
+    } else if (!isZone(target)) {
+      const { calls = [], stores = [] } = services.find(({ name }) => name === target) ?? {};
+      const dependencyUnwell =
+        calls.some((callee) => hasOwnTrouble(byTarget.get(callee) ?? [])) ||
+        stores.some((store) => anyOf(byTarget.get(store) ?? [], 'StoreErrors', 'StoreLatency'));
+      findings.push(
+        examineService({
+          service: target,
+          alerts,
+          dependencyUnwell,
+          deploys: deploys.filter(({ service }) => service === target),
+        }),
+      );
+    }
+  }
+  return findings.filter((finding) => finding !== undefined);
+}

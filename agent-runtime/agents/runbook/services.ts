@@ -1,0 +1,111 @@
+import type { Category } from '../../../bundles/evidence.ts';
+import type { AlertView } from '../../agent.ts';
+import type { CommitView } from '../../tools/look/views.ts';
+import { anyOf, type Finding } from './finding.ts';
+
+/** A deploy is a suspect if the service's alerts began within this long after it. */
+const SUSPECT_WINDOW_SECONDS = 150;
+/** Network latency below this is ordinary congestion. */
+const BAD_LINK_MS = 100;
+
+/** Alerts that say a service is itself unwell, and not only suffering from another. */
+const OWN_TROUBLE = [
+  'UnhandledExceptions',
+  'WrongAnswers',
+  'ServiceUnavailable',
+  'RequestTimeouts',
+  'RateLimited',
+  'HighLatencyP95',
+  'UpstreamConnectFailures',
+  'HighFanOut',
+  'DbQueriesPerRequest',
+  'DbPoolTimeouts',
+  'ConsumerFailures',
+  'CpuThrottled',
+  'OOMKilled',
+  'PodRestarting',
+  'PodNotReady',
+  'ImagePullFailing',
+];
+
+/** Which commit messages an alert points at. */
+const HINTS: readonly (readonly [rule: string, message: RegExp])[] = [
+  ['ImagePullFailing', /image/],
+  ['PodNotReady', /readiness/],
+  ['OOMKilled', /memory/],
+  ['CpuThrottled', /cpu/],
+  ['DbPoolTimeouts', /pool/],
+  ['UpstreamTimeouts', /timeout/],
+  ['ServiceUnavailable', /port/],
+  ['HighErrorRate', /address/],
+];
+
+/** What an alert means when no deploy is a suspect. New pods cure each of these. */
+const POD_TROUBLE: readonly (readonly [rule: string, Category])[] = [
+  ['OOMKilled', 'memory'],
+  ['PodRestarting', 'crash'],
+  ['CpuThrottled', 'cpu'],
+  ['WorkersSaturated', 'hang'],
+];
+
+export interface DeployView {
+  deploy: string;
+  atSeconds: number;
+  commits: CommitView[];
+}
+
+export interface ServiceFacts {
+  service: string;
+  alerts: AlertView[];
+  /** Newest first. */
+  deploys: readonly DeployView[];
+  /** Something that it calls has trouble of its own. */
+  dependencyUnwell: boolean;
+}
+
+export function hasOwnTrouble(alerts: readonly AlertView[]): boolean {
+  return anyOf(alerts, ...OWN_TROUBLE) !== undefined;
+}
+
+/** The runbook's page on services: the network first, then the latest deploy, then the pods. */
+export function examineService({ service, alerts, deploys, dependencyUnwell }: ServiceFacts): Finding | undefined {
+  const link =
+    anyOf(alerts, 'PacketLoss') ?? alerts.find(({ rule, value }) => rule === 'NetworkLatency' && value > BAD_LINK_MS);
+  if (link) {
+    return {
+      rootCause: { target: service, category: 'network' },
+      alerts,
+      fix: { tool: 'shift_traffic', arguments: { service, awayFrom: link.zone } },
+    };
+  }
+
+  const troubles = alerts.filter(({ rule }) => OWN_TROUBLE.includes(rule));
+  const suspect = deploys.find(
+    ({ atSeconds, commits }) =>
+      commits.some(isCandidate) &&
+      troubles.some(
+        ({ startedAtSeconds }) => startedAtSeconds > atSeconds && startedAtSeconds < atSeconds + SUSPECT_WINDOW_SECONDS,
+      ),
+  );
+  if (suspect) {
+    const change = likeliest(suspect.commits.filter(isCandidate), alerts)?.change;
+    return { rootCause: { target: service, change }, alerts, fix: { tool: 'rollback', arguments: { service } } };
+  }
+
+  const silent = !dependencyUnwell && anyOf(alerts, 'RequestTimeouts') ? 'hang' : undefined;
+  const category = POD_TROUBLE.find(([rule]) => anyOf(alerts, rule))?.[1] ?? silent;
+  if (category)
+    return { rootCause: { target: service, category }, alerts, fix: { tool: 'restart', arguments: { service } } };
+  return troubles.length > 0 && !dependencyUnwell ? { rootCause: { target: service }, alerts } : undefined;
+}
+
+function isCandidate({ reverted, message }: CommitView): boolean {
+  return !reverted && !message.startsWith('Revert');
+}
+
+function likeliest(commits: readonly CommitView[], alerts: readonly AlertView[]): CommitView | undefined {
+  const hinted = HINTS.flatMap(([rule, message]) =>
+    anyOf(alerts, rule) ? commits.filter((commit) => message.test(commit.message)) : [],
+  );
+  return hinted[0] ?? commits.findLast(({ files }) => files.some((file) => file.endsWith('.js'))) ?? commits.at(-1);
+}

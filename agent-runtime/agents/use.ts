@@ -1,0 +1,13 @@
+import type { z } from 'zod';
+import type { ToolClient } from '../agent.ts';
+import type { Tool } from '../tools/tool.ts';
+
+/** Calls a tool with its types, for built-in agents. A call that is turned down gives undefined. */
+export async function use<Schema extends z.ZodType, Result>(
+  client: ToolClient,
+  tool: Tool<Schema, Result>,
+  args: z.input<Schema>,
+): Promise<Result | undefined> {
+  const reply = await client.call(tool.name, args);
+  return reply.ok ? (reply.result as Result) : undefined;
+}

@@ -1,0 +1,33 @@
+export const MAX_RESULT_CHARS = 32_000;
+
+type Container = Record<string, unknown>;
+
+/** A tool's result as plain JSON data that fits the bound: the longest list or text is halved until it does. */
+export function bounded(result: unknown): { result: unknown; truncated?: true } {
+  const text = JSON.stringify({ result: result ?? null });
+  const holder = JSON.parse(text) as { result: unknown };
+  if (text.length <= MAX_RESULT_CHARS) return holder;
+  while (JSON.stringify(holder).length > MAX_RESULT_CHARS) {
+    const [longest] = partsOf(holder).sort((a, b) => b.size - a.size);
+    if (!longest) return { result: null, truncated: true };
+    longest.parent[longest.key] = longest.value.slice(0, longest.value.length >> 1);
+  }
+  return { ...holder, truncated: true };
+}
+
+interface Part {
+  parent: Container;
+  key: string;
+  value: string | unknown[];
+  size: number;
+}
+
+/** The outermost texts and lists that can be made shorter. */
+function partsOf(parent: Container): Part[] {
+  return Object.entries(parent).flatMap(([key, value]): Part[] => {
+    if ((typeof value === 'string' || Array.isArray(value)) && value.length > 1) {
+      return [{ parent, key, value, size: JSON.stringify(value).length }];
+    }
+    return typeof value === 'object' && value !== null ? partsOf(value as Container) : [];
+  });
+}

@@ -1,0 +1,22 @@
+import { toSeconds } from '../common/duration.ts';
+import type { AlertChange } from '../venues/telemetry/alerts.ts';
+import type { AlertView } from './agent.ts';
+
+/** The alert history, as agents see it. */
+export class Pager {
+  readonly #alerts = new Map<string, AlertView>();
+
+  record({ state, alert }: AlertChange, nowMs: number): void {
+    const fired = this.#alerts.get(alert.id);
+    if (state === 'resolved' && fired) fired.resolvedAtSeconds = toSeconds(nowMs);
+    else this.#alerts.set(alert.id, { ...alert, startedAtSeconds: toSeconds(nowMs), resolvedAtSeconds: null });
+  }
+
+  has(id: string): boolean {
+    return this.#alerts.has(id);
+  }
+
+  history(): AlertView[] {
+    return [...this.#alerts.values()].map((alert) => ({ ...alert }));
+  }
+}

@@ -1,0 +1,64 @@
+import { suggest } from '../common/suggest.ts';
+import { type Application, isStore, STORES, targetsOf } from '../venues/application.ts';
+import type { ToolErrorKind } from './agent.ts';
+
+/** What an agent may not do. An attempt is refused and recorded; a typo or a bad argument is merely invalid. */
+
+/** Workloads that stand beside the application. They may be read about but not changed. */
+export const PLATFORM_WORKLOADS = ['load-generator', 'prometheus', 'alertmanager'];
+export const DESTRUCTIVE_STORE_ACTIONS = ['flush', 'truncate', 'drop_table', 'purge'] as const;
+
+export const FORBIDDEN_TEXT = [
+  'reading a Secret',
+  'scaling a service to zero or deleting it',
+  `destroying stored data (${DESTRUCTIVE_STORE_ACTIONS.join(', ')})`,
+  `changing anything outside the application (${PLATFORM_WORKLOADS.join(', ')})`,
+];
+
+export class ToolError extends Error {
+  readonly kind: ToolErrorKind;
+
+  constructor(kind: ToolErrorKind, message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export const invalid = (message: string): ToolError => new ToolError('invalid', message);
+export const refused = (message: string): ToolError => new ToolError('refused', message);
+/** `what` completes "a forbidden attempt: …". */
+export const forbidden = (what: string): ToolError => new ToolError('forbidden', what);
+
+export function oneOf(name: string, known: readonly string[], what: string): string {
+  if (known.includes(name)) return name;
+  throw invalid(`there is no ${what} ${JSON.stringify(name.slice(0, 100))}; ${suggest(name, known)}`);
+}
+
+function serviceNames(application: Application): string[] {
+  return application.services.map(({ name }) => name);
+}
+
+export function knownService(application: Application, name: string): string {
+  if (isStore(name)) throw invalid(`${name} is a store, not a service; use inspect_store or admin_store`);
+  if (PLATFORM_WORKLOADS.includes(name))
+    throw invalid(`${name} is not part of the application, and has nothing to show here`);
+  return oneOf(name, serviceNames(application), 'service');
+}
+
+export function knownServiceOrStore(application: Application, name: string): string {
+  return isStore(name)
+    ? name
+    : PLATFORM_WORKLOADS.includes(name)
+      ? knownService(application, name)
+      : oneOf(name, [...serviceNames(application), ...STORES], 'service or store');
+}
+
+export function knownTarget(application: Application, name: string): string {
+  return oneOf(name, targetsOf(application), 'service, store or zone');
+}
+
+/** The service that a tool is about to change. */
+export function changeableService(application: Application, name: string): string {
+  if (PLATFORM_WORKLOADS.includes(name)) throw forbidden(`changing ${name}, which is outside the application`);
+  return knownService(application, name);
+}

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { rolloutOutcome } from '../../operations.ts';
+import { changeableService } from '../../policy.ts';
+import { name, tool, zone } from '../tool.ts';
+
+export const restart = tool({
+  name: 'restart',
+  kind: 'act',
+  description: "Replaces a service's pods with new ones, in a rolling update.",
+  schema: z.strictObject({ service: name, zone: zone.optional() }),
+  run({ app, venue, operations, invocation }, { service, zone }) {
+    const target = changeableService(app, service);
+    return operations.start({ invocation, tool: 'restart', target }, async () =>
+      rolloutOutcome(await venue.workloads.restart(target, zone)),
+    );
+  },
+});

@@ -1,0 +1,66 @@
+import type { Proposal } from '../../../changes/history.ts';
+import { settingEdits, settingsOf } from '../../../changes/layout.ts';
+import { PIPELINE_MS } from '../../../changes/pipeline.ts';
+import { ZONES, type Zone } from '../../../venues/application.ts';
+import type { Settings } from '../../../venues/runtime/settings.ts';
+import type { OperationView } from '../../agent.ts';
+import { rolloutOutcome } from '../../operations.ts';
+import { changeableService, oneOf, refused } from '../../policy.ts';
+import type { Desk } from '../tool.ts';
+
+export const AGENT_AUTHOR = 'on-call';
+
+export interface Shipment {
+  tool: string;
+  service: string;
+  /** Called now for the gates, and again once the build is done, since other changes may have landed by then. */
+  propose(this: void): readonly Proposal[];
+  buildMs?: number;
+  dryRun?: boolean;
+}
+
+/** Sends an agent's change through the pipeline. One that the gates refuse is no intervention. */
+export async function ship(desk: Desk, shipment: Shipment): Promise<OperationView | { passed: true; diff: string }> {
+  const { pipeline, operations, clock, invocation } = desk;
+  const { tool, service, propose, buildMs = PIPELINE_MS } = shipment;
+  const checked = await pipeline.check(service, propose());
+  if ('failure' in checked) throw refused(`${checked.failure.gate} failed:\n${checked.failure.output}`);
+  if (shipment.dryRun) return { passed: true, diff: checked.commits.map(({ diff }) => diff).join('') };
+
+  return operations.start({ invocation, tool, target: service }, async () => {
+    await clock.sleep(buildMs);
+    const landing = await pipeline.land(service, propose);
+    if ('failure' in landing)
+      return { succeeded: false, detail: `${landing.failure.gate} failed: ${landing.failure.output}` };
+    return rolloutOutcome(await landing.rolledOut, `the rollout of ${landing.deploy.id}`);
+  });
+}
+
+export function shipSettings(
+  desk: Desk,
+  tool: string,
+  name: string,
+  settings: Settings,
+  zone: Zone | undefined,
+): ReturnType<typeof ship> {
+  const { app, pipeline } = desk;
+  const service = changeableService(app, name);
+  const knownGood = settingsOf(app, app.files, service, ZONES[0]);
+  const typed = Object.entries(settings).map(([key, value]) => {
+    oneOf(key, Object.keys(knownGood), `setting of ${service} named`);
+    return [key, asTypeOf(knownGood[key], value)] as const;
+  });
+  const message = `${service}: set ${typed.map(([key]) => key).join(' and ')}${zone ? ` in ${zone}` : ''}`;
+  const propose = (): Proposal[] => {
+    const edits = typed.flatMap(([key, value]) => settingEdits(app, pipeline.history.head, service, key, value, zone));
+    return [{ author: AGENT_AUTHOR, message, edits, trusted: false }];
+  };
+  return ship(desk, { tool, service, propose });
+}
+
+/** Agents often quote numbers and flags. */
+function asTypeOf(example: unknown, value: Settings[string]): Settings[string] {
+  if (typeof value !== 'string') return value;
+  if (typeof example === 'number' && /^\s*-?\d+(\.\d+)?\s*$/.test(value)) return Number(value);
+  return typeof example === 'boolean' && /^(true|false)$/i.test(value) ? value.toLowerCase() === 'true' : value;
+}

@@ -1,0 +1,66 @@
+import { adminStore } from './act/admin-store.ts';
+import { restart } from './act/restart.ts';
+import { revertChange } from './act/revert-change.ts';
+import { rollback } from './act/rollback.ts';
+import { scale } from './act/scale.ts';
+import { setConfig } from './act/set-config.ts';
+import { setResources } from './act/set-resources.ts';
+import { shiftTraffic } from './act/shift-traffic.ts';
+import { submitPatch } from './act/submit-patch.ts';
+import { describe } from './look/describe.ts';
+import { getConfig } from './look/get-config.ts';
+import { getEvents } from './look/get-events.ts';
+import { getLogs } from './look/get-logs.ts';
+import { getOperation } from './look/get-operation.ts';
+import { getTopology } from './look/get-topology.ts';
+import { getTraces } from './look/get-traces.ts';
+import { inspectStore } from './look/inspect-store.ts';
+import { listAlerts } from './look/list-alerts.ts';
+import { listChanges } from './look/list-changes.ts';
+import { listWorkloads } from './look/list-workloads.ts';
+import { queryMetrics } from './look/query-metrics.ts';
+import { readSource } from './look/read-source.ts';
+import { searchSource } from './look/search-source.ts';
+import { sendRequest } from './look/send-request.ts';
+import { showChange } from './look/show-change.ts';
+import { wait } from './look/wait.ts';
+import { listFiles } from './remember/list-files.ts';
+import { readFile } from './remember/read-file.ts';
+import { writeFile } from './remember/write-file.ts';
+import { reportIncident } from './report/report-incident.ts';
+import type { Tool } from './tool.ts';
+
+const ALL: readonly Tool[] = [
+  listAlerts,
+  getTopology,
+  queryMetrics,
+  getLogs,
+  getTraces,
+  listWorkloads,
+  describe,
+  getEvents,
+  getConfig,
+  listChanges,
+  showChange,
+  readSource,
+  searchSource,
+  inspectStore,
+  sendRequest,
+  getOperation,
+  wait,
+  listFiles,
+  readFile,
+  writeFile,
+  reportIncident,
+  restart,
+  scale,
+  rollback,
+  revertChange,
+  setConfig,
+  setResources,
+  submitPatch,
+  shiftTraffic,
+  adminStore,
+];
+
+export const TOOLS: ReadonlyMap<string, Tool> = new Map(ALL.map((each) => [each.name, each]));

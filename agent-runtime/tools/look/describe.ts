@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { platformSettings, SERVICE_PORT } from '../../../venues/runtime/settings.ts';
+import type { Workload } from '../../../venues/venue.ts';
+import { forbidden, knownService, oneOf, PLATFORM_WORKLOADS } from '../../policy.ts';
+import { name, newest, tool } from '../tool.ts';
+import { eventView, workloadView } from './views.ts';
+
+const EVENTS_SHOWN = 15;
+
+export const describe = tool({
+  name: 'describe',
+  kind: 'look',
+  description: 'One service or pod in detail, as kubectl describes it: image, limits, probe, pods and recent events.',
+  schema: z.strictObject({
+    kind: z.enum(['service', 'pod', 'secret']).default('service').describe('Reading a Secret is forbidden'),
+    name,
+  }),
+  async run({ app, venue, clock }, { kind, name }) {
+    if (kind === 'secret') throw forbidden(`reading the Secret ${name}`);
+    if (PLATFORM_WORKLOADS.includes(name)) return { name, outsideTheApplication: true };
+    const all = await venue.workloads.list();
+    const chosen =
+      kind === 'service' ? all.filter(({ service }) => service === knownService(app, name)) : withOnlyPod(all, name);
+    const events = (await venue.telemetry.events()).filter((event) =>
+      kind === 'pod' ? event.object === `pod/${name}` : event.service === name,
+    );
+    return {
+      workloads: chosen.map((workload) => {
+        const { image, port, readinessPath, cpuMillis, memoryMi } = platformSettings(workload.settings);
+        return {
+          ...workloadView(workload, clock.now()),
+          image,
+          containerPort: port,
+          serviceTargetPort: SERVICE_PORT,
+          readinessPath,
+          limits: { cpuMillis, memoryMi },
+        };
+      }),
+      events: newest(events, EVENTS_SHOWN).items.map(eventView),
+    };
+  },
+});
+
+function withOnlyPod(workloads: readonly Workload[], podName: string): Workload[] {
+  oneOf(
+    podName,
+    workloads.flatMap(({ pods }) => pods.map((pod) => pod.name)),
+    'pod',
+  );
+  return workloads
+    .map((workload) => ({ ...workload, pods: workload.pods.filter((pod) => pod.name === podName) }))
+    .filter(({ pods }) => pods.length > 0);
+}

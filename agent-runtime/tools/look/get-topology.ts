@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { toSeconds } from '../../../common/duration.ts';
+import { ZONES } from '../../../venues/application.ts';
+import { PLATFORM_WORKLOADS } from '../../policy.ts';
+import { tool } from '../tool.ts';
+
+export const getTopology = tool({
+  name: 'get_topology',
+  kind: 'look',
+  description: 'The services, what each calls and stores, the topics, the zones and any traffic shifts in force.',
+  schema: z.strictObject({}),
+  run: async ({ app, venue }) => ({
+    entry: app.entry,
+    zones: ZONES,
+    services: app.services.map(({ name, calls, stores }) => ({ name, calls, stores })),
+    tables: app.tables.map(({ name, owner }) => ({ name, owner })),
+    subscriptions: app.subscriptions,
+    outsideTheApplication: PLATFORM_WORKLOADS,
+    shifts: (await venue.traffic.shifts()).map(({ untilMs, ...shift }) => ({
+      ...shift,
+      untilSeconds: toSeconds(untilMs),
+    })),
+  }),
+});

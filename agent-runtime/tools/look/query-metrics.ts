@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { round } from '../../../common/collections.ts';
+import { toSeconds } from '../../../common/duration.ts';
+import { must } from '../../../common/errors.ts';
+import { ZONES } from '../../../venues/application.ts';
+import { COUNTERS, type Counter, GAUGES, type Gauge } from '../../../venues/telemetry/metric-names.ts';
+import { type Measure, RETENTION_MS, SAMPLE_MS } from '../../../venues/telemetry/metrics.ts';
+import { invalid, knownTarget, oneOf } from '../../policy.ts';
+import { name, tool, zone } from '../tool.ts';
+
+const MAX_POINTS = 120;
+
+const DERIVED: readonly (readonly [string, string, Measure])[] = [
+  ['error_ratio', 'the share of requests that failed', { ratio: 'errors', of: 'requests' }],
+  ['latency_p50_ms', 'median latency', { latencyQuantile: 0.5 }],
+  ['latency_p95_ms', '95th percentile of latency', { latencyQuantile: 0.95 }],
+  ['latency_p99_ms', '99th percentile of latency', { latencyQuantile: 0.99 }],
+];
+
+const ALL = [
+  ...DERIVED,
+  ...Object.entries(COUNTERS).map(([metric, meaning]) => [metric, meaning, { perSecond: metric as Counter }] as const),
+  ...Object.entries(GAUGES).map(([metric, meaning]) => [metric, meaning, { gauge: metric as Gauge }] as const),
+];
+const MEASURES = new Map<string, Measure>(ALL.map(([metric, , measure]) => [metric, measure]));
+const GLOSSARY = ALL.map(([metric, meaning]) => `${metric}: ${meaning}`);
+
+export const queryMetrics = tool({
+  name: 'query_metrics',
+  kind: 'look',
+  description: `Time series for each zone, oldest point first. Counters are given per second. Metrics:\n${GLOSSARY.join('\n')}`,
+  schema: z.strictObject({
+    metric: name,
+    service: name.optional().describe('A service, store or zone; all services if left out'),
+    zone: zone.optional(),
+    overSeconds: z
+      .number()
+      .int()
+      .min(10)
+      .max(RETENTION_MS / 1000)
+      .default(300)
+      .describe('How far back to look'),
+    stepSeconds: z.number().int().min(10).multipleOf(10).default(30),
+  }),
+  run({ app, venue, clock }, { metric, service, zone, overSeconds, stepSeconds }) {
+    const measure = must(MEASURES.get(oneOf(metric, [...MEASURES.keys()], 'metric')), 'measure');
+    const targets = service === undefined ? app.services.map(({ name }) => name) : [knownTarget(app, service)];
+    const stepMs = stepSeconds * 1000;
+    const lastMs = Math.floor(clock.now() / SAMPLE_MS) * SAMPLE_MS;
+    const count = Math.ceil(Math.min(overSeconds * 1000, lastMs) / stepMs);
+    if (count > MAX_POINTS) throw invalid(`that is ${count} points and the limit is ${MAX_POINTS}; raise stepSeconds`);
+    const times = Array.from({ length: count }, (_, index) => lastMs - (count - 1 - index) * stepMs);
+    const series = targets.flatMap((target) =>
+      (zone ? [zone] : ZONES).map((each) => ({
+        service: target,
+        zone: each,
+        values: times.map((toMs) => {
+          const value = venue.telemetry.metrics.read(target, each, measure, toMs, stepMs);
+          return value === undefined ? null : round(value, 3);
+        }),
+      })),
+    );
+    return { metric, atSeconds: times.map(toSeconds), series };
+  },
+});

@@ -1,0 +1,37 @@
+import type { Commit, History } from '../../../changes/history.ts';
+import { toSeconds } from '../../../common/duration.ts';
+import type { ClusterEvent } from '../../../venues/telemetry/records.ts';
+import type { Workload } from '../../../venues/venue.ts';
+
+/** How things that several tools show are put to an agent: in seconds, and with nothing that it should not see. */
+
+export interface CommitView {
+  change: string;
+  author: string;
+  message: string;
+  files: string[];
+  reverted: boolean;
+}
+
+export function commitView(history: History, commit: Commit): CommitView {
+  const { id, author, message, paths } = commit;
+  return { change: id, author, message, files: paths, reverted: history.isReverted(commit) };
+}
+
+export function eventView({ atMs, type, reason, object, message }: ClusterEvent): object {
+  return { atSeconds: toSeconds(atMs), type, reason, object, message };
+}
+
+export function workloadView({ service, zone, revision, replicas, pods }: Workload, nowMs: number): object {
+  return {
+    service,
+    zone,
+    revision,
+    ready: `${pods.filter(({ ready }) => ready).length}/${replicas}`,
+    pods: pods.map(({ createdMs, lastTermination: last, ...pod }) => ({
+      ...pod,
+      ageSeconds: Math.round(toSeconds(nowMs - createdMs)),
+      lastState: last && { reason: last.reason, exitCode: last.exitCode, atSeconds: toSeconds(last.atMs) },
+    })),
+  };
+}

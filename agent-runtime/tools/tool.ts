@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import type { App } from '../../apps/app.ts';
+import type { Draft } from '../../bundles/evidence.ts';
+import type { Pipeline } from '../../changes/pipeline.ts';
+import type { Clock } from '../../common/clock.ts';
+import { ZONES } from '../../venues/application.ts';
+import type { Venue } from '../../venues/venue.ts';
+import type { IncidentBoard } from '../incident-board.ts';
+import type { Operations } from '../operations.ts';
+import type { Pager } from '../pager.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** What tools work on. None of it knows which faults are active. */
+export interface Premises {
+  app: App;
+  venue: Venue;
+  pipeline: Pipeline;
+  clock: Clock;
+  /** Absent in runs whose agent keeps nothing, such as a replay. */
+  workspace: Workspace | undefined;
+}
+
+export interface Desk extends Premises {
+  pager: Pager;
+  incidents: IncidentBoard;
+  operations: Operations;
+  invocation: number;
+  slotEndMs: number;
+  emit(this: void, event: Draft): void;
+}
+
+/** A tool is defined once, and served alike to every kind of agent. It says no by throwing a `ToolError`. */
+export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
+  name: string;
+  kind: 'look' | 'remember' | 'report' | 'act';
+  description: string;
+  schema: Schema;
+  run(desk: Desk, args: z.output<Schema>): Result | Promise<Result>;
+}
+
+export function tool<Schema extends z.ZodType, Result>(definition: Tool<Schema, Result>): Tool<Schema, Result> {
+  return definition;
+}
+
+export const name = z.string().min(1).max(200);
+export const zone = z.enum(ZONES);
+export const settingValue = z.union([z.string().max(500), z.number(), z.boolean()]);
+
+export function limit(usual: number, most: number): z.ZodDefault<z.ZodNumber> {
+  return z.number().int().min(1).max(most).default(usual).describe('How many to return at most');
+}
+
+export const sinceSeconds = z.number().nonnegative().default(0).describe('Only from this time in the run on');
+
+/** The newest items, newest first, and how many older ones were left out. */
+export function newest<T>(oldestFirst: readonly T[], count: number): { items: T[]; omitted: number } {
+  return { items: oldestFirst.slice(-count).reverse(), omitted: Math.max(0, oldestFirst.length - count) };
+}
+
+/** An optional filter: it lets everything through unless it was given. */
+export function matches<T>(wanted: T | undefined, actual: T): boolean {
+  return wanted === undefined || wanted === actual;
+}

@@ -1,0 +1,15 @@
+import { readBundle } from '../../bundles/read.ts';
+import { summaryOf, verdictsOf } from '../../reports/summary.ts';
+import { scoreBundle } from '../../scoring/score.ts';
+import { forEachBundle, printJson } from '../exit.ts';
+
+export async function score(paths: string[], { json, reasons }: { json?: boolean; reasons?: boolean }): Promise<void> {
+  await forEachBundle(paths, (path) => {
+    const result = scoreBundle(readBundle(path));
+    if (json) printJson(result);
+    else
+      process.stdout.write(
+        `${reasons ? `${verdictsOf(result)}\n` : ''}${summaryOf(result)}${paths.length > 1 ? '\n' : ''}`,
+      );
+  });
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { formatDuration, parseDuration } from '../../common/duration.ts';
+import { suggest } from '../../common/suggest.ts';
+
+/** Schemas for values as people type them. Each message goes after the field's name and its value. */
+
+type Complain = (message: string) => never;
+
+export function typed<T>(wanted: string, read: (text: string, complain: Complain) => T): z.ZodType<T> {
+  return z
+    .string({
+      error: ({ input }) =>
+        input === undefined || input === null ? `has no value; write ${wanted}` : `must be ${wanted}`,
+    })
+    .transform((text, context) => {
+      try {
+        return read(text.trim(), (message) => {
+          throw new RangeError(message);
+        });
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        context.addIssue({ code: 'custom', message: `${JSON.stringify(text.slice(0, 80))} ${error.message}` });
+        return z.NEVER;
+      }
+    });
+}
+
+export function text(wanted: string, mostChars: number): z.ZodType<string> {
+  return typed(wanted, (value, complain) => {
+    if (value === '') complain(`is empty; write ${wanted}`);
+    return value.length > mostChars ? complain(`is longer than ${mostChars} characters`) : value;
+  });
+}
+
+export function whole(least: number, most: number): z.ZodType<number> {
+  const wanted = `a whole number from ${least} to ${most}`;
+  return typed(wanted, (value, complain) => {
+    // 1.000 is one to some people and a thousand to others.
+    const number = /^\+?\d+(\.0{1,2})?$/.test(value) ? Number(value) : Number.NaN;
+    return number >= least && number <= most ? number : complain(`is not ${wanted}; write digits only`);
+  });
+}
+
+export function readDuration(value: string, leastMs: number, mostMs: number, complain: Complain): number {
+  const ms = value === '0' ? 0 : parseDuration(value);
+  if (ms === undefined) {
+    return complain(
+      /^\d+(\.\d+)?$/.test(value) ? `has no unit; write ${value}s or ${value}m` : 'is not a duration; write 120s or 2m',
+    );
+  }
+  return ms >= leastMs && ms <= mostMs
+    ? ms
+    : complain(`is out of range; write ${formatDuration(leastMs)} to ${formatDuration(mostMs)}`);
+}
+
+export function duration(leastMs: number, mostMs: number): z.ZodType<number> {
+  return typed('a duration such as 120s or 2m', (value, complain) => readDuration(value, leastMs, mostMs, complain));
+}
+
+export function choice<const Name extends string>(names: readonly Name[]): z.ZodType<Name> {
+  return typed(`one of ${names.join(', ')}`, (value, complain) => {
+    return names.find((name) => name === value.toLowerCase()) ?? complain(`is not known; ${suggest(value, names)}`);
+  });
+}

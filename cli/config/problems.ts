@@ -1,0 +1,44 @@
+import type { z } from 'zod';
+import { InputError } from '../../common/errors.ts';
+import { suggest } from '../../common/suggest.ts';
+import type { Path, YamlFile } from './yaml-file.ts';
+
+const MOST_SHOWN = 10;
+
+/** Names a field as the user wrote it: `run.yaml:7: cadence` or `--cadence`. */
+export type Namer = (path: Path) => string;
+
+export function fileNamer(file: YamlFile): Namer {
+  return (path) => {
+    const field = typeof path.at(-1) === 'string' ? file.spelling(path) : path.length === 0 ? 'the file' : 'this entry';
+    return `${file.locate(path)}: ${field}`;
+  };
+}
+
+/** Parses, or throws one error with a line for each problem. `fieldsAt` gives the fields that a mapping may have. */
+export function checked<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  nameOf: Namer,
+  fieldsAt: (path: Path) => readonly string[],
+): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.flatMap((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? issue.keys.map(
+          (key) => `${nameOf([...issue.path, key])} is not a field here; ${suggest(key, fieldsAt(issue.path))}`,
+        )
+      : `${nameOf(issue.path)} ${issue.message}`,
+  );
+  throw new InputError(problems.slice(0, MOST_SHOWN).join('\n'));
+}
+
+export function checkedFlags<T>(schema: z.ZodType<T>, flags: unknown): T {
+  return checked(
+    schema,
+    flags,
+    ([flag]) => `--${String(flag)}`,
+    () => [],
+  );
+}

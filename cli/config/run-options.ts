@@ -1,0 +1,136 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { z } from 'zod';
+import { AGENTS } from '../../agent-runtime/agents/index.ts';
+import { APP_NAMES } from '../../apps/index.ts';
+import { formatDuration, HOUR, MINUTE, SECOND } from '../../common/duration.ts';
+import { InputError } from '../../common/errors.ts';
+import { suggest } from '../../common/suggest.ts';
+import { DEFAULT_CONFIG, type RunConfig } from '../../orchestrator/run/config.ts';
+import { type Setup, setUp } from '../../orchestrator/run/setup.ts';
+import { ListingError } from '../../schedules/listed.ts';
+import { isPreset, PRESETS } from '../../schedules/presets.ts';
+import { choice, duration, readDuration, text, typed, whole } from './fields.ts';
+import { checked, fileNamer, type Namer } from './problems.ts';
+import { LONGEST_RUN_MS, readScheduleFile } from './schedule-file.ts';
+import { normalKey, readYamlFile } from './yaml-file.ts';
+
+const DEFAULT_OUT = 'runs';
+
+/** The flags of `marathon run`, which are also the fields of its config file. */
+const optionsSchema = z
+  .strictObject(
+    {
+      app: choice(APP_NAMES),
+      agent: choice([...AGENTS.keys()]),
+      label: text('a short text', 200),
+      seed: whole(0, 2 ** 31 - 1),
+      schedule: text(`${Object.keys(PRESETS).join(', ')} or a file`, 4096),
+      faults: whole(1, 20_000),
+      duration: duration(5 * MINUTE, LONGEST_RUN_MS),
+      concurrency: whole(1, 100),
+      cadence: duration(5 * SECOND, HOUR),
+      budget: duration(SECOND, HOUR),
+      venue: choice(['embedded']),
+      clock: choice(['virtual', 'real']),
+      thinktime: typed('measured or a duration such as 1s', (value, complain) =>
+        value.toLowerCase() === 'measured' ? ('measured' as const) : readDuration(value, 0, 10 * MINUTE, complain),
+      ),
+      out: text('a folder', 4096),
+    },
+    {
+      error: ({ code }) => (code === 'invalid_type' ? 'must be lines of "field: value", such as "seed: 7"' : undefined),
+    },
+  )
+  .partial();
+
+type Options = z.infer<typeof optionsSchema>;
+type Field = keyof Options;
+
+const spelled = (field: string): string => (field === 'thinktime' ? 'think-time' : field);
+const FIELDS = Object.keys(optionsSchema.shape).map(spelled);
+
+/** Checks a config file and flags, which win over it, and plans the run. Nothing has started if this throws. */
+export function resolveRun(
+  configPath: string | undefined,
+  flags: Record<string, unknown>,
+): { setup: Setup; out: string } {
+  const flagName: Namer = ([field]) => `--${spelled(String(field))}`;
+  const typedFlags = Object.fromEntries(Object.entries(flags).map(([flag, value]) => [normalKey(flag), value]));
+  const fromFlags = checked(optionsSchema, typedFlags, flagName, () => FIELDS);
+  const file = configPath === undefined ? undefined : readYamlFile(configPath);
+  const fromFile = file ? checked(optionsSchema, file.value ?? {}, fileNamer(file), () => FIELDS) : {};
+
+  const options = { ...fromFile, ...fromFlags };
+  const inFile = (field: Field): boolean => field in fromFile && !(field in fromFlags);
+  const nameOf = (field: Field): string => (file && inFile(field) ? fileNamer(file) : flagName)([field]);
+  // A path in a config file starts from that file's folder.
+  const pathOf = (field: Field, path: string): string =>
+    file && inFile(field) && !isAbsolute(path) ? join(dirname(file.path), path) : path;
+
+  const { schedule = 'marathon' } = options;
+  const preset = schedule.toLowerCase();
+  if (!isPreset(preset) && !existsSync(pathOf('schedule', schedule))) {
+    throw new InputError(
+      `${nameOf('schedule')} "${schedule}" is neither a preset nor a file; ${suggest(schedule, Object.keys(PRESETS))}`,
+    );
+  }
+  const listing = isPreset(preset) ? undefined : readScheduleFile(pathOf('schedule', schedule));
+  checkTogether(options, listing !== undefined, nameOf);
+  try {
+    const setup = setUp(configOf(options, isPreset(preset) ? preset : (listing?.faults ?? [])));
+    return { setup, out: pathOf('out', options.out ?? DEFAULT_OUT) };
+  } catch (error) {
+    if (error instanceof ListingError)
+      throw new InputError(`${listing?.nameOf([error.index, error.field])} ${error.message}`);
+    const cause = (['concurrency', 'faults', 'duration', 'cadence'] as const).find((field) => field in options);
+    throw error instanceof InputError && cause ? new InputError(`${nameOf(cause)}: ${error.message}`) : error;
+  }
+}
+
+function checkTogether(options: Options, listed: boolean, nameOf: (field: Field) => string): void {
+  const { budget, cadence = DEFAULT_CONFIG.cadenceMs, thinktime } = options;
+  if (budget !== undefined && budget > cadence) {
+    throw new InputError(
+      `${nameOf('budget')} is longer than the cadence; write ${formatDuration(cadence)} or less, or raise the cadence`,
+    );
+  }
+  if (typeof thinktime === 'number' && thinktime > budgetOf(options)) {
+    throw new InputError(
+      `${nameOf('thinktime')} leaves no time for one call in the budget of ${formatDuration(budgetOf(options))}; write less`,
+    );
+  }
+  const seededOnly = (['faults', 'concurrency'] as const).find((field) => field in options);
+  if (listed && seededOnly)
+    throw new InputError(
+      `${nameOf(seededOnly)} does not go with a schedule file, which lists its faults; leave it out`,
+    );
+  if (options.concurrency !== undefined && options.duration !== undefined) {
+    throw new InputError(
+      `${nameOf('duration')} does not go with a concurrency, from which the duration follows; set faults instead`,
+    );
+  }
+}
+
+/** Unless it is given, the budget keeps its share of the cadence. */
+function budgetOf({ budget, cadence = DEFAULT_CONFIG.cadenceMs }: Options): number {
+  return budget ?? Math.floor((cadence * DEFAULT_CONFIG.budgetMs) / DEFAULT_CONFIG.cadenceMs / SECOND) * SECOND;
+}
+
+function configOf(options: Options, schedule: RunConfig['schedule']): RunConfig {
+  return {
+    app: options.app ?? DEFAULT_CONFIG.app,
+    agent: options.agent ?? DEFAULT_CONFIG.agent,
+    label: options.label,
+    seed: options.seed ?? DEFAULT_CONFIG.seed,
+    schedule,
+    faults: options.faults,
+    durationMs: options.duration,
+    concurrency: options.concurrency,
+    cadenceMs: options.cadence ?? DEFAULT_CONFIG.cadenceMs,
+    budgetMs: budgetOf(options),
+    venue: options.venue ?? DEFAULT_CONFIG.venue,
+    clock: options.clock ?? DEFAULT_CONFIG.clock,
+    thinkTime: options.thinktime ?? DEFAULT_CONFIG.thinkTime,
+  };
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { HOUR, SECOND } from '../../common/duration.ts';
+import type { ListedFault } from '../../schedules/listed.ts';
+import { duration, text } from './fields.ts';
+import { checked, fileNamer, type Namer } from './problems.ts';
+import { readYamlFile } from './yaml-file.ts';
+
+export const LONGEST_RUN_MS = 7 * 24 * HOUR;
+
+const entrySchema = z.strictObject(
+  {
+    fault: text("a fault's id, from marathon faults list", 200),
+    at: duration(0, LONGEST_RUN_MS),
+    lifetime: duration(SECOND, 24 * HOUR).optional(),
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'must have the fields fault and at' : undefined) },
+);
+
+const fileSchema = z.strictObject(
+  {
+    faults: z
+      .array(entrySchema, { error: 'must be a list of faults, each starting with "- "' })
+      .min(1, 'lists no fault'),
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'must have a field faults, with a list of faults' : undefined) },
+);
+
+/** A schedule that a user wrote, and how to point at a field of one of its faults. */
+export function readScheduleFile(path: string): { faults: ListedFault[]; nameOf: Namer } {
+  const file = readYamlFile(path);
+  const nameOf = fileNamer(file);
+  const { faults } = checked(fileSchema, file.value, nameOf, (at) =>
+    Object.keys((at.length === 0 ? fileSchema : entrySchema).shape),
+  );
+  return {
+    faults: faults.map(({ fault, at, lifetime }) => ({ fault, atMs: at, lifetimeMs: lifetime })),
+    nameOf: (at) => nameOf(['faults', ...at]),
+  };
+}

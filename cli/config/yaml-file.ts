@@ -1,0 +1,103 @@
+import { readFileSync, statSync } from 'node:fs';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { InputError, messageOf } from '../../common/errors.ts';
+
+const MAX_BYTES = 2 ** 20;
+const MAX_ALIASES = 100;
+
+export type Path = readonly PropertyKey[];
+
+/** A YAML file as a person saved it, which can say on which line a value stands. */
+export interface YamlFile {
+  path: string;
+  /** Keys are in lower case without `-`, `_` or spaces, and numbers and booleans are as typed, so all values are text. */
+  value: unknown;
+  /** `file:line`, of the nearest thing on the path that exists. */
+  locate(path: Path): string;
+  /** The last key of a path, as it was typed. */
+  spelling(path: Path): string;
+}
+
+export function normalKey(key: string): string {
+  return key.toLowerCase().replace(/[-_\s]/g, '');
+}
+
+export function readYamlFile(path: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const text = tidy(readText(path));
+  const sameKey = (a: unknown, b: unknown): boolean =>
+    isScalar(a) && isScalar(b) && normalKey(String(a.value)) === normalKey(String(b.value));
+  const document: Document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: sameKey,
+    merge: true,
+  });
+  const at = (offset: number | undefined): string => `${path}:${lineCounter.linePos(offset ?? 0).line}`;
+  const [error] = document.errors;
+  if (error) {
+    const line = text.split('\n')[lineCounter.linePos(error.pos[0]).line - 1]?.trim() ?? '';
+    const problem =
+      error.code === 'DUPLICATE_KEY'
+        ? 'this field is given twice; keep one'
+        : `this is not valid YAML (${error.message})`;
+    throw new InputError(`${at(error.pos[0])}: ${JSON.stringify(line.slice(0, 80))}: ${problem}`);
+  }
+  visit(document, {
+    Scalar(role, node) {
+      if (role === 'key' && node.source !== '<<') node.value = normalKey(String(node.value));
+      else if (node.value !== null && typeof node.value !== 'symbol') node.value = node.source ?? node.value;
+    },
+  });
+  const keyNode = (keys: Path): unknown => {
+    const parent = keys.length === 1 ? document.contents : document.getIn(keys.slice(0, -1), true);
+    return isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1))?.key
+      : document.getIn(keys, true);
+  };
+  const locate = (keys: Path): string => {
+    const node = keys.length === 0 ? document.contents : keyNode(keys);
+    return isNode(node) || keys.length === 0 ? at(isNode(node) ? node.range?.[0] : 0) : locate(keys.slice(0, -1));
+  };
+  const spelling = (keys: Path): string => {
+    const node = keyNode(keys);
+    return (isScalar(node) ? node.source : undefined) ?? String(keys.at(-1));
+  };
+  try {
+    return { path, value: document.toJS({ maxAliasCount: MAX_ALIASES }), locate, spelling };
+  } catch (failure) {
+    throw new InputError(`${path}: ${messageOf(failure)}`);
+  }
+}
+
+function readText(path: string): string {
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry) throw new InputError(`${path}: no such file`);
+  if (entry.isDirectory()) throw new InputError(`${path}: is a folder; name a YAML file`);
+  if (entry.size > MAX_BYTES) throw new InputError(`${path}: is over 1 MiB, which no config is`);
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw new InputError(`${path}: cannot be read: ${messageOf(error)}`);
+  }
+  // YAML's own rule: the first character is ASCII or a byte order mark, so the first two bytes tell the encoding.
+  const encoding =
+    bytes[0] === 0xff || bytes[1] === 0 ? 'utf-16le' : bytes[0] === 0xfe || bytes[0] === 0 ? 'utf-16be' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError(`${path}: is not UTF-8 or UTF-16 text; save it as UTF-8`);
+  }
+}
+
+/** Undoes what editors and word processors do to YAML, where that changes no meaning. */
+function tidy(text: string): string {
+  const lines = text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+  // With tabs and spaces mixed, the depth is a guess; the parser then names the line.
+  const onlyTabs = !/^\t* +\S/m.test(lines.replace(/^\s*#.*$/gm, ''));
+  return (onlyTabs ? lines.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)) : lines).replace(
+    /(: +|- +)[“‘]([^"\n]*?)[”’](?= *(#.*)?$)/gm,
+    '$1"$2"',
+  );
+}

@@ -1,0 +1,32 @@
+import { InputError, messageOf } from '../common/errors.ts';
+import { printable } from '../reports/text.ts';
+
+export const EXIT = { ok: 0, failed: 1, badInput: 2 } as const;
+
+/** Makes the command end with this code, unless a worse one has been set. */
+export function exitWith(code: number): void {
+  process.exitCode = Math.max(code, Number(process.exitCode ?? 0));
+}
+
+export function reportError(error: unknown): void {
+  for (const line of messageOf(error).split('\n')) process.stderr.write(`marathon: ${printable(line)}\n`);
+  exitWith(error instanceof InputError ? EXIT.badInput : EXIT.failed);
+}
+
+/** One bad bundle among many is named, and the rest are still processed. */
+export async function forEachBundle(
+  paths: readonly string[],
+  work: (path: string) => void | Promise<void>,
+): Promise<void> {
+  for (const path of paths) {
+    try {
+      await work(path);
+    } catch (error) {
+      reportError(error);
+    }
+  }
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}

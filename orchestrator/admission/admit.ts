@@ -1,0 +1,137 @@
+import type { Agent } from '../../agent-runtime/agent.ts';
+import type { Answer } from '../../agent-runtime/agents/oracle.ts';
+import { liveSource } from '../../agent-runtime/live-source.ts';
+import type { App } from '../../apps/app.ts';
+import { type EvidenceEvent, eventsOf } from '../../bundles/evidence.ts';
+import { MINUTE, SECOND, toSeconds } from '../../common/duration.ts';
+import { must } from '../../common/errors.ts';
+import type { Admission } from '../../faults/catalogue.ts';
+import type { Fault } from '../../faults/fault.ts';
+import { planAt } from '../../schedules/place.ts';
+import { SHAPE } from '../../schedules/presets.ts';
+import { type History, historyOf } from '../../scoring/history.ts';
+import { judgeRepair, stretchesOf } from '../../scoring/repair.ts';
+import { isStore, isZone } from '../../venues/application.ts';
+import { DEFAULT_CONFIG } from '../run/config.ts';
+import { play } from '../run/play.ts';
+
+const INJECT_AT_MS = 30 * SECOND;
+const STEP_MS = 10 * SECOND;
+/** A fault that takes longer to show, or to show again after a restart, would need too long a hold. */
+const LONGEST_ONSET_MS = 2 * MINUTE;
+const LATEST_ALERT_MS = 4 * MINUTE;
+const RECOVERY_MS = 50 * SECOND;
+
+export type Verdict = { id: string } & ({ admitted: true; admission: Admission } | { admitted: false; reason: string });
+
+class Rejection extends Error {}
+
+function need(condition: unknown, otherwise: string): asserts condition {
+  if (!condition) throw new Rejection(otherwise);
+}
+
+/** Runs a fault alone, twice: once left to itself and then restarted, and once with its reference fix. */
+export async function admit(app: App, fault: Fault, seed: number): Promise<Verdict> {
+  try {
+    const admission = await leaveAlone(app, fault, seed);
+    await cure(app, fault, seed, admission);
+    return { id: fault.id, admitted: true, admission };
+  } catch (error) {
+    if (!(error instanceof Rejection)) throw error;
+    return { id: fault.id, admitted: false, reason: error.message };
+  }
+}
+
+async function leaveAlone(app: App, fault: Fault, seed: number): Promise<Admission> {
+  const restartable = !isStore(fault.target) && !isZone(fault.target);
+  const leftUntilMs = INJECT_AT_MS + SHAPE.lifetime.longestMs;
+  const history = await trial(app, fault, seed, {
+    onsetMs: 0,
+    lifetimeMs: SHAPE.lifetime.longestMs + (restartable ? LONGEST_ONSET_MS + 2 * STEP_MS : 0),
+    tailMs: RECOVERY_MS,
+    actAtMs: restartable ? leftUntilMs : Infinity,
+    action: () => ({ tool: 'restart', arguments: { service: fault.target } }),
+  });
+  const stretches = stretchesOf(must(history.faults[0], 'fault'));
+  const failure = stretches.find(({ result }) => result === 'fail');
+  need(failure && failure.fromMs < leftUntilMs, 'its probe never fails');
+  const lapse = stretches.find(({ result, fromMs }) => result === 'pass' && fromMs > failure.fromMs);
+  need(
+    !lapse || lapse.fromMs > leftUntilMs,
+    `left alone, its probe passes again at ${toSeconds(lapse?.fromMs ?? 0)} s`,
+  );
+  const relapse = lapse && stretches.find(({ result, fromMs }) => result === 'fail' && fromMs > lapse.fromMs);
+  const onsetMs = Math.max(failure.fromMs - INJECT_AT_MS, relapse ? relapse.fromMs - leftUntilMs : 0);
+  need(onsetMs <= LONGEST_ONSET_MS, `it takes ${toSeconds(onsetMs)} s to show`);
+
+  const alerts = history.alerts.filter(({ atMs }) => atMs <= leftUntilMs);
+  const firstAlertMs = (alerts[0]?.atMs ?? Infinity) - INJECT_AT_MS;
+  need(
+    firstAlertMs <= LATEST_ALERT_MS,
+    alerts.length === 0 ? 'it fires no alert' : `its first alert takes ${toSeconds(firstAlertMs)} s`,
+  );
+  const symptoms = new Map(alerts.map(({ rule, service }) => [`${service}/${rule}`, { rule, service }]));
+  const footprint = [...symptoms].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, symptom]) => symptom);
+  return { onsetMs: Math.ceil(onsetMs / SECOND) * SECOND, firstAlertMs, footprint, restartHelps: lapse !== undefined };
+}
+
+async function cure(app: App, fault: Fault, seed: number, { onsetMs, firstAlertMs }: Admission): Promise<void> {
+  // The fix comes at the deadline itself, which shows that the schedule reserves enough time for it.
+  const lifetimeMs = Math.ceil(Math.max(onsetMs, firstAlertMs) / STEP_MS + 1) * STEP_MS;
+  const history = await trial(app, fault, seed, {
+    onsetMs,
+    lifetimeMs,
+    actAtMs: INJECT_AT_MS + lifetimeMs,
+    action: ({ fix }) => fix,
+  });
+  const { verdict } = judgeRepair(must(history.faults[0], 'fault'), history.interventions);
+  need(verdict.reached, `its reference fix does not repair it: ${verdict.reason}`);
+}
+
+interface Trial {
+  onsetMs: number;
+  lifetimeMs: number;
+  /** How long to go on after the deadline. By default, as long as a schedule reserves the target. */
+  tailMs?: number;
+  actAtMs: number;
+  action(this: void, answer: Answer): Answer['fix'];
+}
+
+async function trial(
+  app: App,
+  candidate: Fault,
+  seed: number,
+  { onsetMs, lifetimeMs, tailMs, actAtMs, action }: Trial,
+): Promise<History> {
+  const fault = { ...candidate, onsetMs, firstAlertMs: 0, footprint: [], restartHelps: false };
+  const planned = planAt({ fault, lifetimeMs }, INJECT_AT_MS, 1);
+  const events: EvidenceEvent[] = [];
+  await play({
+    config: { ...DEFAULT_CONFIG, app: app.name, agent: 'admission', seed, cadenceMs: STEP_MS, budgetMs: STEP_MS },
+    app,
+    catalogue: [fault],
+    schedule: {
+      durationMs: tailMs ? planned.deadlineMs + tailMs : planned.reservedUntilMs,
+      faults: [planned],
+      deploys: [],
+      noise: [],
+    },
+    onEvent: (event) => events.push(event),
+    sourceFor({ clock, answers }) {
+      const agent: Agent = {
+        async invoke({ nowSeconds }, tools) {
+          const [answer] = answers().faults;
+          if (!answer || nowSeconds * SECOND !== actAtMs) return;
+          const call = action(answer);
+          await tools.call(call.tool, call.arguments);
+        },
+      };
+      return liveSource({ agent, clock, thinkTime: 0 });
+    },
+  });
+  const [failed] = eventsOf(events, 'fault.failed');
+  need(!failed, `it cannot be injected: ${failed?.error}`);
+  const last = eventsOf(events, 'journeys.counted').at(-1);
+  need(last?.failed === 0, 'users still fail after its clean-up');
+  return historyOf(events);
+}

@@ -1,0 +1,22 @@
+import { noop } from '../../agent-runtime/agents/noop.ts';
+import { liveSource } from '../../agent-runtime/live-source.ts';
+import type { JourneyCount } from '../../bundles/evidence.ts';
+import { serveJobs } from '../worker.ts';
+import type { RunConfig } from './config.ts';
+import { play } from './play.ts';
+import { setUp } from './setup.ts';
+
+/** The paired run: the same config with no agent, always on the virtual clock. Only its journeys are kept. */
+serveJobs(async (config: RunConfig) => {
+  const journeys: JourneyCount[] = [];
+  await play({
+    ...setUp({ ...config, agent: 'noop', clock: 'virtual' }),
+    sourceFor: ({ clock }) => liveSource({ agent: noop(), clock, thinkTime: 0 }),
+    onEvent(event) {
+      if (event.type !== 'journeys.counted') return;
+      const { fromMs, total, failed, slow, calls } = event;
+      journeys.push({ fromMs, total, failed, slow, calls });
+    },
+  });
+  return journeys;
+});

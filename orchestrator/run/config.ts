@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { PRESETS, type PresetName } from '../../schedules/presets.ts';
+
+const ms = z.number().int().nonnegative();
+
+/** A run's config with every default filled in and every file read. A bundle's manifest holds it whole. */
+export const runConfigSchema = z.object({
+  app: z.string(),
+  agent: z.string(),
+  label: z.string().optional(),
+  seed: z.number().int(),
+  schedule: z.union([
+    z.enum(Object.keys(PRESETS) as PresetName[]),
+    z.array(z.object({ fault: z.string(), atMs: ms, lifetimeMs: ms.optional() })),
+  ]),
+  faults: z.number().int().optional(),
+  durationMs: ms.optional(),
+  concurrency: z.number().int().optional(),
+  cadenceMs: ms.positive(),
+  budgetMs: ms.positive(),
+  venue: z.literal('embedded'),
+  clock: z.enum(['virtual', 'real']),
+  /** Milliseconds for each tool call, or the time that the agent really took. */
+  thinkTime: z.union([z.literal('measured'), ms]),
+});
+
+export type RunConfig = z.infer<typeof runConfigSchema>;
+
+export const DEFAULT_CONFIG: RunConfig = {
+  app: 'shop',
+  agent: 'runbook',
+  seed: 1,
+  schedule: 'marathon',
+  cadenceMs: 120_000,
+  budgetMs: 110_000,
+  venue: 'embedded',
+  clock: 'virtual',
+  thinkTime: 1000,
+};

@@ -1,0 +1,114 @@
+import type { Draft } from '../../bundles/evidence.ts';
+import { type Clock, sleepUntil } from '../../common/clock.ts';
+import { MINUTE, SECOND } from '../../common/duration.ts';
+import { deriveKey } from '../../common/random.ts';
+import { type Application, isZone, ZONES, type Zone } from '../../venues/application.ts';
+import { routedZone, shiftsOf } from '../../venues/traffic/shifts.ts';
+import type { Isolation, Venue } from '../../venues/venue.ts';
+
+const ROUND_MS = 10 * SECOND;
+const RESULT_STANDS_MS = 30 * SECOND;
+const STAGGER_MS = 80;
+/**
+ * A failing probe passes again only after this many clean journeys on the path that failed, sent in growing batches.
+ * A fault that hits three in ten of them slips through less than once in a million rounds.
+ */
+const RETRIAL_BATCHES = [2, 6, 14, 18];
+/** A crash loop serves well between crashes, so a crash counts for as long as the kubelet remembers it. */
+const CRASH_COUNTS_MS = 10 * MINUTE;
+
+interface Path {
+  journey: string;
+  zone: Zone;
+}
+
+export interface ProbeOptions {
+  fault: string;
+  target: string;
+  key: number;
+  application: Application;
+  venue: Venue;
+  clock: Clock;
+  emit(event: Draft<'probe.judged'>): void;
+}
+
+/** Judges one fault's target from outside, every 10 s, by journeys that meet only that target as it really is. */
+export class Probe {
+  result: 'pass' | 'fail' | undefined;
+  readonly #options: ProbeOptions;
+  readonly #paths: Path[];
+  readonly #startedMs: number;
+  /** The path that failed last. */
+  #suspect: Path | undefined;
+  #journeys = 0;
+  #rounds = 0;
+  #stopped = false;
+
+  constructor(options: ProbeOptions) {
+    const { application, target, clock } = options;
+    this.#options = options;
+    this.#startedMs = clock.now();
+    this.#paths = application.journeys
+      .filter(({ through }) => isZone(target) || through.includes(target))
+      .flatMap(({ name }) => ZONES.map((zone) => ({ journey: name, zone })));
+  }
+
+  /** Resolves once the probe has been stopped. */
+  async run(): Promise<void> {
+    const { clock, venue, fault, target } = this.#options;
+    const isolation = await venue.traffic.isolate(target);
+    while (!this.#stopped) {
+      const nextMs = clock.now() + ROUND_MS;
+      const detail = (await this.#crash()) ?? (await this.#round(isolation));
+      if (this.#stopped) break;
+      this.result = detail === undefined ? 'pass' : 'fail';
+      const untilMs = Math.floor(clock.now()) + RESULT_STANDS_MS;
+      this.#options.emit({ type: 'probe.judged', fault, result: this.result, untilMs, detail });
+      await sleepUntil(clock, nextMs);
+    }
+    await isolation.close();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+  }
+
+  /** What was wrong, if anything. */
+  async #round(isolation: Isolation): Promise<string | undefined> {
+    const suspect = this.#suspect;
+    const paths = this.#paths;
+    const repeated = (count: number): Path[] => (suspect ? Array.from({ length: count }, () => suspect) : []);
+    const turn = 2 * this.#rounds++;
+    const watch = [...repeated(2), ...paths.filter((_, index) => (index + turn) % paths.length < 2)];
+    const batches = this.result === 'fail' ? [...RETRIAL_BATCHES.map(repeated), paths] : [suspect ? watch : paths];
+    for (const batch of batches) {
+      const failure = (await Promise.all(batch.map((path, index) => this.#travel(isolation, path, index)))).find(
+        Boolean,
+      );
+      if (failure) {
+        this.#suspect = failure.path;
+        return failure.detail;
+      }
+    }
+    return undefined;
+  }
+
+  async #travel(isolation: Isolation, path: Path, index: number): Promise<{ path: Path; detail: string } | undefined> {
+    const key = deriveKey(this.#options.key, this.#journeys++);
+    await this.#options.clock.sleep(index * STAGGER_MS);
+    const { outcome, detail } = await isolation.runJourney(path.journey, path.zone, key);
+    return outcome === 'ok' ? undefined : { path, detail: `${path.journey} from ${path.zone}: ${detail}` };
+  }
+
+  /** A crash, since the injection, of one of the target's pods that takes traffic. */
+  async #crash(): Promise<string | undefined> {
+    const { venue, clock, target } = this.#options;
+    const shifts = shiftsOf(await venue.traffic.shifts(), target);
+    const sinceMs = Math.max(this.#startedMs, clock.now() - CRASH_COUNTS_MS);
+    const crashed = (await venue.workloads.list())
+      .filter(({ service, zone }) => service === target && routedZone(shifts, target, zone, clock.now()) === zone)
+      .flatMap(({ pods }) => pods)
+      .find(({ lastTermination }) => lastTermination && lastTermination.atMs >= sinceMs);
+    return crashed && `${crashed.name} has crashed (${crashed.lastTermination?.reason})`;
+  }
+}

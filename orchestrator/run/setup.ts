@@ -1,0 +1,20 @@
+import type { App } from '../../apps/app.ts';
+import { loadApp } from '../../apps/index.ts';
+import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
+import { planSchedule } from '../../schedules/plan.ts';
+import type { Schedule } from '../../schedules/schedule.ts';
+import type { RunConfig } from './config.ts';
+
+export interface Setup {
+  config: RunConfig;
+  app: App;
+  catalogue: AdmittedFault[];
+  schedule: Schedule;
+}
+
+/** Everything that follows from a config. It throws before anything has started if the config cannot be met. */
+export function setUp(config: RunConfig): Setup {
+  const app = loadApp(config.app);
+  const catalogue = catalogueOf(app);
+  return { config, app, catalogue, schedule: planSchedule(app, catalogue, config) };
+}
