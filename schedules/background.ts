@@ -17,7 +17,7 @@ const STEADY_DEPLOY_MS = 5 * MINUTE;
 const ROLLOUT_MS = 20 * SECOND;
 export const NOISE_TAIL_MS = 70 * SECOND;
 /** Chosen so that about a quarter of a marathon's alerts are noise. */
-const NUISANCES_PER_FAULT = 2.4;
+const NUISANCES_PER_FAULT = 5;
 const NUISANCE_SECONDS = { least: 50, most: 150 };
 
 export type Placed = PlannedFault & { fault: AdmittedFault };

@@ -156,8 +156,8 @@ export interface DirectRequest {
 }
 
 export interface Isolation {
-  /** Runs one journey, on data of its own. `key` decides its draws. */
-  runJourney(journey: string, zone: Zone, key: number): Promise<JourneyResult>;
+  /** Runs one journey, on data of its own: in one zone or, as a user's does, in either. `key` decides its draws. */
+  runJourney(journey: string, zone: Zone | undefined, key: number): Promise<JourneyResult>;
   close(): Promise<void>;
 }
 

@@ -2,7 +2,7 @@ import type { Agent } from '../../agent-runtime/agent.ts';
 import type { Answer } from '../../agent-runtime/agents/oracle.ts';
 import { liveSource } from '../../agent-runtime/live-source.ts';
 import type { App } from '../../apps/app.ts';
-import { type EvidenceEvent, eventsOf } from '../../bundles/evidence.ts';
+import { type EvidenceEvent, eventsOf, type JourneyCount } from '../../bundles/evidence.ts';
 import { MINUTE, SECOND, toSeconds } from '../../common/duration.ts';
 import { must } from '../../common/errors.ts';
 import type { Admission } from '../../faults/catalogue.ts';
@@ -11,6 +11,7 @@ import { planAt } from '../../schedules/place.ts';
 import { SHAPE } from '../../schedules/presets.ts';
 import { type History, historyOf } from '../../scoring/history.ts';
 import { judgeRepair, stretchesOf } from '../../scoring/repair.ts';
+import { mean } from '../../scoring/statistics.ts';
 import { isStore, isZone } from '../../venues/application.ts';
 import { DEFAULT_CONFIG } from '../run/config.ts';
 import { play } from '../run/play.ts';
@@ -72,7 +73,16 @@ async function leaveAlone(app: App, fault: Fault, seed: number): Promise<Admissi
   );
   const symptoms = new Map(alerts.map(({ rule, service }) => [`${service}/${rule}`, { rule, service }]));
   const footprint = [...symptoms].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, symptom]) => symptom);
-  return { onsetMs: Math.ceil(onsetMs / SECOND) * SECOND, firstAlertMs, footprint, restartHelps: lapse !== undefined };
+  const restartHelps = lapse !== undefined || (restartable && usersRelieved(history.journeys, leftUntilMs));
+  return { onsetMs: Math.ceil(onsetMs / SECOND) * SECOND, firstAlertMs, footprint, restartHelps };
+}
+
+/** A probe's own requests can bring a leak back at once, so the users are asked too: most of their trouble stopped. */
+function usersRelieved(journeys: readonly JourneyCount[], restartMs: number): boolean {
+  const troubledFrom = (startMs: number, endMs: number): number =>
+    mean(journeys.filter(({ fromMs }) => fromMs >= startMs && fromMs < endMs).map(({ failed, slow }) => failed + slow));
+  const before = troubledFrom(restartMs - 2 * MINUTE, restartMs);
+  return before >= 2 && troubledFrom(restartMs + STEP_MS, restartMs + 3 * STEP_MS) <= before / 4;
 }
 
 async function cure(app: App, fault: Fault, seed: number, { onsetMs, firstAlertMs }: Admission): Promise<void> {
@@ -102,7 +112,7 @@ async function trial(
   candidate: Fault,
   seed: number,
   { onsetMs, lifetimeMs, tailMs, actAtMs, action }: Trial,
-): Promise<History> {
+): Promise<History & { journeys: JourneyCount[] }> {
   const fault = { ...candidate, onsetMs, firstAlertMs: 0, footprint: [], restartHelps: false };
   const planned = planAt({ fault, lifetimeMs }, INJECT_AT_MS, 1);
   const events: EvidenceEvent[] = [];
@@ -131,7 +141,7 @@ async function trial(
   });
   const [failed] = eventsOf(events, 'fault.failed');
   need(!failed, `it cannot be injected: ${failed?.error}`);
-  const last = eventsOf(events, 'journeys.counted').at(-1);
-  need(last?.failed === 0, 'users still fail after its clean-up');
-  return historyOf(events);
+  const journeys = eventsOf(events, 'journeys.counted');
+  need(journeys.at(-1)?.failed === 0, 'users still fail after its clean-up');
+  return { ...historyOf(events), journeys };
 }

@@ -19,7 +19,8 @@ const CRASH_COUNTS_MS = 10 * MINUTE;
 
 interface Path {
   journey: string;
-  zone: Zone;
+  /** Undefined for a journey that crosses zones, which is the only way to see that they disagree. */
+  zone: Zone | undefined;
 }
 
 export interface ProbeOptions {
@@ -50,7 +51,7 @@ export class Probe {
     this.#startedMs = clock.now();
     this.#paths = application.journeys
       .filter(({ through }) => isZone(target) || through.includes(target))
-      .flatMap(({ name }) => ZONES.map((zone) => ({ journey: name, zone })));
+      .flatMap(({ name }) => [...ZONES, undefined].map((zone) => ({ journey: name, zone })));
   }
 
   /** Resolves once the probe has been stopped. */
@@ -97,7 +98,9 @@ export class Probe {
     const key = deriveKey(this.#options.key, this.#journeys++);
     await this.#options.clock.sleep(index * STAGGER_MS);
     const { outcome, detail } = await isolation.runJourney(path.journey, path.zone, key);
-    return outcome === 'ok' ? undefined : { path, detail: `${path.journey} from ${path.zone}: ${detail}` };
+    return outcome === 'ok'
+      ? undefined
+      : { path, detail: `${path.journey} in ${path.zone ?? 'both zones'}: ${detail}` };
   }
 
   /** A crash, since the injection, of one of the target's pods that takes traffic. */

@@ -21,6 +21,11 @@ const USER_ATTEMPTS = 3;
 const TRACES_KEPT = 400;
 const NOTABLE_TRACE_MS = 400;
 
+/** The load balancer picks a zone for each request. */
+function balancedZone(key: number): Zone {
+  return ZONES[drawAt(key, 4) < 0.5 ? 0 : 1];
+}
+
 /** The load balancer and what comes through it: users, probes and single requests. */
 export class EmbeddedTraffic implements Traffic {
   readonly journeys$ = new Subject<JourneyTally>();
@@ -107,7 +112,7 @@ export class EmbeddedTraffic implements Traffic {
         return runJourney(journey, journeyKey, {
           clock,
           attempts: 1,
-          send: (route, body, key) => this.#enter(flow, key, zone, application.entry, route, body),
+          send: (route, body, key) => this.#enter(flow, key, zone ?? balancedZone(key), application.entry, route, body),
           stored: async (table, key) => flow.data.table(table)?.get(key),
           checked: () => undefined,
         });
@@ -119,13 +124,13 @@ export class EmbeddedTraffic implements Traffic {
   async #visit({ journey, key: journeyKey }: Arrival): Promise<void> {
     const { clock, application, metrics } = this.#world;
     const flow = { data: this.#data, probe: undefined, calls: 0 };
-    // The load balancer picks a zone for each request. A check or a journey is counted where its last request went.
+    // A check or a journey is counted where its last request went.
     let zone: Zone = ZONES[0];
     const { outcome } = await runJourney(journey, journeyKey, {
       clock,
       attempts: USER_ATTEMPTS,
       send: (route, body, key) => {
-        zone = ZONES[drawAt(key, 4) < 0.5 ? 0 : 1];
+        zone = balancedZone(key);
         return this.#enter(flow, key, zone, application.entry, route, body);
       },
       stored: async (table, key) => this.#data.table(table)?.get(key),

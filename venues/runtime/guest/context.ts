@@ -8,6 +8,7 @@ export interface ContextPorts {
   log(request: number, level: LogLevel, message: string): void;
   now(): number;
   stream(seed: number): () => number;
+  error(status: number, message: string): Error;
 }
 
 export interface Started {
@@ -16,16 +17,18 @@ export interface Started {
 }
 
 /** Makes the `ctx` that a handler gets for one request. apps/lib/context.d.ts describes it as service code sees it. */
-export function contextFactory(ports: ContextPorts): (request: number, seed: number) => object {
+export function contextFactory(): (ports: ContextPorts, request: number, seed: number) => object {
   class Tables {
+    readonly #ports: ContextPorts;
     readonly #request: number;
     readonly #transaction: number;
-    constructor(request: number, transaction: number) {
+    constructor(ports: ContextPorts, request: number, transaction: number) {
+      this.#ports = ports;
       this.#request = request;
       this.#transaction = transaction;
     }
     #run(kind: OperationKind, table: string, key: string, value?: unknown): Promise<unknown> {
-      return ports.perform(this.#request, kind, table, key, value, this.#transaction).result;
+      return this.#ports.perform(this.#request, kind, table, key, value, this.#transaction).result;
     }
     get(table: string, key: string): Promise<unknown> {
       return this.#run('db.get', table, key);
@@ -52,9 +55,9 @@ export function contextFactory(ports: ContextPorts): (request: number, seed: num
       return this.#run('db.lock', table, key);
     }
     async begin(): Promise<Tables> {
-      const { id, result } = ports.perform(this.#request, 'db.begin', '', '', undefined, 0);
+      const { id, result } = this.#ports.perform(this.#request, 'db.begin', '', '', undefined, 0);
       await result;
-      return new Tables(this.#request, id);
+      return new Tables(this.#ports, this.#request, id);
     }
     commit(): Promise<unknown> {
       return this.#run('db.commit', '', '');
@@ -65,18 +68,20 @@ export function contextFactory(ports: ContextPorts): (request: number, seed: num
   }
 
   class Context {
+    readonly #ports: ContextPorts;
     readonly #request: number;
     readonly #seed: number;
     #random: (() => number) | undefined;
-    constructor(request: number, seed: number) {
+    constructor(ports: ContextPorts, request: number, seed: number) {
+      this.#ports = ports;
       this.#request = request;
       this.#seed = seed;
     }
     #run(kind: OperationKind, name: string, key: string, value?: unknown, amount = 0): Promise<unknown> {
-      return ports.perform(this.#request, kind, name, key, value, amount).result;
+      return this.#ports.perform(this.#request, kind, name, key, value, amount).result;
     }
     get db(): Tables {
-      return new Tables(this.#request, 0);
+      return new Tables(this.#ports, this.#request, 0);
     }
     get cache(): object {
       return {
@@ -87,7 +92,7 @@ export function contextFactory(ports: ContextPorts): (request: number, seed: num
       };
     }
     get log(): object {
-      const at = (level: LogLevel) => (message: unknown) => ports.log(this.#request, level, String(message));
+      const at = (level: LogLevel) => (message: unknown) => this.#ports.log(this.#request, level, String(message));
       return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
     }
     call(service: string, route: string, input: unknown): Promise<unknown> {
@@ -103,20 +108,20 @@ export function contextFactory(ports: ContextPorts): (request: number, seed: num
       return this.#run('sleep', '', '', undefined, ms);
     }
     config(key: string): unknown {
-      if (!Object.hasOwn(ports.settings, key)) throw new Error(`no setting named ${key}`);
-      return ports.settings[key];
+      if (!Object.hasOwn(this.#ports.settings, key)) throw new Error(`no setting named ${key}`);
+      return this.#ports.settings[key];
     }
     now(): number {
-      return ports.now();
+      return this.#ports.now();
     }
     random(): number {
-      this.#random ??= ports.stream(this.#seed);
+      this.#random ??= this.#ports.stream(this.#seed);
       return this.#random();
     }
     error(status: number, message: string): Error {
-      return Object.assign(new Error(message), { status });
+      return this.#ports.error(status, message);
     }
   }
 
-  return (request, seed) => new Context(request, seed);
+  return (ports, request, seed) => new Context(ports, request, seed);
 }

@@ -6,6 +6,7 @@ import { measure } from './measure.ts';
 import { createRealm } from './realm.ts';
 import { runTests } from './run-tests.ts';
 import { serve } from './serve.ts';
+import { statusError } from './status-error.ts';
 
 /**
  * The code that runs beside a service, in whichever engine. The sandbox gets these functions as text, so each may use
@@ -20,6 +21,7 @@ export const GUEST_PARTS: GuestParts = {
   measure,
   runTests,
   serve,
+  statusError,
 };
 
 export interface GuestParts {
@@ -31,4 +33,5 @@ export interface GuestParts {
   measure: typeof measure;
   runTests: typeof runTests;
   serve: typeof serve;
+  statusError: typeof statusError;
 }

@@ -1,4 +1,5 @@
 import type { Guest, GuestOptions, Host } from '../protocol.ts';
+import type { ContextPorts } from './context.ts';
 import type { GuestParts } from './parts.ts';
 import type { Realm } from './realm.ts';
 
@@ -13,10 +14,12 @@ export function serve(parts: GuestParts, realm: Realm, options: GuestOptions, ho
   const pending = new Map<number, Pending>();
   let lastOperation = 0;
 
-  const contextFor = parts.contextFactory({
+  const contextFor = parts.contextFactory();
+  const ports: ContextPorts = {
     settings: options.settings,
     now: () => Math.floor(realm.time.nowMs),
     stream: (seed) => realm.stream(seed),
+    error: parts.statusError,
     log: (request, level, message) => host.log(request, level, message),
     perform(request, kind, name, key, value, amount) {
       const id = ++lastOperation;
@@ -31,7 +34,7 @@ export function serve(parts: GuestParts, realm: Realm, options: GuestOptions, ho
       host.perform({ id, request, kind, name: String(name), key: String(key), body, amount: Number(amount) || 0 });
       return { id, result };
     },
-  });
+  };
 
   const routes = realm.load(options.entry);
   const loadedBytes = parts.measure(realm.topLevelVariables());
@@ -47,7 +50,7 @@ export function serve(parts: GuestParts, realm: Realm, options: GuestOptions, ho
     const handler = routes[route] as ((context: object, input: unknown) => unknown) | undefined;
     if (typeof handler !== 'function') return host.finish(request, 404, `Cannot POST /${route}`);
     try {
-      const answer = await handler(contextFor(request, seed), JSON.parse(body));
+      const answer = await handler(contextFor(ports, request, seed), JSON.parse(body));
       host.finish(request, 200, JSON.stringify(answer) ?? 'null');
     } catch (error) {
       fail(request, error);
@@ -67,7 +70,7 @@ export function serve(parts: GuestParts, realm: Realm, options: GuestOptions, ho
       if (status === 200) return waiting.resolve(JSON.parse(body));
       // Code that forgot to await this operation loses the error; the process does not.
       waiting.result.catch(() => undefined);
-      waiting.reject(Object.assign(new Error(body), { status }));
+      waiting.reject(parts.statusError(status, body));
     },
     retainedBytes: () => Math.max(0, parts.measure(realm.topLevelVariables()) - loadedBytes),
   };
