@@ -16,6 +16,7 @@ export const CATEGORIES = {
   memory: "something else using a pod's memory, or a store that is out of it",
   network: 'delay, loss, failed name lookups or an unreachable zone',
   clock: 'a wrong clock',
+  scheduling: 'pods that fit no node',
   disk: 'a full disk',
   access: 'an expired credential or a revoked grant',
   contention: 'a foreign session that locks or hogs a store',

@@ -18,6 +18,8 @@ const ROLLOUT_MS = 20 * SECOND;
 export const NOISE_TAIL_MS = 70 * SECOND;
 /** Chosen so that about a quarter of a marathon's alerts are noise. */
 const NUISANCES_PER_FAULT = 5;
+/** On a cluster a batch job burns real CPU, so it is drawn less often than the other causes. */
+const BATCH_JOB_WEIGHT = 0.25;
 const NUISANCE_SECONDS = { least: 50, most: 150 };
 
 export type Placed = PlannedFault & { fault: AdmittedFault };
@@ -81,7 +83,7 @@ export function planNoise(random: Random, app: App, faults: readonly Placed[], d
         ),
     );
     if (open.length === 0) continue;
-    const nuisance = random.pick(open);
+    const nuisance = random.weighted(open, ({ cause }) => (cause === 'batch-job' ? BATCH_JOB_WEIGHT : 1));
     planned.push({ nuisance, cause: nuisance.cause, target: nuisance.target, zone: random.pick(ZONES), atMs, untilMs });
   }
   return planned.map(({ nuisance: _nuisance, ...noise }) => noise).sort((a, b) => a.atMs - b.atMs);

@@ -59,7 +59,7 @@ export function resolveRun(
   const typedFlags = Object.fromEntries(Object.entries(flags).map(([flag, value]) => [normalKey(flag), value]));
   const fromFlags = checked(optionsSchema, typedFlags, flagName, () => FIELDS);
   const file = configPath === undefined ? undefined : readYamlFile(configPath);
-  const fromFile = file ? checked(optionsSchema, file.value ?? {}, fileNamer(file), () => FIELDS) : {};
+  const fromFile = file ? checked(optionsSchema, file.value, fileNamer(file), () => FIELDS) : {};
 
   const options = { ...fromFile, ...fromFlags };
   const inFile = (field: Field): boolean => field in fromFile && !(field in fromFlags);

@@ -4,12 +4,12 @@ import type { Ground } from '../world.ts';
 import type { Dataset } from './dataset.ts';
 import { QUOTA_BYTES, type Refusal, type Reply, type Statement, StoreServer, type Wording } from './server.ts';
 
-const BASE_MB = 64;
+const BASE_MB = 48;
 const COMMAND_MS = { least: 0.8, spread: 0.6 };
 const LONGEST_TTL_MS = 3_600_000;
 const POLICIES = ['noeviction', 'allkeys-lru'];
 
-const DEFAULTS = { maxmemory_mb: 512, maxmemory_policy: 'noeviction' };
+const DEFAULTS = { maxmemory_mb: 128, maxmemory_policy: 'noeviction' };
 
 export const REDIS_WORDING: Wording = {
   expired: () => 'WRONGPASS invalid username-password pair or user is disabled',
