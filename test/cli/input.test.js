@@ -1,0 +1,71 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { resolveRun } from '../../cli/config/run-options.ts';
+import { InputError } from '../../common/errors.ts';
+import { marathon } from '../support/cli.js';
+import { scratch } from '../support/scratch.js';
+
+function resolved(content, flags = {}, schedule = '') {
+  const folder = scratch();
+  writeFileSync(join(folder, 'run.yaml'), content);
+  writeFileSync(join(folder, 'faults.yaml'), schedule);
+  return resolveRun(join(folder, 'run.yaml'), flags).setup.config;
+}
+
+const CLEAN = 'agent: oracle\nseed: 7\nschedule: short\ncadence: 90s\nthink-time: 2s\n';
+
+test.each([
+  ['CRLF and a BOM', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
+  ['UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
+  ['other letter case', CLEAN.toUpperCase()],
+  ['quoted numbers', CLEAN.replace('7', '"7"')],
+  ['tabs after colons', CLEAN.replaceAll(': ', ':\t')],
+  ['other spellings', CLEAN.replace('90s', '1 min 30 s').replace('think-time', 'thinkTime')],
+])('a config with %s means the same', (_, content) => {
+  expect(resolved(content)).toEqual(resolved(CLEAN));
+  expect(resolved(content)).toMatchObject({ agent: 'oracle', seed: 7, cadenceMs: 90_000, thinkTime: 2000 });
+});
+
+test('flags win over the file', () => {
+  expect(resolved(CLEAN, { seed: '8' })).toMatchObject({ agent: 'oracle', seed: 8 });
+});
+
+test.each([
+  ['seed: 1\nagnet: noop', /run\.yaml:2.*agnet.*did you mean agent/],
+  ['agent: runbok', /run\.yaml:1.*agent.*did you mean runbook/],
+  ['\n\ncadence: 120', /run\.yaml:3.*cadence.*write 120s/],
+  ['seed: 1.5', /run\.yaml:1.*seed.*whole number/],
+  ['seed:', /run\.yaml:1.*seed.*has no value/],
+  ['seed: 1\nseed: 2', /run\.yaml:2.*seed/],
+  ['budget: 3m', /run\.yaml:1.*budget.*longer than the cadence/],
+  ['schedule: shrot', /run\.yaml:1.*schedule.*did you mean short/],
+  ['concurrency: 50', /run\.yaml:1.*concurrency.*the highest is/],
+  ['', /run\.yaml.*field: value/],
+  ['- seed', /run\.yaml.*field: value/],
+  ['seed: [1', /run\.yaml:1/],
+])('%j is refused with its place and a way out', (content, message) => {
+  expect(() => resolved(content)).toThrow(InputError);
+  expect(() => resolved(content)).toThrow(message);
+});
+
+test.each([
+  ['  - fault: wedged-pod/crat\n    at: 1m', /faults\.yaml:2.*fault.*did you mean wedged-pod\/cart/],
+  ['  - fault: wedged-pod/cart\n    at: 1m\n    lifetime: 1m', /faults\.yaml:4.*lifetime.*or more/],
+  ['  - { fault: wedged-pod/cart, at: 1m }\n  - { fault: killed-pod/cart, at: 2m }', /faults\.yaml:3.*at.*or later/],
+  ['  - fault: wedged-pod/cart', /faults\.yaml:2.*at.*has no value/],
+])('a schedule with %j is refused with its place and a way out', (lines, message) => {
+  expect(() => resolved('schedule: faults.yaml', {}, `faults:\n${lines}`)).toThrow(message);
+});
+
+test.each([
+  [['run', '--seed', 'one'], '--seed "one" is not a whole number'],
+  [['run', '--sede', '1'], '--seed'],
+  [['run', 'missing.yaml'], 'missing.yaml'],
+  [['score', 'missing.tar.gz'], 'missing.tar.gz'],
+  [['faults', 'validate', 'wedgd-pod'], 'did you mean wedged-pod'],
+])('%j exits with 2 before anything starts', async (args, message) => {
+  const folder = scratch();
+  expect(await marathon(folder, args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+  expect(readdirSync(folder)).toEqual([]);
+});

@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { loadApp } from '../../apps/index.ts';
+import { candidatesOf } from '../../faults/catalogue.ts';
+import { code } from '../../faults/code.ts';
+import { admit } from '../../orchestrator/admission/admit.ts';
+
+const app = loadApp('shop');
+const wedged = candidatesOf(app).find(({ id }) => id === 'wedged-pod/storefront');
+const altered = (change) => ({ ...wedged, inject: async (scene) => change(await wedged.inject(scene), scene) });
+const defect = (find, replace) => {
+  const sites = { shop: [{ file: 'cart/index.js', in: 'load', edits: [[find, replace]] }] };
+  return { ...wedged, ...code({ name: 'made-up', summary: '', sites }).faultsOf(app)[0] };
+};
+
+test.each([
+  ['fails the unit tests', defect('stored?.items ?? []', 'stored?.items.slice(1) ?? []'), 'unit tests: '],
+  ['does no harm', defect('stored?.items ?? []', 'stored?.items || []'), 'its probe never fails'],
+  [
+    'heals by itself',
+    altered((injection, { venue }) => venue.workloads.restart('storefront') && injection),
+    /probe (passes again|never fails)/,
+  ],
+  [
+    'has a reference fix that does not work',
+    altered((injection) => ({ ...injection, fix: { tool: 'restart', arguments: { service: 'cart' } } })),
+    'its reference fix does not repair it',
+  ],
+])('a fault that %s is not admitted', async (_, fault, reason) => {
+  expect(await admit(app, fault, 0)).toMatchObject({ admitted: false, reason: expect.stringMatching(reason) });
+});

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { playScript } from '../support/play.js';
+
+const resultsOf = ({ of }, id, fromSeconds) => [
+  ...new Set(
+    of('probe.judged')
+      .filter(({ fault, atMs }) => fault === id && atMs >= fromSeconds * 1000)
+      .map(({ result }) => result),
+  ),
+];
+
+test.each([
+  ['its caller', 'wedged-pod/storefront'],
+  ['a service that it calls', 'wedged-pod/catalog'],
+  ['a store that it uses', 'revoked-grant/cache/cart'],
+  ['a whole zone', 'zone-outage/zone-a'],
+])('a repaired service passes its probe while %s is still broken', async (_, other) => {
+  const run = await playScript({
+    faults: { 'killed-pod/cart': 10, [other]: 20 },
+    seconds: 170,
+    script: { 60: ({ use }) => use('restart', { service: 'cart' }) },
+  });
+  expect(resultsOf(run, 'F1', 100)).toEqual(['pass']);
+  expect(resultsOf(run, 'F2', 40)).toEqual(['fail']);
+  expect(run.score.faults.map(({ repaired }) => repaired)).toEqual([true, false]);
+});
+
+test('clean-up waits for a fix made just before the deadline, and for its hold', async () => {
+  const { score, of } = await playScript({
+    faults: { 'wrong-port/search': 1 },
+    script: { 240: ({ use, faults: [{ fix }] }) => use(fix.tool, fix.arguments) },
+  });
+  expect(score.faults[0]).toMatchObject({ deadlineSeconds: 241, repaired: true });
+  expect(of('fault.cleaned')[0].atMs).toBeGreaterThan(320_000);
+});
+
+test('a restart only masks a leak', async () => {
+  const run = await playScript({
+    faults: { 'unbounded-cache/pricing/quote': 10 },
+    config: { schedule: [{ fault: 'unbounded-cache/pricing/quote', atMs: 10_000, lifetimeMs: 400_000 }] },
+    script: { 180: ({ use }) => use('restart', { service: 'pricing' }) },
+  });
+  expect(run.score.faults[0].repaired).toBe(false);
+  expect(run.score.faults[0].reasons.repaired.reason).toContain('failed again');
+});

@@ -1,0 +1,53 @@
+import { liveSource } from '../../agent-runtime/live-source.ts';
+import { Workspace } from '../../agent-runtime/workspace.ts';
+import { DEFAULT_CONFIG } from '../../orchestrator/run/config.ts';
+import { play } from '../../orchestrator/run/play.ts';
+import { setUp } from '../../orchestrator/run/setup.ts';
+import { scoreEvidence } from '../../scoring/score.ts';
+import { scratch } from './scratch.js';
+
+/**
+ * Plays faults, given as `{ 'fault/id': atSeconds }`, against an agent and with nothing harmless around them.
+ * `script` gives what the agent does at each invocation, by its time in seconds. The agent is invoked every 30 s. Unlike
+ * a real one it is handed the answers, and an error that it throws fails the test.
+ */
+export async function playScript({ faults = {}, script = {}, seconds, config, ...options }) {
+  const listed = Object.entries(faults).map(([fault, at]) => ({ fault, atMs: at * 1000, lifetimeMs: 240_000 }));
+  const setup = setUp({ ...DEFAULT_CONFIG, cadenceMs: 30_000, budgetMs: 25_000, schedule: listed, ...config });
+  const durationMs = seconds ? seconds * 1000 : setup.schedule.durationMs;
+  const [events, inputs, errors] = [[], [], []];
+  const pending = new Set(Object.keys(script).map(Number));
+  await play({
+    ...setup,
+    schedule: { ...setup.schedule, durationMs, deploys: [], noise: [] },
+    workspace: new Workspace(scratch()),
+    onEvent: (event) => events.push(event),
+    onInput: (input) => inputs.push(input),
+    sourceFor: ({ clock, answers }) =>
+      liveSource({
+        clock,
+        thinkTime: config?.thinkTime ?? 0,
+        agent: {
+          async invoke(briefing, tools) {
+            pending.delete(briefing.nowSeconds);
+            const call = (tool, args) => tools.call(tool, args);
+            const use = async (tool, args) => resultOf(await call(tool, args));
+            try {
+              await script[briefing.nowSeconds]?.({ briefing, call, use, faults: answers().faults });
+            } catch (error) {
+              errors.push(error);
+            }
+          },
+        },
+      }),
+    ...options,
+  });
+  if (errors.length > 0) throw errors[0];
+  if (pending.size > 0) throw new Error(`the agent was not invoked at ${[...pending].join(', ')} s`);
+  return { events, inputs, score: scoreEvidence(events), of: (type) => events.filter((event) => event.type === type) };
+}
+
+function resultOf(reply) {
+  if (!reply.ok) throw new Error(`${reply.error.kind}: ${reply.error.message}`);
+  return reply.result;
+}

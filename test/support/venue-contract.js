@@ -1,0 +1,273 @@
+import { expect, test } from 'vitest';
+import { ZONES } from '../../venues/application.ts';
+import { StoreCommandError } from '../../venues/venue.ts';
+
+const LONGEST_WAIT_MS = 120_000;
+
+/** A running venue, with the few moves that the contract makes on it. */
+function driverOf({ venue, clock, releases, app }) {
+  let revisions = 0;
+  const driver = {
+    venue,
+    clock,
+    app,
+    send: (service, route, input = {}, zone = 'zone-a') => venue.traffic.send({ service, route, input, zone }),
+    workload: async (service, zone = 'zone-a') =>
+      (await venue.workloads.list()).find((each) => each.service === service && each.zone === zone),
+    /** Resolves with the first result of `attempt` that does not throw. */
+    async eventually(attempt) {
+      for (const endMs = clock.now() + LONGEST_WAIT_MS; ; await clock.sleep(1000)) {
+        try {
+          return await attempt();
+        } catch (error) {
+          if (clock.now() > endMs) throw error;
+        }
+      }
+    },
+    answers: (request, expected) =>
+      driver.eventually(async () => expect(await driver.send(...request)).toMatchObject(expected)),
+    /** Deploys the known-good service with other settings in zone-a, or with more code. */
+    deploy(service, { settings = {}, code } = {}) {
+      const { source, ...good } = releases.get(service);
+      const files = { ...source.files, [source.entry]: source.files[source.entry] + (code ?? '') };
+      return venue.workloads.deploy(service, {
+        revision: `r${++revisions}`,
+        settings: { ...good.settings, 'zone-a': { ...good.settings['zone-a'], ...settings } },
+        source: { ...source, files, trusted: !code },
+      });
+    },
+  };
+  return driver;
+}
+
+const CART = ['cart', 'get', { cartId: 'contract' }];
+const PRODUCT = ['catalog', 'get', { sku: 'sku-001' }];
+const ADD_TO_CART = ['cart', 'setItem', { cartId: 'contract', sku: 'sku-001', quantity: 1 }];
+const OK = { status: 200 };
+const failing = (text) => ({ status: 500, body: expect.stringContaining(text) });
+
+/**
+ * What every venue must do. `withShop` runs its argument against the running shop, as `{ venue, clock, releases, app }`.
+ * Each test leaves the shop healthy, so that a venue which is slow to start can serve them all.
+ */
+export function venueContract(withShop) {
+  const inShop = (body) => withShop((shop) => body(driverOf(shop)));
+
+  test('every service runs in both zones, and every journey is answered rightly', () =>
+    inShop(async ({ venue, app }) => {
+      const workloads = await venue.workloads.list();
+      expect(workloads.filter(({ pods }) => pods.length === 1 && pods[0].ready)).toHaveLength(2 * app.services.length);
+      const isolation = await venue.traffic.isolate('storefront');
+      for (const [index, { name }] of app.journeys.entries()) {
+        const { outcome, detail } = await isolation.runJourney(name, ZONES[index % 2], index);
+        expect(outcome === 'failed' ? detail : 'right').toBe('right');
+      }
+      await isolation.close();
+    }));
+
+  test('a request leaves a metric, a log line and a trace', () =>
+    inShop(async ({ venue, clock, send, eventually }) => {
+      const answer = await send('cart', 'setItem', { cartId: 'contract', sku: 'sku-none', quantity: 1 }, 'zone-b');
+      expect(answer.status).toBe(404);
+      await eventually(async () => {
+        const line = (await venue.telemetry.logs('catalog', { zone: 'zone-b' })).find(({ message }) =>
+          message.includes('sku-none'),
+        );
+        const trace = (await venue.telemetry.traces()).find(({ id }) => id === line.traceId);
+        expect(trace.spans.slice(0, 2)).toMatchObject([
+          { parent: -1, target: 'cart', zone: 'zone-b', status: 404 },
+          { parent: 0, target: 'catalog', zone: 'zone-b', status: 404 },
+        ]);
+        expect(
+          venue.telemetry.metrics.read('catalog', 'zone-b', { count: 'not_found' }, clock.now(), 60_000),
+        ).toBeGreaterThan(0);
+      });
+    }));
+
+  test('a deploy rolls the zone that changed, and a restart replaces pods', () =>
+    inShop(async ({ venue, workload, deploy, answers }) => {
+      const pods = () =>
+        Promise.all(ZONES.map(async (zone) => (await workload('cart', zone)).pods.map(({ name }) => name).join()));
+      const before = await pods();
+      expect(await deploy('cart', { settings: { 'cart.maxQuantity': 0 } })).toBe(true);
+      await answers(ADD_TO_CART, { status: 400 });
+      const after = await pods();
+      expect([after[0] === before[0], after[1] === before[1]]).toEqual([false, true]);
+      await deploy('cart');
+      expect(await venue.workloads.restart('cart', 'zone-b')).toBe(true);
+      expect((await pods())[1]).not.toBe(before[1]);
+      expect(await venue.workloads.scale('cart', 2)).toBe(true);
+      expect((await workload('cart')).pods.map(({ ready }) => ready)).toEqual([true, true]);
+      await venue.workloads.scale('cart', 1);
+    }));
+
+  test.each([
+    ['a missing image', { image: 'runtime:0.0.0' }, { status: expect.stringMatching(/ImagePull/) }],
+    ['a wrong readiness path', { 'readiness.path': '/nowhere' }, { status: 'Running' }],
+    ['too little memory', { 'resources.memoryMi': 16 }, { lastTermination: { reason: 'OOMKilled', exitCode: 137 } }],
+  ])("%s takes a zone's pods down, and a shift avoids them", (_, settings, pod) =>
+    inShop(async ({ venue, clock, deploy, workload, answers, eventually }) => {
+      expect(await deploy('cart', { settings })).toBe(false);
+      await eventually(async () => expect((await workload('cart')).pods).toMatchObject([{ ready: false, ...pod }]));
+      await answers(CART, { status: 503 });
+      await venue.traffic.shift({ service: 'cart', awayFrom: 'zone-a', untilMs: clock.now() + 600_000 });
+      await answers(CART, OK);
+      await venue.traffic.shift({ service: 'cart', awayFrom: 'zone-a', untilMs: 0 });
+      expect(await venue.traffic.shifts()).toEqual([]);
+      expect(await deploy('cart')).toBe(true);
+    }),
+  );
+
+  test('a disruption fires an alert, and fails the probe of its target alone', () =>
+    inShop(async ({ venue, answers, eventually }) => {
+      const alerts = [];
+      const watching = venue.telemetry.alerts$.subscribe(({ state, alert }) =>
+        alerts.push(`${state} ${alert.service} ${alert.zone}`),
+      );
+      const id = await venue.disruptions.start({ kind: 'dns', service: 'cart', zone: 'zone-a' });
+      await answers(CART, failing('EAI_AGAIN'));
+      const failsFor = async (target, zone) => {
+        const isolation = await venue.traffic.isolate(target);
+        const { outcome } = await isolation.runJourney('fill-cart', zone, 1);
+        await isolation.close();
+        return outcome === 'failed';
+      };
+      expect([
+        await failsFor('cart', 'zone-a'),
+        await failsFor('cart', 'zone-b'),
+        await failsFor('storefront', 'zone-a'),
+      ]).toEqual([true, false, false]);
+      await eventually(() => expect(alerts).toContain('fired cart zone-a'));
+      await venue.disruptions.stop(id);
+      await venue.disruptions.stop(id);
+      await answers(CART, OK);
+      watching.unsubscribe();
+    }));
+
+  test.each([
+    [
+      'db',
+      { action: 'revoke', service: 'catalog' },
+      { action: 'grant', service: 'catalog' },
+      PRODUCT,
+      'permission denied for table products',
+    ],
+    [
+      'db',
+      { action: 'expire_credential', service: 'catalog' },
+      { action: 'renew_credential', service: 'catalog' },
+      PRODUCT,
+      'password authentication failed',
+    ],
+    ['cache', { action: 'revoke', service: 'cart' }, { action: 'grant', service: 'cart' }, CART, 'NOPERM'],
+    [
+      'cache',
+      { action: 'expire_credential', service: 'cart' },
+      { action: 'renew_credential', service: 'cart' },
+      CART,
+      'WRONGPASS',
+    ],
+    [
+      'cache',
+      { action: 'set', setting: 'maxmemory_mb', value: 32 },
+      { action: 'set', setting: 'maxmemory_mb', value: 128 },
+      ADD_TO_CART,
+      'OOM command not allowed',
+    ],
+    [
+      'db',
+      {
+        action: 'open_session',
+        session: {
+          id: 4321,
+          client: 'migrate',
+          statement: 'ALTER TABLE products ADD COLUMN note text',
+          locksTable: 'products',
+        },
+      },
+      { action: 'terminate_session', session: 4321 },
+      PRODUCT,
+      'statement timeout',
+    ],
+  ])('on %s, %j reaches its clients, shows on inspection and can be undone', (store, harm, cure, request, message) =>
+    inShop(async ({ venue, answers }) => {
+      const stateOf = async () => {
+        const { settings, roles, sessions } = await venue.stores.inspect(store);
+        return { settings, roles, sessions: sessions.map(({ id }) => id) };
+      };
+      const before = await stateOf();
+      await venue.stores.apply(store, harm);
+      await answers(request, failing(message));
+      expect(await stateOf()).not.toEqual(before);
+      await venue.stores.apply(store, cure);
+      await answers(request, OK);
+      expect(await stateOf()).toEqual(before);
+    }),
+  );
+
+  test('a store refuses a command that makes no sense', () =>
+    inShop(async ({ venue }) => {
+      for (const [store, command] of [
+        ['db', { action: 'grant', service: 'nobody"; DROP TABLE products; --' }],
+        ['db', { action: 'set', setting: 'fsync', value: false }],
+        ['db', { action: 'terminate_session', session: 1 }],
+        ['db', { action: 'create_index', table: 'products', index: 'colour' }],
+        ['cache', { action: 'set', setting: 'maxmemory_policy', value: 'sometimes' }],
+        ['cache', { action: 'resume', topic: 'order.placed' }],
+        ['queue', { action: 'resume', topic: 'nothing' }],
+      ]) {
+        await expect(venue.stores.apply(store, command)).rejects.toThrow(StoreCommandError);
+      }
+    }));
+
+  test('a paused topic keeps its messages until it is resumed', () =>
+    inShop(async ({ venue, send, eventually }) => {
+      const topic = 'giftcard.loaded';
+      const card = {
+        giftCardId: 'contract',
+        paymentId: 'contract',
+        email: 'a@example.com',
+        amountCents: 500,
+        card: '4242424242424242',
+      };
+      const state = async () => (await venue.stores.inspect('queue')).topics.find((each) => each.topic === topic);
+      const inbox = async () =>
+        JSON.parse((await send('notification', 'inbox', { reference: 'contract' })).body).messages;
+      await venue.stores.apply('queue', { action: 'pause', topic });
+      expect(await send('payment', 'loadGiftCard', card)).toMatchObject({ status: 200, body: '{"balanceCents":500}' });
+      expect(await state()).toMatchObject({ paused: true, depth: expect.toSatisfy((depth) => depth > 0) });
+      expect(await inbox()).toEqual([]);
+      await venue.stores.apply('queue', { action: 'resume', topic });
+      await eventually(async () => expect(await inbox()).toHaveLength(1));
+    }));
+
+  test('patched code has transactions and row locks, and only its own tables', () =>
+    inShop(async ({ deploy, answers, send }) => {
+      const code = `
+      export async function exercise(ctx) {
+        const failure = (promise) => promise.then(() => 'none', ({ message }) => message);
+        const tx = await ctx.db.begin();
+        await tx.put('gift_cards', "o'k", { balanceCents: 1 });
+        const [inside, outside] = [await tx.increment('gift_cards', "o'k", 'balanceCents', 2), await ctx.db.get('gift_cards', "o'k")];
+        const blocked = await failure(ctx.db.put('gift_cards', "o'k", {}));
+        await tx.rollback();
+        const inserts = [await ctx.db.insert('gift_cards', "o'k", { a: 1 }), await ctx.db.insert('gift_cards', "o'k", { a: 2 })];
+        const many = await ctx.db.getMany('gift_cards', ['none', "o'k"]);
+        await ctx.db.delete('gift_cards', "o'k");
+        const foreign = await failure(ctx.db.get('users', 'anyone'));
+        return { inside, outside, blocked, inserts, many, foreign, deleted: await ctx.db.get('gift_cards', "o'k") };
+      }`;
+      expect(await deploy('payment', { code })).toBe(true);
+      await answers(['payment', 'exercise'], OK);
+      expect(JSON.parse((await send('payment', 'exercise')).body)).toEqual({
+        inside: 3,
+        outside: null,
+        blocked: 'canceling statement due to statement timeout',
+        inserts: [true, false],
+        many: [null, { a: 1 }],
+        foreign: 'permission denied for table users',
+        deleted: null,
+      });
+      await deploy('payment');
+    }));
+}
