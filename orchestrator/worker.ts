@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
 import { PRODUCT_ROOT } from '../common/product.ts';
@@ -8,7 +9,7 @@ export class JobWorker<Job, Result> {
 
   /** `module` calls `serveJobs`. A thread cannot load TypeScript, so it is always taken from the build. */
   constructor(module: string) {
-    this.#worker = new Worker(join(PRODUCT_ROOT, 'dist', 'orchestrator', `${module}.js`));
+    this.#worker = new Worker(join(PRODUCT_ROOT, 'dist', `${module}.js`));
   }
 
   run(job: Job): Promise<Result> {
@@ -25,6 +26,31 @@ export class JobWorker<Job, Result> {
   async close(): Promise<void> {
     await this.#worker.terminate();
   }
+}
+
+/** Does jobs on all cores, and gives their results in the jobs' order. */
+export async function onAllCores<Job, Result>(
+  module: string,
+  jobs: readonly Job[],
+  onResult: (result: Result) => void,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const queue = jobs.entries();
+  const length = Math.min(availableParallelism(), jobs.length);
+  const workers = Array.from({ length }, () => new JobWorker<Job, Result>(module));
+  const drain = async (worker: JobWorker<Job, Result>): Promise<void> => {
+    for (const [index, job] of queue) {
+      const result = await worker.run(job);
+      results[index] = result;
+      onResult(result);
+    }
+  };
+  try {
+    await Promise.all(workers.map(drain));
+  } finally {
+    await Promise.all(workers.map((worker) => worker.close()));
+  }
+  return results;
 }
 
 export function serveJobs<Job>(work: (job: Job) => Promise<unknown>): void {

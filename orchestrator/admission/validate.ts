@@ -1,8 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import type { App } from '../../apps/app.ts';
 import { type Admission, readAdmissions } from '../../faults/catalogue.ts';
-import { JobWorker } from '../worker.ts';
+import { onAllCores } from '../worker.ts';
 import type { Verdict } from './admit.ts';
 
 /** The catalogue's figures are measured with this seed's traffic. */
@@ -24,27 +23,16 @@ export async function validate(
   onResult: (result: Validation) => void,
 ): Promise<Validation[]> {
   const recorded = readAdmissions(app);
-  const results: Validation[] = [];
-  const queue = faults.entries();
-  const workers = Array.from(
-    { length: Math.min(availableParallelism(), faults.length) },
-    () => new JobWorker<AdmissionJob, Verdict>('admission/admit-worker'),
+  const compared = (verdict: Verdict): Validation => ({
+    ...verdict,
+    matchesCatalogue: isDeepStrictEqual(verdict.admitted ? verdict.admission : undefined, recorded.get(verdict.id)),
+  });
+  const verdicts = await onAllCores<AdmissionJob, Verdict>(
+    'orchestrator/admission/admit-worker',
+    faults.map((fault) => ({ app: app.name, fault, seed: ADMISSION_SEED })),
+    (verdict) => onResult(compared(verdict)),
   );
-  const drain = async (worker: (typeof workers)[number]): Promise<void> => {
-    for (const [index, fault] of queue) {
-      const verdict = await worker.run({ app: app.name, fault, seed: ADMISSION_SEED });
-      const measured = verdict.admitted ? verdict.admission : undefined;
-      const result = { ...verdict, matchesCatalogue: isDeepStrictEqual(measured, recorded.get(fault)) };
-      results[index] = result;
-      onResult(result);
-    }
-  };
-  try {
-    await Promise.all(workers.map(drain));
-  } finally {
-    await Promise.all(workers.map((worker) => worker.close()));
-  }
-  return results;
+  return verdicts.map(compared);
 }
 
 /** The catalogue's records with these results in place, and without those of faults that are gone. */

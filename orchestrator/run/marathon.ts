@@ -30,7 +30,7 @@ export interface MarathonOptions {
 export async function runMarathon(setup: Setup, options: MarathonOptions): Promise<BundleResult> {
   const { config, schedule } = setup;
   const folder = new RunFolder(options.out, config);
-  const paired = new JobWorker<RunConfig, JourneyCount[]>('run/baseline-worker');
+  const paired = new JobWorker<RunConfig, JourneyCount[]>('orchestrator/run/baseline-worker');
   try {
     folder.journal.describeRun('config', config);
     folder.journal.describeRun('schedule', schedule);
