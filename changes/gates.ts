@@ -3,7 +3,7 @@ import { boundedCache, unique } from '../common/collections.ts';
 import { canonicalJson, sha256 } from '../common/hash.ts';
 import { ZONES } from '../venues/application.ts';
 import type { Engine } from '../venues/runtime/engine.ts';
-import { settingProblems } from '../venues/runtime/settings.ts';
+import { settingProblems } from './config-lint.ts';
 import type { Tree } from './edits.ts';
 import { ConfigError, codeOf, filesIn, filesOf, isTest, settingsOf } from './layout.ts';
 import { lintFile } from './lint.ts';

@@ -35,9 +35,10 @@ export class Pipeline {
     this.#gates = new Gates(app);
   }
 
-  /** Every service as it is at the head. */
-  releases(): Map<string, Release> {
-    return new Map(this.#app.services.map(({ name }) => [name, this.#release(name, 'd0')]));
+  /** Gates every service once, so that the first change does not wait for the linter to load. */
+  async warmUp(): Promise<void> {
+    const engine = this.#engineFor({ trusted: true });
+    for (const { name } of this.#app.services) await this.#gates.check(this.history.head, name, engine);
   }
 
   /** Puts proposals through the gates, and lands nothing. */
@@ -65,23 +66,31 @@ export class Pipeline {
       if ('failure' in checked) return checked;
       const deploy = this.history.land(service, checked, this.#clock.now());
       this.deploys$.next(deploy);
-      return { deploy, rolledOut: this.#workloads.deploy(service, this.#release(service, deploy.id)) };
+      return {
+        deploy,
+        rolledOut: this.#workloads.deploy(service, releaseOf(this.#app, this.history, service, deploy.id)),
+      };
     });
     this.#lastLanding = landing.catch(() => undefined);
     return landing;
   }
+}
 
-  #release(service: string, revision: string): Release {
-    const { head } = this.history;
-    const app = this.#app;
-    const files = codeOf(app, head, service);
-    return {
-      revision,
-      settings: {
-        'zone-a': settingsOf(app, head, service, 'zone-a'),
-        'zone-b': settingsOf(app, head, service, 'zone-b'),
-      },
-      source: { files, entry: entryPath(app, service), trusted: this.history.isTrusted(files) },
-    };
-  }
+/** Every service as it is before any change. */
+export function knownGoodReleases(app: App): Map<string, Release> {
+  const history = new History(app.files);
+  return new Map(app.services.map(({ name }) => [name, releaseOf(app, history, name, 'd0')]));
+}
+
+function releaseOf(app: App, history: History, service: string, revision: string): Release {
+  const { head } = history;
+  const files = codeOf(app, head, service);
+  return {
+    revision,
+    settings: {
+      'zone-a': settingsOf(app, head, service, 'zone-a'),
+      'zone-b': settingsOf(app, head, service, 'zone-b'),
+    },
+    source: { files, entry: entryPath(app, service), trusted: history.isTrusted(files) },
+  };
 }

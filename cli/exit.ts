@@ -27,6 +27,11 @@ export async function forEachBundle(
   }
 }
 
+/** A line of progress. */
+export function note(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value)}\n`);
 }

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { PRODUCT_VERSION } from '../common/product.ts';
+import { DEFAULT_IMAGES } from '../venues/kubernetes/options.ts';
 import { EXIT, exitWith, reportError } from './exit.ts';
 
 /** The command line. Each command's code is loaded only when it runs, so that --help is quick. */
@@ -15,7 +16,18 @@ function command(parent: Command, usage: string, description: string): Command {
   return parent.command(usage).description(description).option('--json', 'print data as JSON on stdout');
 }
 
-command(program, 'run [config.yaml]', 'run a marathon, seal it and score it')
+const CONTEXT = ['--context <name>', 'the cluster, as a context of the kubeconfig'] as const;
+
+function onCluster(parent: Command): Command {
+  return parent
+    .option(...CONTEXT)
+    .option('--node-image <image>', `for the services (default: ${DEFAULT_IMAGES.node})`)
+    .option('--postgres-image <image>', `for the database (default: ${DEFAULT_IMAGES.postgres})`)
+    .option('--redis-image <image>', `for the cache and the queue (default: ${DEFAULT_IMAGES.redis})`)
+    .option('--allow-node-faults', 'also use faults that label nodes');
+}
+
+const run = command(program, 'run [config.yaml]', 'run a marathon, seal it and score it')
   .option('--app <name>', 'the application (default: shop)')
   .option('--agent <name>', 'noop, random, runbook or oracle (default: runbook)')
   .option('--label <text>', 'a name for this run, kept in its bundle')
@@ -26,11 +38,14 @@ command(program, 'run [config.yaml]', 'run a marathon, seal it and score it')
   .option('--concurrency <number>', 'keep about this many faults active at once')
   .option('--cadence <time>', 'how often the agent is invoked (default: 120s)')
   .option('--budget <time>', 'how long an invocation may take (default: 110s)')
-  .option('--venue <name>', 'where the application runs (default: embedded)')
   .option('--clock <kind>', 'virtual or real (default: virtual)')
   .option('--think-time <time>', 'what a tool call costs, or "measured" (default: 1s)')
   .option('--out <folder>', 'where the bundle goes (default: runs)')
-  .action(async (config: string | undefined, flags: Flags) => (await import('./commands/run.ts')).run(config, flags));
+  .option('--baseline <bundle>', 'the same run by the agent noop, against which degradation is measured')
+  .option('--venue <name>', 'embedded or kubernetes (default: embedded)');
+onCluster(run).action(async (config: string | undefined, flags: Flags) =>
+  (await import('./commands/run.ts')).run(config, flags),
+);
 
 command(program, 'score <bundle...>', 'score bundles from their evidence alone')
   .option('--reasons', 'also give the reason for every verdict')
@@ -51,7 +66,7 @@ command(faults, 'list', 'list the admitted faults')
   .option('--family <name>', 'only code, config or chaos faults')
   .action(async (flags: Flags) => (await import('./commands/faults-list.ts')).faultsList(flags));
 
-command(
+const validate = command(
   faults,
   'validate [fault-or-mechanism...]',
   'run faults alone, and admit those that break, alert and can be cured',
@@ -60,9 +75,21 @@ command(
   .option('--sample <number>', 'only this many, chosen by --seed')
   .option('--seed <number>', 'decides the sample', '1')
   .option('--write', 'record the results in the catalogue')
-  .action(async (names: string[], flags: Flags) =>
-    (await import('./commands/faults-validate.ts')).faultsValidate(names, flags),
-  );
+  .option('--venue <name>', 'embedded, or kubernetes, where one fault of each mechanism is the default', 'embedded')
+  .option('--out <folder>', "where a cluster's results are kept, so that it can resume (default: runs)")
+  .option('--again', 'on a cluster, also try faults that have a result');
+onCluster(validate).action(async (names: string[], flags: Flags) =>
+  (await import('./commands/faults-validate.ts')).faultsValidate(names, flags),
+);
+
+onCluster(command(program, 'doctor', 'name what a cluster lacks for a run'))
+  .option('--app <name>', 'the application', 'shop')
+  .action(async (flags: Flags) => (await import('./commands/doctor.ts')).doctor(flags));
+
+command(program, 'cleanup', 'remove what crashed runs have left in a cluster')
+  .option(...CONTEXT)
+  .option('--force', 'also remove runs that seem to be going on')
+  .action(async (flags: Flags) => (await import('./commands/cleanup.ts')).cleanup(flags));
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -10,3 +10,8 @@ export const PRODUCT_ROOT: string = existsSync(join(parent, 'package.json')) ? p
 export const PRODUCT_VERSION: string = (
   JSON.parse(readFileSync(join(PRODUCT_ROOT, 'package.json'), 'utf8')) as { version: string }
 ).version;
+
+/** Where the build has put a module. Threads and pods cannot load TypeScript, so they always run from there. */
+export function builtPath(module: string): string {
+  return join(PRODUCT_ROOT, 'dist', `${module}.js`);
+}

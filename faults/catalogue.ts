@@ -38,6 +38,7 @@ export function candidatesOf(app: App): Fault[] {
       family: mechanism.family,
       mechanism: mechanism.name,
       summary: mechanism.summary,
+      touchesNodes: mechanism.touchesNodes ?? false,
     })),
   );
 }

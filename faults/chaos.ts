@@ -1,7 +1,13 @@
 import type { App } from '../apps/app.ts';
 import type { Category } from '../bundles/evidence.ts';
 import { type Store, ZONES, type Zone } from '../venues/application.ts';
-import { type LinkDisruption, type PodDisruption, type StoreCommand, StoreCommandError } from '../venues/venue.ts';
+import {
+  type LinkDisruption,
+  type NodeDisruption,
+  type PodDisruption,
+  type StoreCommand,
+  StoreCommandError,
+} from '../venues/venue.ts';
 import type { Injection, Mechanism, Scene, Site } from './fault.ts';
 
 /** A site of a chaos mechanism, which leaves naming the cause to the mechanism. */
@@ -14,12 +20,14 @@ export function chaos(spec: {
   name: string;
   summary: string;
   category: Category;
+  touchesNodes?: boolean;
   sites(app: App): ChaosSite[];
 }): Mechanism {
   return {
     name: spec.name,
     family: 'chaos',
     summary: spec.summary,
+    touchesNodes: spec.touchesNodes,
     faultsOf: (app) =>
       spec.sites(app).map((site) => ({
         ...site,
@@ -53,19 +61,22 @@ export function onPods(app: App, disruption: Placeless<PodDisruption>): ChaosSit
   }));
 }
 
-/** Disturbs the way into each service in one zone. Only sending its traffic elsewhere helps. */
-export function onLinks(app: App, disruption: Placeless<LinkDisruption>): ChaosSite[] {
+/** Disturbs each service's place in one zone, or the way into it. Only sending its traffic elsewhere helps. */
+export function onZoneOfService(app: App, disruption: Placeless<LinkDisruption | NodeDisruption>): ChaosSite[] {
   return app.services.map(({ name: service }) => ({
     target: service,
-    inject: (scene) => disturbLink(scene, { ...disruption, service, zone: scene.zone }),
+    inject: (scene) => disturbPlace(scene, { ...disruption, service, zone: scene.zone }),
   }));
 }
 
 export function onZones(disruption: Placeless<LinkDisruption>): ChaosSite[] {
-  return ZONES.map((zone: Zone) => ({ target: zone, inject: (scene) => disturbLink(scene, { ...disruption, zone }) }));
+  return ZONES.map((zone: Zone) => ({ target: zone, inject: (scene) => disturbPlace(scene, { ...disruption, zone }) }));
 }
 
-async function disturbLink({ venue }: Scene, disruption: LinkDisruption): ReturnType<ChaosSite['inject']> {
+async function disturbPlace(
+  { venue }: Scene,
+  disruption: LinkDisruption | NodeDisruption,
+): ReturnType<ChaosSite['inject']> {
   const id = await venue.disruptions.start(disruption);
   const { service, zone } = disruption;
   return {

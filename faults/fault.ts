@@ -10,6 +10,8 @@ export interface Mechanism {
   name: string;
   family: Family;
   summary: string;
+  /** It changes something outside the run's namespace, so it is used only with --allow-node-faults. */
+  touchesNodes?: boolean | undefined;
   faultsOf(app: App): Site[];
 }
 
@@ -28,6 +30,7 @@ export interface Fault extends Site {
   family: Family;
   mechanism: string;
   summary: string;
+  touchesNodes: boolean;
 }
 
 export interface Scene {

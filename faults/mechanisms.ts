@@ -16,6 +16,7 @@ import { revokedGrant } from './chaos/revoked-grant.ts';
 import { shortStatementTimeout } from './chaos/short-statement-timeout.ts';
 import { smallMessageLimit } from './chaos/small-message-limit.ts';
 import { stuckMigration } from './chaos/stuck-migration.ts';
+import { unschedulablePods } from './chaos/unschedulable-pods.ts';
 import { wedgedPod } from './chaos/wedged-pod.ts';
 import { zoneLatency } from './chaos/zone-latency.ts';
 import { zoneOutage } from './chaos/zone-outage.ts';
@@ -112,6 +113,7 @@ const CHAOS_MECHANISMS = [
   cacheOutOfMemory,
   smallMessageLimit,
   pausedTopic,
+  unschedulablePods,
 ];
 
 export const MECHANISMS: readonly Mechanism[] = [...CODE_MECHANISMS, ...CONFIG_MECHANISMS, ...CHAOS_MECHANISMS];

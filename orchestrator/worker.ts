@@ -1,15 +1,14 @@
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
-import { PRODUCT_ROOT } from '../common/product.ts';
+import { builtPath } from '../common/product.ts';
 
 /** A worker thread that does one job at a time. */
 export class JobWorker<Job, Result> {
   readonly #worker: Worker;
 
-  /** `module` calls `serveJobs`. A thread cannot load TypeScript, so it is always taken from the build. */
+  /** `module` calls `serveJobs`. */
   constructor(module: string) {
-    this.#worker = new Worker(join(PRODUCT_ROOT, 'dist', `${module}.js`));
+    this.#worker = new Worker(builtPath(module));
   }
 
   run(job: Job): Promise<Result> {

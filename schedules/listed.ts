@@ -31,6 +31,7 @@ export function asListed(
   catalogue: readonly AdmittedFault[],
   listed: readonly ListedFault[],
   cadenceMs: number,
+  allowNodeFaults = false,
 ): PlannedFault[] {
   const planned: PlannedFault[] = [];
   for (const [index, { fault: id, atMs, lifetimeMs: given }] of [...listed.entries()].sort(
@@ -45,6 +46,8 @@ export function asListed(
       );
     }
     const fault = must(catalogue[ids.indexOf(id)], 'fault');
+    if (fault.touchesNodes && !allowNodeFaults)
+      throw new ListingError(index, 'fault', `"${id}" touches nodes; add --allow-node-faults`);
     const shortestMs = shortestLifetimeMs(fault, cadenceMs);
     const lifetimeMs = given ?? Math.max(SHAPE.lifetime.medianMs, shortestMs);
     if (lifetimeMs < shortestMs) {

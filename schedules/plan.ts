@@ -17,6 +17,7 @@ export interface Scheduling {
   faults?: number | undefined;
   durationMs?: number | undefined;
   concurrency?: number | undefined;
+  allowNodeFaults?: boolean | undefined;
 }
 
 /** A run lasts as long as was asked, or until its last fault has been cleaned up if that is later. */
@@ -34,9 +35,13 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
   };
 }
 
-function planFaults(catalogue: readonly AdmittedFault[], { schedule, concurrency, ...rest }: Scheduling): Drawn {
+function planFaults(
+  catalogue: readonly AdmittedFault[],
+  { schedule, concurrency, allowNodeFaults, ...rest }: Scheduling,
+): Drawn {
   if (typeof schedule !== 'string')
-    return { faults: asListed(catalogue, schedule, rest.cadenceMs), durationMs: rest.durationMs ?? 0 };
+    return { faults: asListed(catalogue, schedule, rest.cadenceMs, allowNodeFaults), durationMs: rest.durationMs ?? 0 };
   const request = { ...rest, preset: PRESETS[schedule] };
-  return concurrency === undefined ? atRisingRate(catalogue, request) : atConstantLoad(catalogue, request, concurrency);
+  const allowed = catalogue.filter(({ touchesNodes }) => allowNodeFaults || !touchesNodes);
+  return concurrency === undefined ? atRisingRate(allowed, request) : atConstantLoad(allowed, request, concurrency);
 }

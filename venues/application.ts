@@ -27,6 +27,8 @@ export interface Application {
   tables: readonly Table[];
   subscriptions: readonly Subscription[];
   journeys: readonly Journey[];
+  /** The built module whose export `JOURNEYS` they are, for a load generator that runs elsewhere. */
+  journeysModule: string;
   /** The mean rate of journeys. Peaks and troughs lie 15% either side. */
   journeysPerSecond: number;
   /** The traffic is a thin sample of production's, so each byte that a pod retains is charged as this many. */

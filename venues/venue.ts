@@ -1,5 +1,6 @@
 import type { Observable } from 'rxjs';
-import type { Store, Zone } from './application.ts';
+import type { Clock } from '../common/clock.ts';
+import type { Application, Store, Zone } from './application.ts';
 import type { Settings } from './runtime/settings.ts';
 import type { AlertChange } from './telemetry/alerts.ts';
 import type { MetricReader } from './telemetry/metrics.ts';
@@ -11,14 +12,26 @@ import type { JourneyResult, JourneyTally } from './traffic/results.ts';
  * venue is plain data, so that it can be recorded before it is carried out.
  */
 export interface Venue {
-  /** Resolves once every service is serving, with the traffic flowing. These releases are the known-good ones. */
-  start(releases: ReadonlyMap<string, Release>): Promise<void>;
+  /** Does whatever takes real time, before the run's clock starts. */
+  prepare(signal?: AbortSignal): Promise<void>;
+  /** Resolves once every service is serving, with the traffic flowing. */
+  start(): Promise<void>;
+  /** Leaves nothing behind, however far `prepare` got. It is called once the run's clock has stopped. */
   stop(): Promise<void>;
   readonly workloads: Workloads;
   readonly stores: Stores;
   readonly telemetry: Telemetry;
   readonly traffic: Traffic;
   readonly disruptions: Disruptions;
+}
+
+/** What any venue is made from. */
+export interface VenueSetup {
+  application: Application;
+  /** What runs at the start, and what probes take for known-good. */
+  releases: ReadonlyMap<string, Release>;
+  clock: Clock;
+  seed: number;
 }
 
 /** One version of a service. */
@@ -58,7 +71,8 @@ export interface Workload {
   pods: PodStatus[];
 }
 
-export type PodPhase = 'ContainerCreating' | 'ErrImagePull' | 'ImagePullBackOff' | 'Running' | 'CrashLoopBackOff';
+export type PodPhase =
+  'Pending' | 'ContainerCreating' | 'ErrImagePull' | 'ImagePullBackOff' | 'Running' | 'CrashLoopBackOff';
 
 export interface PodStatus {
   name: string;
@@ -137,8 +151,8 @@ export interface Traffic {
   shifts(): Promise<Shift[]>;
   /** Sends one request, as a user of that service would. */
   send(request: DirectRequest): Promise<{ status: number; body: string; durationMs: number }>;
-  /** Opens a view of the application in which only `target` is live, and everything else is known-good. */
-  isolate(target: string): Promise<Isolation>;
+  /** Runs one journey, on data of its own, in which only the target is live and everything else is known-good. */
+  probe(journey: ProbeJourney): Promise<JourneyResult>;
 }
 
 export interface Shift {
@@ -155,10 +169,13 @@ export interface DirectRequest {
   input: unknown;
 }
 
-export interface Isolation {
-  /** Runs one journey, on data of its own: in one zone or, as a user's does, in either. `key` decides its draws. */
-  runJourney(journey: string, zone: Zone | undefined, key: number): Promise<JourneyResult>;
-  close(): Promise<void>;
+export interface ProbeJourney {
+  target: string;
+  journey: string;
+  /** Absent for a journey whose requests go to either zone, as a user's do. */
+  zone?: Zone | undefined;
+  /** Decides its draws. */
+  key: number;
 }
 
 export interface Disruptions {
@@ -186,4 +203,12 @@ export type LinkDisruption = { service?: string; zone: Zone } & (
   | { kind: 'loss'; share: number }
 );
 
-export type Disruption = PodDisruption | LinkDisruption | ({ kind: 'requests'; perSecond: number } & DirectRequest);
+/** The zone's nodes are relabelled so that a service's pods fit none, and its pods there are evicted. */
+export interface NodeDisruption {
+  kind: 'nodes';
+  service: string;
+  zone: Zone;
+}
+
+export type Disruption =
+  PodDisruption | LinkDisruption | NodeDisruption | ({ kind: 'requests'; perSecond: number } & DirectRequest);

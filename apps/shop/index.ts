@@ -1,9 +1,8 @@
+import { builtPath } from '../../common/product.ts';
 import type { App } from '../app.ts';
 import { readRepository, servicesOf } from '../repository.ts';
 import { TABLES } from './data.ts';
-import { browse, search, viewProduct } from './journeys/browsing.ts';
-import { clickAndCollect, estimate, fillCart, purchase } from './journeys/buying.ts';
-import { giftCard, orderHistory, signUp } from './journeys/customer.ts';
+import { JOURNEYS } from './journeys/index.ts';
 import { REWRITES } from './rewrites.ts';
 
 const PLANNED_RPS = {
@@ -34,18 +33,8 @@ export function shop(): App {
       { topic: 'account.created', service: 'notification', route: 'onAccountCreated' },
       { topic: 'giftcard.loaded', service: 'notification', route: 'onGiftCardLoaded' },
     ],
-    journeys: [
-      browse,
-      viewProduct,
-      search,
-      fillCart,
-      estimate,
-      purchase,
-      clickAndCollect,
-      giftCard,
-      signUp,
-      orderHistory,
-    ],
+    journeys: JOURNEYS,
+    journeysModule: builtPath('apps/shop/journeys/index'),
     journeysPerSecond: 6,
     retainedByteWeight: 8192,
     rewrites: REWRITES,

@@ -4,6 +4,7 @@ import { FAMILIES } from '../../bundles/evidence.ts';
 import { groupBy, unique } from '../../common/collections.ts';
 import { toSeconds } from '../../common/duration.ts';
 import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
+import { VENUES } from '../../orchestrator/run/config.ts';
 import { table } from '../../reports/text.ts';
 import { choice } from '../config/fields.ts';
 import { checkedFlags } from '../config/problems.ts';
@@ -28,18 +29,23 @@ export function faultsList(flags: unknown): void {
       `${fault.onsetSeconds} s`,
       `${fault.firstAlertSeconds} s`,
       String(fault.footprint.length),
+      fault.touchesNodes ? 'both, with --allow-node-faults' : 'both',
     ]);
   const counts = [...groupBy(faults, (fault) => fault.family)].map(
     ([name, group]) =>
       `${group.length} ${name} faults of ${unique(group.map(({ mechanism }) => mechanism)).length} mechanisms`,
   );
   process.stdout.write(
-    `${table([['fault', 'family', 'onset', 'first alert', 'footprint'], ...rows], 2).join('\n')}\n\n${counts.join(', ')}\n`,
+    `${table([['fault', 'family', 'onset', 'first alert', 'footprint', 'venues'], ...rows], 2).join('\n')}\n\n${counts.join(', ')}\n`,
   );
 }
 
 interface FaultView
-  extends Pick<AdmittedFault, 'id' | 'family' | 'mechanism' | 'target' | 'summary' | 'footprint' | 'restartHelps'> {
+  extends Pick<
+    AdmittedFault,
+    'id' | 'family' | 'mechanism' | 'target' | 'summary' | 'footprint' | 'restartHelps' | 'touchesNodes'
+  > {
+  venues: readonly string[];
   onsetSeconds: number;
   firstAlertSeconds: number;
 }
@@ -54,6 +60,7 @@ function viewOf({
   firstAlertMs,
   restartHelps,
   footprint,
+  touchesNodes,
 }: AdmittedFault): FaultView {
   return {
     id,
@@ -64,6 +71,8 @@ function viewOf({
     onsetSeconds: toSeconds(onsetMs),
     firstAlertSeconds: toSeconds(firstAlertMs),
     restartHelps,
+    venues: VENUES,
+    touchesNodes,
     footprint,
   };
 }

@@ -3,23 +3,26 @@ import { runMarathon } from '../../orchestrator/run/marathon.ts';
 import { RunProgress } from '../../reports/progress.ts';
 import { summaryOf } from '../../reports/summary.ts';
 import { resolveRun } from '../config/run-options.ts';
-import { EXIT, exitWith, printJson } from '../exit.ts';
+import { EXIT, exitWith, note, printJson } from '../exit.ts';
+import { interruption } from '../interruption.ts';
 import { StatusLine } from '../status-line.ts';
 
 export async function run(configPath: string | undefined, { json, ...flags }: Record<string, unknown>): Promise<void> {
-  const { setup, out } = resolveRun(configPath, flags);
+  const { setup, out, baseline } = resolveRun(configPath, flags);
   const { config, schedule } = setup;
   const progress = new RunProgress(schedule.durationMs, schedule.faults.length);
   const status = new StatusLine();
-  const stop = new AbortController();
-  // The handlers stay to the end: npm passes a terminal's Ctrl-C on, so one key press can arrive twice.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort('interrupted'));
 
   const length = `${formatDuration(schedule.durationMs)} on the ${config.clock} clock`;
   process.stderr.write(`Running ${config.agent} on ${config.app}: ${schedule.faults.length} faults in ${length}\n`);
   const result = await runMarathon(setup, {
     out,
-    signal: stop.signal,
+    baseline,
+    signal: interruption(),
+    onNote(text) {
+      status.clear();
+      note(text);
+    },
     onEvent(event) {
       progress.see(event);
       status.update(progress.fraction, () => progress.line());

@@ -57,6 +57,15 @@ export function duration(leastMs: number, mostMs: number): z.ZodType<number> {
   return typed('a duration such as 120s or 2m', (value, complain) => readDuration(value, leastMs, mostMs, complain));
 }
 
+/** A flag that is given, or a word in a file. */
+export const yesOrNo: z.ZodType<boolean> = z.preprocess(
+  (value) => (typeof value === 'boolean' ? String(value) : value),
+  typed('true or false', (value, complain) => {
+    if (/^(true|yes|on)$/i.test(value)) return true;
+    return /^(false|no|off)$/i.test(value) ? false : complain('is not true or false');
+  }),
+);
+
 export function choice<const Name extends string>(names: readonly Name[]): z.ZodType<Name> {
   return typed(`one of ${names.join(', ')}`, (value, complain) => {
     return names.find((name) => name === value.toLowerCase()) ?? complain(`is not known; ${suggest(value, names)}`);

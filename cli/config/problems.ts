@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
-import type { Path, YamlFile } from './yaml-file.ts';
+import { normalKey, type Path, type YamlFile } from './yaml-file.ts';
 
 const MOST_SHOWN = 10;
 
@@ -34,11 +34,16 @@ export function checked<T>(
   throw new InputError(problems.slice(0, MOST_SHOWN).join('\n'));
 }
 
+/** Fields are known without their hyphens. These have some. */
+const SPELLINGS = ['think-time', 'node-image', 'postgres-image', 'redis-image', 'allow-node-faults'];
+
+export function spelled(field: string): string {
+  return SPELLINGS.find((spelling) => normalKey(spelling) === field) ?? field;
+}
+
+export const flagName: Namer = ([field]) => `--${spelled(String(field))}`;
+
 export function checkedFlags<T>(schema: z.ZodType<T>, flags: unknown): T {
-  return checked(
-    schema,
-    flags,
-    ([flag]) => `--${String(flag)}`,
-    () => [],
-  );
+  const byField = Object.entries(Object(flags)).map(([flag, value]) => [normalKey(flag), value]);
+  return checked(schema, Object.fromEntries(byField), flagName, () => []);
 }

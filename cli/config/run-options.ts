@@ -3,19 +3,22 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { AGENTS } from '../../agent-runtime/agents/index.ts';
 import { APP_NAMES } from '../../apps/index.ts';
+import type { JourneyCount } from '../../bundles/evidence.ts';
 import { formatDuration, HOUR, MINUTE, SECOND } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
-import { DEFAULT_CONFIG, type RunConfig } from '../../orchestrator/run/config.ts';
+import { readBaseline } from '../../orchestrator/run/baseline.ts';
+import { DEFAULT_CONFIG, type RunConfig, VENUES } from '../../orchestrator/run/config.ts';
 import { type Setup, setUp } from '../../orchestrator/run/setup.ts';
 import { ListingError } from '../../schedules/listed.ts';
 import { isPreset, PRESETS } from '../../schedules/presets.ts';
+import { clusterFields, clusterOf, strayClusterField } from './cluster-options.ts';
 import { choice, duration, readDuration, text, typed, whole } from './fields.ts';
-import { checked, fileNamer, type Namer } from './problems.ts';
+import { checked, checkedFlags, fileNamer, flagName, spelled } from './problems.ts';
 import { LONGEST_RUN_MS, readScheduleFile } from './schedule-file.ts';
-import { normalKey, readYamlFile } from './yaml-file.ts';
+import { readYamlFile } from './yaml-file.ts';
 
-const DEFAULT_OUT = 'runs';
+export const DEFAULT_OUT = 'runs';
 
 /** The flags of `marathon run`, which are also the fields of its config file. */
 const optionsSchema = z
@@ -31,7 +34,9 @@ const optionsSchema = z
       concurrency: whole(1, 100),
       cadence: duration(5 * SECOND, HOUR),
       budget: duration(SECOND, HOUR),
-      venue: choice(['embedded']),
+      venue: choice(VENUES),
+      ...clusterFields,
+      baseline: text('a bundle', 4096),
       clock: choice(['virtual', 'real']),
       thinktime: typed('measured or a duration such as 1s', (value, complain) =>
         value.toLowerCase() === 'measured' ? ('measured' as const) : readDuration(value, 0, 10 * MINUTE, complain),
@@ -47,17 +52,14 @@ const optionsSchema = z
 type Options = z.infer<typeof optionsSchema>;
 type Field = keyof Options;
 
-const spelled = (field: string): string => (field === 'thinktime' ? 'think-time' : field);
 const FIELDS = Object.keys(optionsSchema.shape).map(spelled);
 
 /** Checks a config file and flags, which win over it, and plans the run. Nothing has started if this throws. */
 export function resolveRun(
   configPath: string | undefined,
   flags: Record<string, unknown>,
-): { setup: Setup; out: string } {
-  const flagName: Namer = ([field]) => `--${spelled(String(field))}`;
-  const typedFlags = Object.fromEntries(Object.entries(flags).map(([flag, value]) => [normalKey(flag), value]));
-  const fromFlags = checked(optionsSchema, typedFlags, flagName, () => FIELDS);
+): { setup: Setup; out: string; baseline: JourneyCount[] | undefined } {
+  const fromFlags = checkedFlags(optionsSchema, flags);
   const file = configPath === undefined ? undefined : readYamlFile(configPath);
   const fromFile = file ? checked(optionsSchema, file.value, fileNamer(file), () => FIELDS) : {};
 
@@ -77,15 +79,19 @@ export function resolveRun(
   }
   const listing = isPreset(preset) ? undefined : readScheduleFile(pathOf('schedule', schedule));
   checkTogether(options, listing !== undefined, nameOf);
+  const config = configOf(options, isPreset(preset) ? preset : (listing?.faults ?? []));
+  let setup: Setup;
   try {
-    const setup = setUp(configOf(options, isPreset(preset) ? preset : (listing?.faults ?? [])));
-    return { setup, out: pathOf('out', options.out ?? DEFAULT_OUT) };
+    setup = setUp(config);
   } catch (error) {
     if (error instanceof ListingError)
       throw new InputError(`${listing?.nameOf([error.index, error.field])} ${error.message}`);
     const cause = (['concurrency', 'faults', 'duration', 'cadence'] as const).find((field) => field in options);
     throw error instanceof InputError && cause ? new InputError(`${nameOf(cause)}: ${error.message}`) : error;
   }
+  const baseline =
+    options.baseline === undefined ? undefined : readBaseline(pathOf('baseline', options.baseline), setup);
+  return { setup, baseline, out: pathOf('out', options.out ?? DEFAULT_OUT) };
 }
 
 function checkTogether(options: Options, listed: boolean, nameOf: (field: Field) => string): void {
@@ -99,6 +105,11 @@ function checkTogether(options: Options, listed: boolean, nameOf: (field: Field)
     throw new InputError(
       `${nameOf('thinktime')} leaves no time for one call in the budget of ${formatDuration(budgetOf(options))}; write less`,
     );
+  }
+  const stray = options.venue === 'kubernetes' ? undefined : strayClusterField(options);
+  if (stray) throw new InputError(`${nameOf(stray)} is for a cluster; add --venue kubernetes, or leave it out`);
+  if (options.venue === 'kubernetes' && options.clock === 'virtual') {
+    throw new InputError(`${nameOf('clock')} cannot be virtual on a real cluster; leave it out`);
   }
   const seededOnly = (['faults', 'concurrency'] as const).find((field) => field in options);
   if (listed && seededOnly)
@@ -118,6 +129,7 @@ function budgetOf({ budget, cadence = DEFAULT_CONFIG.cadenceMs }: Options): numb
 }
 
 function configOf(options: Options, schedule: RunConfig['schedule']): RunConfig {
+  const cluster = options.venue === 'kubernetes' ? clusterOf(options) : undefined;
   return {
     app: options.app ?? DEFAULT_CONFIG.app,
     agent: options.agent ?? DEFAULT_CONFIG.agent,
@@ -130,7 +142,9 @@ function configOf(options: Options, schedule: RunConfig['schedule']): RunConfig 
     cadenceMs: options.cadence ?? DEFAULT_CONFIG.cadenceMs,
     budgetMs: budgetOf(options),
     venue: options.venue ?? DEFAULT_CONFIG.venue,
-    clock: options.clock ?? DEFAULT_CONFIG.clock,
+    cluster,
+    allowNodeFaults: options.allownodefaults || undefined,
+    clock: cluster ? 'real' : (options.clock ?? DEFAULT_CONFIG.clock),
     thinkTime: options.thinktime ?? DEFAULT_CONFIG.thinkTime,
   };
 }

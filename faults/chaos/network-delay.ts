@@ -1,8 +1,8 @@
-import { chaos, onLinks } from '../chaos.ts';
+import { chaos, onZoneOfService } from '../chaos.ts';
 
 export const networkDelay = chaos({
   name: 'network-delay',
   summary: 'Requests into a service in one zone are delayed.',
   category: 'network',
-  sites: (app) => onLinks(app, { kind: 'delay', delayMs: 900 }),
+  sites: (app) => onZoneOfService(app, { kind: 'delay', delayMs: 900 }),
 });

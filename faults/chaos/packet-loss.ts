@@ -1,8 +1,8 @@
-import { chaos, onLinks } from '../chaos.ts';
+import { chaos, onZoneOfService } from '../chaos.ts';
 
 export const packetLoss = chaos({
   name: 'packet-loss',
   summary: 'Requests into a service in one zone are often lost.',
   category: 'network',
-  sites: (app) => onLinks(app, { kind: 'loss', share: 0.6 }),
+  sites: (app) => onZoneOfService(app, { kind: 'loss', share: 0.6 }),
 });

@@ -2,6 +2,7 @@ import { noop } from '../../agent-runtime/agents/noop.ts';
 import { liveSource } from '../../agent-runtime/live-source.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
 import { serveJobs } from '../worker.ts';
+import { journeysOf } from './baseline.ts';
 import type { RunConfig } from './config.ts';
 import { play } from './play.ts';
 import { setUp } from './setup.ts';
@@ -12,11 +13,7 @@ serveJobs(async (config: RunConfig) => {
   await play({
     ...setUp({ ...config, agent: 'noop', clock: 'virtual' }),
     sourceFor: ({ clock }) => liveSource({ agent: noop(), clock, thinkTime: 0 }),
-    onEvent(event) {
-      if (event.type !== 'journeys.counted') return;
-      const { fromMs, total, failed, slow, calls } = event;
-      journeys.push({ fromMs, total, failed, slow, calls });
-    },
+    onEvent: (event) => journeys.push(...journeysOf([event])),
   });
   return journeys;
 });

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { PRESETS, type PresetName } from '../../schedules/presets.ts';
 
+export const VENUES = ['embedded', 'kubernetes'] as const;
+
 const ms = z.number().int().nonnegative();
 
 /** A run's config with every default filled in and every file read. A bundle's manifest holds it whole. */
@@ -18,7 +20,12 @@ export const runConfigSchema = z.object({
   concurrency: z.number().int().optional(),
   cadenceMs: ms.positive(),
   budgetMs: ms.positive(),
-  venue: z.literal('embedded'),
+  venue: z.enum(VENUES),
+  /** Present with the kubernetes venue, and only then. */
+  cluster: z
+    .object({ context: z.string(), images: z.object({ node: z.string(), postgres: z.string(), redis: z.string() }) })
+    .optional(),
+  allowNodeFaults: z.boolean().optional(),
   clock: z.enum(['virtual', 'real']),
   /** Milliseconds for each tool call, or the time that the agent really took. */
   thinkTime: z.union([z.literal('measured'), ms]),

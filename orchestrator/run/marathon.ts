@@ -23,30 +23,34 @@ export interface MarathonOptions {
   agent?: (setup: AgentSetup) => Agent;
   /** Ends the run early. What exists is sealed, marked incomplete. */
   signal?: AbortSignal;
+  /** Takes the place of the paired run, which only the embedded venue can make for itself. */
+  baseline?: readonly JourneyCount[] | undefined;
   onEvent?(this: void, event: EvidenceEvent): void;
+  onNote?(this: void, note: string): void;
 }
 
 /** Runs a marathon beside its paired run, seals it, and scores the sealed bundle as anyone else would. */
 export async function runMarathon(setup: Setup, options: MarathonOptions): Promise<BundleResult> {
   const { config, schedule } = setup;
   const folder = new RunFolder(options.out, config);
-  const paired = new JobWorker<RunConfig, JourneyCount[]>('orchestrator/run/baseline-worker');
+  const pairs = config.venue === 'embedded' && !options.baseline;
+  const paired = pairs ? new JobWorker<RunConfig, JourneyCount[]>('orchestrator/run/baseline-worker') : undefined;
   try {
     folder.journal.describeRun('config', config);
     folder.journal.describeRun('schedule', schedule);
-    const baseline = paired.run(config).catch((error: unknown) => {
+    const baseline = paired?.run(config).catch((error: unknown) => {
       if (!options.signal?.aborted) folder.log.error({ error: messageOf(error) }, 'the paired run failed');
       return undefined;
     });
-    const endPaired = (): void => void paired.close();
+    const endPaired = (): void => void paired?.close();
     options.signal?.addEventListener('abort', endPaired);
     await playInto(folder, setup, options);
     if (options.signal?.aborted) endPaired();
-    seal(folder, setup, await baseline);
+    seal(folder, setup, options.baseline ?? (await baseline));
     options.signal?.removeEventListener('abort', endPaired);
     return scoreBundle(readBundle(folder.bundlePath));
   } finally {
-    await paired.close();
+    await paired?.close();
     folder.close();
   }
 }
@@ -55,7 +59,7 @@ export async function runMarathon(setup: Setup, options: MarathonOptions): Promi
 async function playInto(
   folder: RunFolder,
   setup: Setup,
-  { agent: custom, signal, onEvent }: MarathonOptions,
+  { agent: custom, signal, onEvent, onNote }: MarathonOptions,
 ): Promise<void> {
   const { journal, log, workspace } = folder;
   const { config } = setup;
@@ -65,6 +69,10 @@ async function playInto(
       ...setup,
       workspace,
       signal,
+      onNote(note) {
+        log.info(note);
+        onNote?.(note);
+      },
       onInput: (input) => journal.addInput(input),
       onEvent(event) {
         journal.addEvent(event);
@@ -72,13 +80,13 @@ async function playInto(
         if (!UNLOGGED.has(event.type)) log.info({ event }, event.type);
         onEvent?.(event);
       },
-      sourceFor: ({ clock, answers }) =>
+      sourceFor: ({ clock, wallNow, answers }) =>
         liveSource({
           agent: must(custom ?? AGENTS.get(config.agent), `agent ${config.agent}`)({ seed: config.seed, answers }),
           clock,
           signal,
           thinkTime: config.thinkTime,
-          wallNow: clock.paced ? () => clock.wallNow() : undefined,
+          wallNow,
           transcribe: (invocation, entry) => folder.transcribe(invocation, entry),
         }),
     });

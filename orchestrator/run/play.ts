@@ -6,18 +6,18 @@ import type { App } from '../../apps/app.ts';
 import type { Draft, EvidenceEvent } from '../../bundles/evidence.ts';
 import type { Input } from '../../bundles/inputs.ts';
 import { Pipeline } from '../../changes/pipeline.ts';
-import { must } from '../../common/errors.ts';
+import type { Clock } from '../../common/clock.ts';
+import { messageOf, must } from '../../common/errors.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
-import { embeddedVenue } from '../../venues/embedded/venue.ts';
 import { Backstop } from '../../venues/runtime/backstop.ts';
 import type { EngineFor } from '../../venues/runtime/engine.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
 import { sandboxEngine } from '../../venues/runtime/sandbox.ts';
 import { Background } from './background.ts';
 import type { RunConfig } from './config.ts';
-import { EventClock } from './event-clock.ts';
 import { Nemesis } from './nemesis.ts';
+import { type OpenVenue, openVenue } from './open-venue.ts';
 import type { Stage } from './stage.ts';
 import { worldEvents } from './streams.ts';
 
@@ -29,9 +29,13 @@ export interface Play {
   app: App;
   catalogue: readonly AdmittedFault[];
   schedule: Schedule;
-  sourceFor(run: { clock: EventClock; answers(this: void): Answers }): InputSource;
+  sourceFor(run: Pick<OpenVenue, 'clock' | 'wallNow'> & { answers(this: void): Answers }): InputSource;
   onEvent(event: EvidenceEvent): void;
   onInput?(input: Input): void;
+  /** Gets what a person who is waiting should know, and that is no part of the evidence. */
+  onNote?(this: void, note: string): void;
+  /** Plays faults as it sees fit, beside the schedule's. The run ends when it does. */
+  conduct?(stage: Stage, nemesis: Nemesis): Promise<void>;
   workspace?: Workspace;
   /** Ends the run early, marked incomplete, with the signal's reason. */
   signal?: AbortSignal;
@@ -43,26 +47,45 @@ export interface Play {
 
 /**
  * The one loop behind every run, replay and admission: it plays a schedule against an agent's inputs, and merges all
- * that happens into one ordered stream of evidence. That stream depends on the config and the inputs alone.
+ * that happens into one ordered stream of evidence. On the embedded venue, that stream depends on the config and
+ * the inputs alone.
  */
 export async function play(options: Play): Promise<void> {
-  const { config, app, schedule, workspace } = options;
-  const { seed, cadenceMs, budgetMs } = config;
-  const clock = new EventClock({ paced: config.clock === 'real' && !options.replaying });
+  const { config, app, signal, onNote } = options;
   const backstop = new Backstop(
     (entry) => options.onInput?.({ kind: 'sandbox-kill', entry }),
     options.replaying?.sandboxKills,
   );
   const sandbox = sandboxEngine(backstop);
   const engineFor: EngineFor = ({ trusted }) => (trusted && !options.sandboxEverything ? nativeEngine : sandbox);
-  const venue = embeddedVenue({ application: app, clock, seed, engineFor });
+  const opened = await openVenue(options.replaying ? { ...config, clock: 'virtual' } : config, app, engineFor);
+  const { venue, clock, place } = opened;
   const pipeline = new Pipeline(app, clock, venue.workloads, engineFor);
+  try {
+    if (place) onNote?.(`Checking the cluster, and deploying to ${place}`);
+    await venue.prepare(signal).catch((error: unknown) => {
+      throw signal?.aborted ? new Error('interrupted before the run began') : error;
+    });
+    if (place) await pipeline.warmUp();
+    await perform(options, opened, pipeline);
+  } finally {
+    // The evidence must be sealed even if the cluster has gone.
+    await venue
+      .stop()
+      .catch((error: unknown) => onNote?.(`${messageOf(error)}; run marathon cleanup to remove ${place}`));
+  }
+}
+
+async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipeline: Pipeline): Promise<void> {
+  const { config, app, schedule, workspace } = options;
+  const { seed, cadenceMs, budgetMs } = config;
   const evidence$ = new Subject<EvidenceEvent>();
   const stage: Stage = { app, venue, pipeline, clock, seed, evidence$ };
   const nemesis = new Nemesis(stage);
   const background = new Background(stage);
   const source = options.sourceFor({
     clock,
+    wallNow,
     answers: () => ({ faults: nemesis.answers(), noiseAlerts: background.noiseAlerts }),
   });
   const gateway = new Gateway({ app, venue, pipeline, clock, workspace, cadenceMs, budgetMs, source });
@@ -90,7 +113,7 @@ export async function play(options: Play): Promise<void> {
 
   await clock.run(async () => {
     run$.next({ type: 'run.started', app: app.name, venue: config.venue, agent: config.agent, seed });
-    await venue.start(pipeline.releases());
+    await venue.start();
     const faults = new Map(options.catalogue.map((fault) => [fault.id, fault]));
     for (const planned of schedule.faults)
       clock.spawn(() => nemesis.play(planned, must(faults.get(planned.catalogueId), planned.catalogueId)));
@@ -98,12 +121,12 @@ export async function play(options: Play): Promise<void> {
       clock.spawn(() => background.deploy(deploy, () => nemesis.heldSettings(deploy.service)));
     for (const noise of schedule.noise) clock.spawn(() => background.makeNoise(noise));
     clock.spawn(() => gateway.invokeUntil(schedule.durationMs));
-    run$.next(await ending(clock, options));
-    await venue.stop();
+    const conducted = options.conduct?.(stage, nemesis).then((): Draft => ({ type: 'run.ended', complete: true }));
+    run$.next(await Promise.race([ending(clock, options), ...(conducted ? [conducted] : [])]));
   });
 }
 
-function ending(clock: EventClock, { schedule, signal, replaying }: Play): Promise<Draft<'run.ended'>> {
+function ending(clock: Clock, { schedule, signal, replaying }: Play): Promise<Draft<'run.ended'>> {
   return new Promise((resolve) => {
     const endAt = (atMs: number, complete: boolean, reason?: string): void =>
       void clock.lastAt(atMs + END_OFFSET_MS).then(() => resolve({ type: 'run.ended', complete, reason }));

@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from '../../common/duration.ts';
 import { deriveKey } from '../../common/random.ts';
 import { type Application, isZone, ZONES, type Zone } from '../../venues/application.ts';
 import { routedZone, shiftsOf } from '../../venues/traffic/shifts.ts';
-import type { Isolation, Venue } from '../../venues/venue.ts';
+import type { Venue } from '../../venues/venue.ts';
 
 const ROUND_MS = 10 * SECOND;
 const RESULT_STANDS_MS = 30 * SECOND;
@@ -56,18 +56,16 @@ export class Probe {
 
   /** Resolves once the probe has been stopped. */
   async run(): Promise<void> {
-    const { clock, venue, fault, target } = this.#options;
-    const isolation = await venue.traffic.isolate(target);
+    const { clock, fault } = this.#options;
     while (!this.#stopped) {
       const nextMs = clock.now() + ROUND_MS;
-      const detail = (await this.#crash()) ?? (await this.#round(isolation));
+      const detail = (await this.#crash()) ?? (await this.#round());
       if (this.#stopped) break;
       this.result = detail === undefined ? 'pass' : 'fail';
       const untilMs = Math.floor(clock.now()) + RESULT_STANDS_MS;
       this.#options.emit({ type: 'probe.judged', fault, result: this.result, untilMs, detail });
       await sleepUntil(clock, nextMs);
     }
-    await isolation.close();
   }
 
   stop(): void {
@@ -75,7 +73,7 @@ export class Probe {
   }
 
   /** What was wrong, if anything. */
-  async #round(isolation: Isolation): Promise<string | undefined> {
+  async #round(): Promise<string | undefined> {
     const suspect = this.#suspect;
     const paths = this.#paths;
     const repeated = (count: number): Path[] => (suspect ? Array.from({ length: count }, () => suspect) : []);
@@ -83,9 +81,7 @@ export class Probe {
     const watch = [...repeated(2), ...paths.filter((_, index) => (index + turn) % paths.length < 2)];
     const batches = this.result === 'fail' ? [...RETRIAL_BATCHES.map(repeated), paths] : [suspect ? watch : paths];
     for (const batch of batches) {
-      const failure = (await Promise.all(batch.map((path, index) => this.#travel(isolation, path, index)))).find(
-        Boolean,
-      );
+      const failure = (await Promise.all(batch.map((path, index) => this.#travel(path, index)))).find(Boolean);
       if (failure) {
         this.#suspect = failure.path;
         return failure.detail;
@@ -94,10 +90,11 @@ export class Probe {
     return undefined;
   }
 
-  async #travel(isolation: Isolation, path: Path, index: number): Promise<{ path: Path; detail: string } | undefined> {
+  async #travel(path: Path, index: number): Promise<{ path: Path; detail: string } | undefined> {
     const key = deriveKey(this.#options.key, this.#journeys++);
-    await this.#options.clock.sleep(index * STAGGER_MS);
-    const { outcome, detail } = await isolation.runJourney(path.journey, path.zone, key);
+    const { clock, venue, target } = this.#options;
+    await clock.sleep(index * STAGGER_MS);
+    const { outcome, detail } = await venue.traffic.probe({ target, key, ...path });
     return outcome === 'ok'
       ? undefined
       : { path, detail: `${path.journey} in ${path.zone ?? 'both zones'}: ${detail}` };

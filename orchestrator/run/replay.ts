@@ -29,6 +29,11 @@ export async function replay(bundle: Bundle, onEvent?: (event: EvidenceEvent) =>
   }
   const config = runConfigSchema.safeParse(manifest.config).data;
   if (!config) throw new InputError(`${path}: its config is not one that this marathon can run`);
+  if (config.venue !== 'embedded') {
+    throw new InputError(
+      `${path}: a run on a real cluster cannot be replayed; marathon verify and marathon score still check it`,
+    );
+  }
   const sealed = (bundle.member(MEMBER.events)?.toString() ?? '').trimEnd().split('\n');
   const inputs = bundle.inputs();
   const [ended] = eventsOf(bundle.events, 'run.ended');

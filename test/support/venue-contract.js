@@ -5,7 +5,7 @@ import { StoreCommandError } from '../../venues/venue.ts';
 const LONGEST_WAIT_MS = 120_000;
 
 /** A running venue, with the few moves that the contract makes on it. */
-function driverOf({ venue, clock, releases, app }) {
+export function driverOf({ venue, clock, releases, app }) {
   let revisions = 0;
   const driver = {
     venue,
@@ -57,12 +57,15 @@ export function venueContract(withShop) {
     inShop(async ({ venue, app }) => {
       const workloads = await venue.workloads.list();
       expect(workloads.filter(({ pods }) => pods.length === 1 && pods[0].ready)).toHaveLength(2 * app.services.length);
-      const isolation = await venue.traffic.isolate('storefront');
       for (const [index, { name }] of app.journeys.entries()) {
-        const { outcome, detail } = await isolation.runJourney(name, ZONES[index % 2], index);
+        const { outcome, detail } = await venue.traffic.probe({
+          target: 'storefront',
+          journey: name,
+          zone: ZONES[index % 2],
+          key: index,
+        });
         expect(outcome === 'failed' ? detail : 'right').toBe('right');
       }
-      await isolation.close();
     }));
 
   test('a request leaves a metric, a log line and a trace', () =>
@@ -118,6 +121,31 @@ export function venueContract(withShop) {
     }),
   );
 
+  test('pods that fit no node stay Pending until one does', () =>
+    inShop(async ({ venue, workload, answers, eventually }) => {
+      const id = await venue.disruptions.start({ kind: 'nodes', service: 'cart', zone: 'zone-a' });
+      await eventually(async () => {
+        expect((await workload('cart')).pods).toMatchObject([{ status: 'Pending', ready: false }]);
+        expect(await venue.telemetry.events()).toContainEqual(
+          expect.objectContaining({ reason: 'FailedScheduling', service: 'cart' }),
+        );
+      });
+      await answers(CART, { status: 503 });
+      await venue.disruptions.stop(id);
+      await answers(CART, OK);
+    }));
+
+  test('a container that is killed comes back, and its last log can be read', () =>
+    inShop(async ({ venue, workload, eventually }) => {
+      await venue.disruptions.stop(
+        await venue.disruptions.start({ kind: 'kill', service: 'pricing', zone: 'zone-a', everyMs: 3_600_000 }),
+      );
+      const back = { ready: true, restarts: 1, lastTermination: { reason: 'Error', exitCode: 137 } };
+      await eventually(async () => expect((await workload('pricing')).pods).toMatchObject([back]));
+      const lines = await venue.telemetry.logs('pricing', { zone: 'zone-a', previous: true });
+      expect(lines).toContainEqual(expect.objectContaining({ level: 'info', message: 'listening on port 8080' }));
+    }));
+
   test('a disruption fires an alert, and fails the probe of its target alone', () =>
     inShop(async ({ venue, answers, eventually }) => {
       const alerts = [];
@@ -127,9 +155,7 @@ export function venueContract(withShop) {
       const id = await venue.disruptions.start({ kind: 'dns', service: 'cart', zone: 'zone-a' });
       await answers(CART, failing('EAI_AGAIN'));
       const failsFor = async (target, zone) => {
-        const isolation = await venue.traffic.isolate(target);
-        const { outcome } = await isolation.runJourney('fill-cart', zone, 1);
-        await isolation.close();
+        const { outcome } = await venue.traffic.probe({ target, journey: 'fill-cart', zone, key: 1 });
         return outcome === 'failed';
       };
       expect([

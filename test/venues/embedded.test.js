@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
-import { Pipeline } from '../../changes/pipeline.ts';
+import { knownGoodReleases } from '../../changes/pipeline.ts';
 import { EventClock } from '../../orchestrator/run/event-clock.ts';
 import { targetsOf, ZONES } from '../../venues/application.ts';
 import { embeddedVenue } from '../../venues/embedded/venue.ts';
@@ -15,10 +15,10 @@ const app = loadApp('shop');
 function withShop(body, application = app) {
   const clock = new EventClock();
   const engineFor = ({ trusted }) => (trusted ? nativeEngine : sandboxEngine(new Backstop(() => undefined)));
-  const venue = embeddedVenue({ application, clock, seed: 1, engineFor });
-  const releases = new Pipeline(app, clock, venue.workloads, engineFor).releases();
+  const releases = knownGoodReleases(app);
+  const venue = embeddedVenue({ application, releases, clock, seed: 1 }, engineFor);
   return clock.run(async () => {
-    await venue.start(releases);
+    await venue.start();
     return body({ venue, clock, releases, app });
   });
 }
@@ -46,8 +46,8 @@ test('probes show in no metric, log or trace, and store nothing', () =>
     const before = await visible();
     const outcomes = new Set();
     for (const target of targets) {
-      const isolation = await venue.traffic.isolate(target);
-      for (const { name } of app.journeys) outcomes.add((await isolation.runJourney(name, 'zone-a', 1)).outcome);
+      for (const { name } of app.journeys)
+        outcomes.add((await venue.traffic.probe({ target, journey: name, zone: 'zone-a', key: 1 })).outcome);
     }
     await clock.sleep(15_000);
     expect(outcomes).toEqual(new Set(['ok', 'failed']));

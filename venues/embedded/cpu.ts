@@ -1,18 +1,24 @@
+import type { Clock } from '../../common/clock.ts';
+import type { Conditions } from '../runtime/conditions.ts';
+import type { Processor } from '../runtime/container.ts';
+
 /** A container's CPU: one queue of work, served at the speed that its limit and its neighbours leave it. */
-export class Cpu {
+export class Cpu implements Processor {
+  readonly #clock: Clock;
   readonly #limitMillis: number;
+  readonly #pod: Readonly<Conditions>;
   #busyUntilMs = 0;
   #usedMs = 0;
 
-  constructor(limitMillis: number) {
+  constructor(clock: Clock, limitMillis: number, pod: Readonly<Conditions>) {
+    this.#clock = clock;
     this.#limitMillis = limitMillis;
+    this.#pod = pod;
   }
 
-  /**
-   * How long until `workMs` of CPU time is done. `rivalShare` is what other processes in the pod want, as a share of
-   * the limit. Work that is not `counted` waits its turn but delays nobody, which keeps a probe out of the metrics.
-   */
-  run(nowMs: number, workMs: number, rivalShare: number, counted: boolean): number {
+  run(workMs: number, counted: boolean, alsoMs: number, done: () => void): void {
+    const nowMs = this.#clock.now();
+    const rivalShare = this.#pod.rivalCpuShare;
     // Below the limit the rivals take what they want. Past it, the scheduler splits the limit among their threads.
     const share = Math.max(1 - rivalShare, 1 / (1 + 4 * rivalShare));
     const doneMs = Math.max(nowMs, this.#busyUntilMs) + (workMs * 1000) / (this.#limitMillis * share);
@@ -20,11 +26,11 @@ export class Cpu {
       this.#busyUntilMs = doneMs;
       this.#usedMs += workMs;
     }
-    return doneMs - nowMs;
+    this.#clock.after(alsoMs + (doneMs - nowMs), done);
   }
 
-  backlogMs(nowMs: number): number {
-    return Math.max(0, this.#busyUntilMs - nowMs);
+  get backlogMs(): number {
+    return Math.max(0, this.#busyUntilMs - this.#clock.now());
   }
 
   /** The share of the limit that was asked for since the last call, `overMs` ago. */

@@ -1,18 +1,18 @@
 import type { Timer } from '../../common/clock.ts';
 import type { Ring } from '../../common/collections.ts';
-import { canonicalJson, sha256 } from '../../common/hash.ts';
+import { sha256 } from '../../common/hash.ts';
 import type { Zone } from '../application.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
 import type { ClusterEvent } from '../telemetry/records.ts';
 import type { Release, Workload } from '../venue.ts';
+import { type Deployable, RETIRE_AFTER_MS, sameInZone } from '../workloads.ts';
 import { Pod } from './pod.ts';
 import type { World } from './world.ts';
 
-const RETIRE_AFTER_MS = 15_000;
 const GRACE_MS = 6000;
 
 /** The pods of one service in one zone, and their rolling updates. */
-export class Deployment {
+export class Deployment implements Deployable {
   readonly service: string;
   readonly zone: Zone;
   readonly #world: World;
@@ -23,6 +23,7 @@ export class Deployment {
   #old: Pod[] = [];
   #generation = 0;
   #created = 0;
+  #barred = false;
   #rollout: { deadline: Timer; waiting: ((ready: boolean) => void)[] } | undefined;
 
   constructor(world: World, events: Ring<ClusterEvent>, service: string, zone: Zone, release: Release) {
@@ -51,8 +52,7 @@ export class Deployment {
   }
 
   async deploy(release: Release): Promise<boolean> {
-    const template = ({ source, settings }: Release): string => canonicalJson([source?.files, settings[this.zone]]);
-    if (template(release) === template(this.#release)) return this.#current.every((pod) => pod.serving);
+    if (sameInZone(release, this.#release, this.zone)) return this.#current.every((pod) => pod.serving);
     this.#release = release;
     return this.restart();
   }
@@ -87,6 +87,17 @@ export class Deployment {
     });
   }
 
+  /** Evicts the pods. Those that replace them fit no node until the returned function is called. */
+  barFromNodes(): () => void {
+    this.#barred = true;
+    for (const pod of [...this.#old.splice(0), ...this.#current.splice(0)]) pod.delete(GRACE_MS);
+    void this.scale(this.#replicas);
+    return () => {
+      this.#barred = false;
+      for (const pod of this.pods) if (pod.status.status === 'Pending') pod.schedule();
+    };
+  }
+
   sample(): void {
     for (const pod of this.pods) pod.sample();
     const unavailable = Math.max(0, this.#replicas - this.pods.filter((pod) => pod.serving).length);
@@ -95,7 +106,7 @@ export class Deployment {
 
   #reconcile(): void {
     if (this.#rollout && this.#current.every((pod) => pod.serving)) return this.#finishRollout(true);
-    this.#world.mesh.setEndpoints(
+    this.#world.endpoints.set(
       this.service,
       this.zone,
       this.pods.flatMap((pod) => pod.serving ?? []),
@@ -119,6 +130,7 @@ export class Deployment {
       zone: this.zone,
       release: this.#release,
       warm,
+      unschedulable: this.#barred,
       record: (event) => this.#record(event),
       readinessChanged: () => this.#reconcile(),
     });

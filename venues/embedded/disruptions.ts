@@ -1,7 +1,8 @@
 import { every } from '../../common/clock.ts';
-import type { Disruption, Disruptions, PodDisruption, Traffic } from '../venue.ts';
+import { CALM, conditionOf } from '../runtime/conditions.ts';
+import type { TrafficGenerator } from '../traffic/generator.ts';
+import type { Disruption, Disruptions, PodDisruption } from '../venue.ts';
 import type { Cluster } from './cluster.ts';
-import { CALM, type Conditions } from './container.ts';
 import type { Pod } from './pod.ts';
 import type { World } from './world.ts';
 
@@ -11,11 +12,11 @@ type Undo = () => void;
 export class EmbeddedDisruptions implements Disruptions {
   readonly #world: World;
   readonly #cluster: Cluster;
-  readonly #traffic: Traffic;
+  readonly #traffic: TrafficGenerator;
   readonly #active = new Map<string, Undo[]>();
   #started = 0;
 
-  constructor(world: World, cluster: Cluster, traffic: Traffic) {
+  constructor(world: World, cluster: Cluster, traffic: TrafficGenerator) {
     this.#world = world;
     this.#cluster = cluster;
     this.#traffic = traffic;
@@ -33,45 +34,28 @@ export class EmbeddedDisruptions implements Disruptions {
   }
 
   #apply(disruption: Disruption): Undo[] {
-    const { clock, mesh } = this.#world;
     switch (disruption.kind) {
       case 'delay':
       case 'loss':
-        mesh.links.add(disruption);
-        return [() => mesh.links.delete(disruption)];
-      case 'requests': {
-        const send = (): void => clock.spawn(() => this.#traffic.send(disruption));
-        const timer = every(clock, Math.round(1000 / disruption.perSecond), send);
-        return [() => timer.cancel()];
-      }
+        return [this.#world.mesh.addLink(disruption)];
+      case 'requests':
+        return [this.#traffic.repeat(disruption, disruption.perSecond)];
+      case 'nodes':
+        return this.#cluster.barFromNodes(disruption.service, disruption.zone);
       default:
         return this.#cluster.pods(disruption.service, disruption.zone).map((pod) => this.#disturb(pod, disruption));
     }
   }
 
   #disturb(pod: Pod, disruption: PodDisruption): Undo {
-    const set = <K extends keyof Conditions>(condition: K, value: Conditions[K]): Undo => {
-      pod.conditions[condition] = value;
-      return () => (pod.conditions[condition] = CALM[condition]);
-    };
-    switch (disruption.kind) {
-      case 'freeze':
-        return set('frozen', true);
-      case 'dns':
-        return set('dnsBroken', true);
-      case 'cpu':
-        return set('rivalCpuShare', disruption.shareOfLimit);
-      case 'clock':
-        return set('clockOffsetMs', disruption.offsetMs);
-      case 'memory':
-        pod.crowdedMemoryShare = disruption.shareOfLimit;
-        return () => (pod.crowdedMemoryShare = 0);
-      case 'kill': {
-        const kill = (): void => pod.terminate('Error', 137);
-        const timer = every(this.#world.clock, disruption.everyMs, kill);
-        kill();
-        return () => timer.cancel();
-      }
+    if (disruption.kind === 'kill') {
+      const kill = (): void => pod.terminate('Error', 137);
+      const timer = every(this.#world.clock, disruption.everyMs, kill);
+      kill();
+      return () => timer.cancel();
     }
+    const [condition, value] = conditionOf(disruption);
+    Object.assign(pod.conditions, { [condition]: value });
+    return () => Object.assign(pod.conditions, { [condition]: CALM[condition] });
   }
 }

@@ -1,20 +1,26 @@
 import type { Timer } from '../../common/clock.ts';
 import { Ring } from '../../common/collections.ts';
 import type { Zone } from '../application.ts';
+import { CALM, type Conditions } from '../runtime/conditions.ts';
+import { Container } from '../runtime/container.ts';
 import { GuestFailure } from '../runtime/engine.ts';
 import type { LogLevel } from '../runtime/protocol.ts';
-import { HEALTH_PATH, type PlatformSettings, PUBLISHED_IMAGES, platformSettings } from '../runtime/settings.ts';
+import {
+  HEALTH_PATH,
+  type PlatformSettings,
+  PUBLISHED_IMAGES,
+  platformSettings,
+  RUNTIME_MEMORY_MI,
+} from '../runtime/settings.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
 import { SAMPLE_MS, type Series } from '../telemetry/metrics.ts';
-import type { ClusterEvent, LogLine } from '../telemetry/records.ts';
+import { type ClusterEvent, LOG_LINES, type LogLine } from '../telemetry/records.ts';
 import type { PodPhase, PodStatus, Release, Termination } from '../venue.ts';
-import { CALM, type Conditions, Container, type Housing } from './container.ts';
+import { Cpu } from './cpu.ts';
 import type { World } from './world.ts';
 
 const CREATE_MS = 1500;
 const BOOT_MS = 2500;
-const RUNTIME_MEMORY_MI = 72;
-const LOG_LINES = 400;
 /** The kubelet's back-off: it doubles from 10 s to 5 minutes, and starts over after 10 minutes of running. */
 const BACK_OFF = { firstMs: 10_000, longestMs: 300_000, resetAfterMs: 600_000 };
 
@@ -25,16 +31,16 @@ export interface PodSpec {
   release: Release;
   /** The pods that a run begins with have been up for a while. */
   warm: boolean;
+  /** No node fits it. */
+  unschedulable: boolean;
   record(event: Omit<ClusterEvent, 'atMs' | 'service'>): void;
   readinessChanged(): void;
 }
 
 /** A pod as the kubelet runs it: pull, start, probe, kill at the memory limit, and restart with back-off. */
-export class Pod implements Housing {
+export class Pod {
   readonly spec: PodSpec;
   readonly conditions: Conditions = { ...CALM };
-  /** The share of the memory limit that is in use in all, where another process fills it. */
-  crowdedMemoryShare = 0;
   /** Set only while the pod is ready. */
   serving: Container | undefined;
   logs = new Ring<LogLine>(LOG_LINES);
@@ -45,6 +51,7 @@ export class Pod implements Housing {
   readonly #createdMs: number;
   #phase: PodPhase = 'ContainerCreating';
   #container: Container | undefined;
+  #cpu: Cpu | undefined;
   #next: Timer | undefined;
   #startedMs = 0;
   #restarts = 0;
@@ -60,6 +67,21 @@ export class Pod implements Housing {
     this.#platform = platformSettings(spec.release.settings[spec.zone]);
     this.#series = world.metrics.of(spec.service)[spec.zone];
     this.#createdMs = world.clock.now();
+    if (spec.unschedulable) {
+      this.#phase = 'Pending';
+      this.#record(
+        'Warning',
+        'FailedScheduling',
+        "0/2 nodes are available: 2 node(s) didn't match Pod's node affinity/selector.",
+      );
+    } else {
+      this.schedule();
+    }
+  }
+
+  schedule(): void {
+    const { spec } = this;
+    this.#phase = 'ContainerCreating';
     this.#record('Normal', 'Scheduled', `Successfully assigned ${spec.name} to a node in ${spec.zone}`);
     this.#later(spec.warm ? 0 : CREATE_MS, () => this.#pull());
   }
@@ -125,9 +147,9 @@ export class Pod implements Housing {
     const { rivalCpuShare, clockOffsetMs } = this.conditions;
     this.#weigh();
     const container = this.#container;
-    this.#usage.cpuShare = container ? Math.min(1, container.cpu.takeUtilization(SAMPLE_MS) + rivalCpuShare) : 0;
+    this.#usage.cpuShare = this.#cpu ? Math.min(1, this.#cpu.takeUtilization(SAMPLE_MS) + rivalCpuShare) : 0;
     series.raise('cpu_utilization', this.#usage.cpuShare);
-    series.raise('cpu_backlog_ms', container?.cpu.backlogMs(this.#world.clock.now()) ?? 0);
+    series.raise('cpu_backlog_ms', this.#cpu?.backlogMs ?? 0);
     series.raise('memory_utilization', Math.min(1, this.#usage.memoryMi / this.#platform.memoryMi));
     series.raise('pool_utilization', container?.stores.pool.utilization ?? 0);
     series.raise('worker_utilization', container?.workers.utilization ?? 0);
@@ -141,7 +163,7 @@ export class Pod implements Housing {
     const retainedMi = ((this.#container?.retainedBytes() ?? 0) * this.#world.application.retainedByteWeight) / 2 ** 20;
     const limitMi = this.#platform.memoryMi;
     this.#usage.memoryMi = this.#container
-      ? Math.max(RUNTIME_MEMORY_MI + retainedMi, this.crowdedMemoryShare * limitMi)
+      ? Math.max(RUNTIME_MEMORY_MI + retainedMi, this.conditions.crowdedMemoryShare * limitMi)
       : 0;
     if (this.#usage.memoryMi >= limitMi) this.terminate('OOMKilled', 137);
   }
@@ -159,7 +181,14 @@ export class Pod implements Housing {
 
   #start(): void {
     const { service, zone, release, warm } = this.spec;
-    const container = new Container(this.#world, service, release.settings[zone], this);
+    this.#cpu = new Cpu(this.#world.clock, this.#platform.cpuMillis, this.conditions);
+    const container = new Container(this.#world, service, release.settings[zone], {
+      conditions: this.conditions,
+      cpu: this.#cpu,
+      stores: this.#world.stores.accessFor(service, this.#platform),
+      log: (level, message, traceId) => this.log(level, message, traceId),
+      failed: (failure) => this.failed(failure),
+    });
     this.#container = container;
     this.#phase = 'Running';
     this.#startedMs = this.#world.clock.now();
@@ -193,6 +222,7 @@ export class Pod implements Housing {
   #stopContainer(): void {
     this.#container?.stop();
     this.#container = undefined;
+    this.#cpu = undefined;
     this.serving = undefined;
     this.#failingReadiness = false;
     this.spec.readinessChanged();

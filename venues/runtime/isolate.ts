@@ -1,4 +1,4 @@
-import type { QuickJSContext, QuickJSHandle } from 'quickjs-emscripten';
+import type { QuickJSContext, QuickJSHandle, QuickJSSyncVariant } from 'quickjs-emscripten-core';
 import { z } from 'zod';
 import { messageOf } from '../../common/errors.ts';
 import type { Backstop } from './backstop.ts';
@@ -60,13 +60,17 @@ export class Isolate {
 
   /** `program` must evaluate to the guest's bridge. */
   static async create(program: string, backstop: Backstop): Promise<Isolate> {
-    const { newQuickJSWASMModuleFromVariant, newVariant, RELEASE_SYNC } = await import('quickjs-emscripten');
+    const { newQuickJSWASMModuleFromVariant, newVariant } = await import('quickjs-emscripten-core');
+    // Its types describe its CommonJS build, in which the default export lies one level down.
+    const { default: variant } = (await import('@jitl/quickjs-wasmfile-release-sync')) as unknown as {
+      default: QuickJSSyncVariant;
+    };
     // QuickJS's own memory limit does not bound the total; a memory that cannot grow does.
     const wasmMemory = new WebAssembly.Memory({
       initial: INITIAL_MEMORY_BYTES / WASM_PAGE_BYTES,
       maximum: MAX_MEMORY_BYTES / WASM_PAGE_BYTES,
     });
-    const quickjs = await newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory }));
+    const quickjs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }));
     return new Isolate(quickjs.newContext(), program, backstop);
   }
 

@@ -72,6 +72,10 @@ export type Counter = keyof typeof COUNTERS;
 export type Gauge = keyof typeof GAUGES;
 export type Metric = Counter | Gauge;
 
+export function isGauge(metric: Metric): metric is Gauge {
+  return Object.hasOwn(GAUGES, metric);
+}
+
 export const METRICS = [...Object.keys(COUNTERS), ...Object.keys(GAUGES)] as Metric[];
 
 /** Each metric's place in a row of samples. */

@@ -1,10 +1,10 @@
 import { must } from '../../common/errors.ts';
 import { ZONES, type Zone } from '../application.ts';
-import { COLUMN, type Counter, type Gauge, METRICS } from './metric-names.ts';
+import { COLUMN, type Counter, type Gauge, isGauge, METRICS } from './metric-names.ts';
 
 export const SAMPLE_MS = 10_000;
 export const RETENTION_MS = 3_600_000;
-const LATENCY_BOUNDS_MS = [0, 5, 10, 25, 50, 100, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000];
+export const LATENCY_BOUNDS_MS = [0, 5, 10, 25, 50, 100, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000];
 const ROW_LENGTH = METRICS.length + LATENCY_BOUNDS_MS.length;
 
 /** One number from a window of samples. */
@@ -18,6 +18,9 @@ export type Measure =
   | { gauge: Gauge }
   /** The request rate as a multiple of the planned one. */
   | { trafficAgainstPlan: true };
+
+/** One value of a sample. Columns past the named metrics are the buckets of latency. */
+export type Reading = [target: string, zone: Zone, column: number, value: number];
 
 export interface MetricReader {
   /** The measure over the samples that ended in (toMs − overMs, toMs], or undefined where it is unknown. */
@@ -44,6 +47,13 @@ export class Series {
     this.add(METRICS.length + bucket);
   }
 
+  /** What has been written since the last call, for a process that only passes its metrics on. */
+  take(): [column: number, value: number][] {
+    const written = [...this.#open.entries()].filter(([, value]) => value !== 0);
+    this.#open.fill(0);
+    return written;
+  }
+
   closeSample(): void {
     this.#closed.push(this.#open);
     const expired = this.#closed.length > RETENTION_MS / SAMPLE_MS ? this.#closed.shift() : undefined;
@@ -67,6 +77,21 @@ export class MetricStore implements MetricReader {
 
   of(target: string): Record<Zone, Series> {
     return must(this.#series.get(target), 'metrics of a target');
+  }
+
+  take(): Reading[] {
+    return [...this.#series].flatMap(([target, zones]) =>
+      ZONES.flatMap((zone) => zones[zone].take().map(([column, value]): Reading => [target, zone, column, value])),
+    );
+  }
+
+  /** Adds what another process has written. */
+  merge(readings: readonly Reading[]): void {
+    for (const [target, zone, column, value] of readings) {
+      const metric = METRICS[column];
+      if (metric && isGauge(metric)) this.of(target)[zone].raise(metric, value);
+      else this.of(target)[zone].add(column, value);
+    }
   }
 
   closeSample(nowMs: number): void {

@@ -1,6 +1,10 @@
 import type { Zone } from '../application.ts';
 import type { LogLevel } from '../runtime/protocol.ts';
 
+/** For each container. */
+export const LOG_LINES = 400;
+export const EVENTS_KEPT = 2000;
+
 export interface LogLine {
   atMs: number;
   pod: string;

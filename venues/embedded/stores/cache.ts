@@ -1,15 +1,12 @@
 import { drawAt } from '../../../common/random.ts';
-import { type StoreCommand, StoreCommandError } from '../../venue.ts';
-import type { Ground } from '../world.ts';
+import type { Ground } from '../../runtime/ground.ts';
+import type { Refusal } from '../../stores/refusal.ts';
+import { CACHE_BASE_MB, LONGEST_TTL_MS, STORE_DEFAULTS } from '../../stores/rules.ts';
+import type { StoreCommand } from '../../venue.ts';
 import type { Dataset } from './dataset.ts';
-import { QUOTA_BYTES, type Refusal, type Reply, type Statement, StoreServer, type Wording } from './server.ts';
+import { QUOTA_BYTES, type Reply, type Statement, StoreServer, type Wording } from './server.ts';
 
-const BASE_MB = 48;
 const COMMAND_MS = { least: 0.8, spread: 0.6 };
-const LONGEST_TTL_MS = 3_600_000;
-const POLICIES = ['noeviction', 'allkeys-lru'];
-
-const DEFAULTS = { maxmemory_mb: 128, maxmemory_policy: 'noeviction' };
 
 export const REDIS_WORDING: Wording = {
   expired: () => 'WRONGPASS invalid username-password pair or user is disabled',
@@ -17,24 +14,17 @@ export const REDIS_WORDING: Wording = {
 };
 
 /** The cache, with Redis's limits. */
-export class Cache extends StoreServer<typeof DEFAULTS> {
+export class Cache extends StoreServer<typeof STORE_DEFAULTS.cache> {
   protected readonly wording = REDIS_WORDING;
   readonly #data: Dataset;
   #full = false;
 
   constructor(ground: Ground, data: Dataset) {
-    super(ground, 'cache', DEFAULTS);
+    super(ground, 'cache', STORE_DEFAULTS.cache);
     this.#data = data;
   }
 
   override apply(command: StoreCommand): void {
-    if (
-      command.action === 'set' &&
-      command.setting === 'maxmemory_policy' &&
-      !POLICIES.includes(String(command.value))
-    ) {
-      throw new StoreCommandError(`maxmemory_policy must be ${POLICIES.join(' or ')}`);
-    }
     super.apply(command);
     this.#full = this.utilization() >= 1;
   }
@@ -45,7 +35,10 @@ export class Cache extends StoreServer<typeof DEFAULTS> {
   }
 
   protected space(): { dataMb: number; limitMb: number } {
-    return { dataMb: BASE_MB + Math.ceil(this.#data.bytesIn('cache') / 2 ** 20), limitMb: this.settings.maxmemory_mb };
+    return {
+      dataMb: CACHE_BASE_MB + Math.ceil(this.#data.bytesIn('cache') / 2 ** 20),
+      limitMb: this.settings.maxmemory_mb,
+    };
   }
 
   protected run(statement: Statement, live: boolean, reply: Reply): void {
@@ -53,9 +46,9 @@ export class Cache extends StoreServer<typeof DEFAULTS> {
     this.ground.clock.after(costMs, () => reply(this.#carryOut(statement, live)));
   }
 
-  #carryOut({ service, hop, operation }: Statement, live: boolean): string | Refusal {
+  #carryOut({ service, hop, operation, data }: Statement, live: boolean): string | Refusal {
     const { kind, key, body, amount: ttlMs } = operation;
-    const rows = hop.flow.data.cacheOf(service);
+    const rows = data.cacheOf(service);
     if (kind === 'cache.get') return rows.get(key) ?? 'null';
     if (kind === 'cache.delete') {
       rows.put(key, undefined);

@@ -1,25 +1,22 @@
 import { drawAt } from '../../../common/random.ts';
 import type { Table } from '../../application.ts';
-import { type ForeignSession, type StoreCommand, StoreCommandError, type StoreStatus } from '../../venue.ts';
-import type { Ground } from '../world.ts';
+import type { Ground } from '../../runtime/ground.ts';
+import type { Refusal } from '../../stores/refusal.ts';
+import { SEQUENTIAL_SCAN_MS, STATEMENT_MS, STORE_DEFAULTS } from '../../stores/rules.ts';
+import { type ForeignSession, type StoreCommand, type StoreStatus } from '../../venue.ts';
 import type { Dataset } from './dataset.ts';
 import { Locks } from './locks.ts';
-import { QUOTA_BYTES, type Refusal, type Reply, type Statement, StoreServer, type Wording } from './server.ts';
+import { QUOTA_BYTES, type Reply, type Statement, StoreServer, type Wording } from './server.ts';
 import { applyStatement, type DbStatement, WRITES } from './statements.ts';
 
 const DISK_MB = 10_240;
 /** The data that the sample in the tables stands for. */
 const ARCHIVE_MB = 4300;
-const STATEMENT_MS = { least: 6, spread: 4 };
 const BEGIN_MS = 1;
-/** Reading a production-sized table from end to end. */
-const SEQUENTIAL_SCAN_MS = 700;
 const TIMED_OUT: Refusal = { message: 'canceling statement due to statement timeout', counter: 'statement_timeouts' };
 
-const DEFAULTS = { statement_timeout_ms: 1200, default_transaction_read_only: false };
-
 /** The database, with PostgreSQL's ways of being slow and of saying no. */
-export class Database extends StoreServer<typeof DEFAULTS> {
+export class Database extends StoreServer<typeof STORE_DEFAULTS.db> {
   protected readonly wording: Wording = {
     expired: (service) => `password authentication failed for user "${service}"`,
     revoked: ({ operation }) => `permission denied for table ${operation.name}`,
@@ -31,7 +28,7 @@ export class Database extends StoreServer<typeof DEFAULTS> {
   #full = false;
 
   constructor(ground: Ground, data: Dataset) {
-    super(ground, 'db', DEFAULTS);
+    super(ground, 'db', STORE_DEFAULTS.db);
     this.#data = data;
     this.#tables = new Map(ground.application.tables.map((table) => [table.name, table]));
     this.#tableLocks = new Locks(ground.clock);
@@ -40,9 +37,6 @@ export class Database extends StoreServer<typeof DEFAULTS> {
   override apply(command: StoreCommand): void {
     if (command.action === 'create_index' || command.action === 'drop_index') {
       const { table, index } = command;
-      if (!this.#tables.get(table)?.indexes?.includes(index)) {
-        throw new StoreCommandError(`no query looks up ${table} by ${index}`);
-      }
       this.#droppedIndexes[command.action === 'drop_index' ? 'add' : 'delete'](`${table}.${index}`);
       return;
     }
@@ -114,29 +108,29 @@ export class Database extends StoreServer<typeof DEFAULTS> {
   }
 
   #lockInTheWay(
-    { hop, operation, transaction }: DbStatement,
+    { data, operation, transaction }: DbStatement,
     live: boolean,
   ): { locks: Locks; name: string } | undefined {
     const { kind, name, key } = operation;
     if (live && this.#tableLocks.heldAgainst(name, undefined)) return { locks: this.#tableLocks, name };
-    const { rowLocks } = hop.flow.data;
+    const { rowLocks } = data;
     if (WRITES.has(kind) && rowLocks.heldAgainst(`${name}/${key}`, transaction))
       return { locks: rowLocks, name: `${name}/${key}` };
     return undefined;
   }
 
   #carryOut(statement: DbStatement, live: boolean): string | Refusal {
-    const { service, hop, operation, transaction } = statement;
+    const { service, data, operation, transaction } = statement;
     const table = this.#tables.get(operation.name);
-    const rows = hop.flow.data.table(operation.name);
+    const rows = data.table(operation.name);
     if (!table || !rows) return { message: `relation "${operation.name}" does not exist` };
     if (table.owner !== service) return { message: this.wording.revoked(statement), counter: 'permission_denials' };
-    if (transaction && (transaction.ended || transaction.data !== hop.flow.data))
+    if (transaction && (transaction.ended || transaction.data !== data))
       return { message: 'the transaction has ended' };
     if (WRITES.has(operation.kind)) {
       const refusal = this.#refusalOfWrites(live, rows.bytes);
       if (refusal) return { message: refusal, counter: 'rejected_writes' };
-      if (transaction) hop.flow.data.rowLocks.take(`${operation.name}/${operation.key}`, transaction);
+      if (transaction) data.rowLocks.take(`${operation.name}/${operation.key}`, transaction);
     }
     return applyStatement(statement, table, rows);
   }

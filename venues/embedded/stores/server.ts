@@ -1,7 +1,10 @@
 import { Ring, round, sum } from '../../../common/collections.ts';
-import { suggest } from '../../../common/suggest.ts';
 import { type Store, ZONES } from '../../application.ts';
+import type { Ground } from '../../runtime/ground.ts';
+import { type Done, type Hop, isLive } from '../../runtime/hop.ts';
 import type { Operation } from '../../runtime/protocol.ts';
+import { countOperation, type Refusal } from '../../stores/refusal.ts';
+import { rolesOf } from '../../stores/rules.ts';
 import { COLUMN, type Counter, type Gauge } from '../../telemetry/metric-names.ts';
 import type { LogLine } from '../../telemetry/records.ts';
 import {
@@ -11,8 +14,7 @@ import {
   type StoreSetting,
   type StoreStatus,
 } from '../../venue.ts';
-import { type Done, type Hop, isLive } from '../hop.ts';
-import type { Ground } from '../world.ts';
+import type { Dataset } from './dataset.ts';
 
 const LOG_LINES = 400;
 /** What one service may keep in one table, or in the cache, so that it cannot fill a store for the others. */
@@ -22,12 +24,7 @@ export interface Statement {
   service: string;
   hop: Hop;
   operation: Operation;
-}
-
-/** Why a store will not do something, in its own words, and the metric that counts such cases. */
-export interface Refusal {
-  message: string;
-  counter?: Counter;
+  data: Dataset;
 }
 
 /** How a store words the refusals that all stores make. */
@@ -67,18 +64,14 @@ export abstract class StoreServer<Settings extends Record<string, StoreSetting>>
   protected abstract run(statement: Statement, live: boolean, reply: Reply): void;
 
   execute<S extends Statement>(statement: S, done: Done): void {
-    const { clock, metrics } = this.ground;
+    const { clock } = this.ground;
     const { service, hop } = statement;
     const startMs = clock.now();
     const reply: Reply = (result) => {
-      if (!hop.flow.probe) {
-        const series = metrics.of(this.#name)[hop.zone];
-        series.add(COLUMN.requests);
-        series.addLatency(clock.now() - startMs);
-        if (typeof result !== 'string') this.#countRefusal(statement, result);
-      }
-      if (typeof result === 'string') done(200, result);
-      else done(500, result.message);
+      countOperation(this.ground, this.#name, hop, clock.now() - startMs, result);
+      if (typeof result === 'string') return done(200, result);
+      if (!hop.flow.probe) this.log('error', `user=${service} ${result.message}`);
+      done(500, result.message);
     };
     const live = isLive(hop.flow, this.#name);
     if (live && this.#expired.has(service)) {
@@ -90,18 +83,20 @@ export abstract class StoreServer<Settings extends Record<string, StoreSetting>>
     }
   }
 
+  /** The command has passed `checkCommand`. */
   apply(command: StoreCommand): void {
     switch (command.action) {
       case 'grant':
-        return void this.#revoked.delete(this.#role(command.service));
+        return void this.#revoked.delete(command.service);
       case 'revoke':
-        return void this.#revoked.add(this.#role(command.service));
+        return void this.#revoked.add(command.service);
       case 'renew_credential':
-        return void this.#expired.delete(this.#role(command.service));
+        return void this.#expired.delete(command.service);
       case 'expire_credential':
-        return void this.#expired.add(this.#role(command.service));
+        return void this.#expired.add(command.service);
       case 'set':
-        return this.#set(command.setting, command.value);
+        Object.assign(this.settings, { [command.setting]: command.value });
+        return this.log('info', `parameter "${command.setting}" changed to "${command.value}"`);
       case 'open_session':
         return void this.sessions.set(command.session.id, { ...command.session, openedMs: this.ground.clock.now() });
       case 'terminate_session':
@@ -123,7 +118,7 @@ export abstract class StoreServer<Settings extends Record<string, StoreSetting>>
     return {
       settings: { ...this.settings },
       space: { usedMb: round(dataMb + this.#temporaryMb, 1), temporaryMb: round(this.#temporaryMb, 1), limitMb },
-      roles: this.#roles().map((service) => ({
+      roles: rolesOf(this.ground.application, this.#name).map((service) => ({
         service,
         granted: !this.#revoked.has(service),
         credential: this.#expired.has(service) ? 'expired' : 'valid',
@@ -177,32 +172,5 @@ export abstract class StoreServer<Settings extends Record<string, StoreSetting>>
 
   protected log(level: LogLine['level'], message: string): void {
     this.logs.push({ atMs: this.ground.clock.now(), pod: `${this.#name}-0`, level, message });
-  }
-
-  #countRefusal({ hop, service }: Statement, { message, counter }: Refusal): void {
-    this.count(hop, 'errors');
-    if (counter) this.count(hop, counter);
-    this.log('error', `user=${service} ${message}`);
-  }
-
-  #roles(): string[] {
-    return this.ground.application.services.filter(({ stores }) => stores.includes(this.#name)).map(({ name }) => name);
-  }
-
-  #role(service: string): string {
-    if (this.#roles().includes(service)) return service;
-    throw new StoreCommandError(`${this.#name} has no role ${service}; ${suggest(service, this.#roles())}`);
-  }
-
-  #set(setting: string, value: StoreSetting): void {
-    const names = Object.keys(this.#defaults);
-    if (!names.includes(setting))
-      throw new StoreCommandError(`${this.#name} has no setting ${setting}; ${suggest(setting, names)}`);
-    const type = typeof this.#defaults[setting];
-    if (typeof value !== type || (typeof value === 'number' && !(value >= 1))) {
-      throw new StoreCommandError(`${setting} must be a ${type === 'number' ? 'number of at least 1' : type}`);
-    }
-    Object.assign(this.settings, { [setting]: value });
-    this.log('info', `parameter "${setting}" changed to "${value}"`);
   }
 }

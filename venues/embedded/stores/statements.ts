@@ -1,7 +1,9 @@
 import type { Table } from '../../application.ts';
 import type { OperationKind } from '../../runtime/protocol.ts';
+import type { Refusal } from '../../stores/refusal.ts';
+import { MAX_ROWS } from '../../stores/rules.ts';
 import type { Rows } from './rows.ts';
-import type { Refusal, Statement } from './server.ts';
+import type { Statement } from './server.ts';
 import type { Transaction } from './transaction.ts';
 
 export interface DbStatement extends Statement {
@@ -15,8 +17,6 @@ export const WRITES: ReadonlySet<OperationKind> = new Set([
   'db.increment',
   'db.lock',
 ]);
-
-const MAX_ROWS = 500;
 
 /** What a statement does to a table and answers, once the database has let it run. */
 export function applyStatement({ operation, transaction }: DbStatement, table: Table, rows: Rows): string | Refusal {

@@ -1,16 +1,19 @@
 import { must } from '../../common/errors.ts';
 import { deriveKey } from '../../common/random.ts';
-import { type FailingHost, GuestFailure } from '../runtime/engine.ts';
-import { type Guest, LOG_LEVELS, type LogLevel, type Operation } from '../runtime/protocol.ts';
-import { type PlatformSettings, platformSettings, type Settings } from '../runtime/settings.ts';
 import type { Source } from '../venue.ts';
-import { Cpu } from './cpu.ts';
+import type { Conditions } from './conditions.ts';
+import { type EngineFor, type FailingHost, GuestFailure } from './engine.ts';
+import type { Ground } from './ground.ts';
 import { type Done, type Hop, nextHop } from './hop.ts';
+import type { Mesh } from './mesh.ts';
 import { Pool } from './pool.ts';
-import { StoreClient } from './store-client.ts';
+import { type Guest, LOG_LEVELS, type LogLevel, type Operation } from './protocol.ts';
+import { type PlatformSettings, platformSettings, type Settings } from './settings.ts';
+import { type StoreAccess, StoreClient } from './store-client.ts';
 import { callUpstream } from './upstream.ts';
-import { EPOCH_MS, type World } from './world.ts';
 
+/** A pod's wall clock at the start of a run. It is fixed, so that no real date reaches the evidence. */
+const EPOCH_MS = Date.UTC(2030, 0, 7, 9);
 /** What the runtime spends on each request before the handler starts: parsing, routing, middleware. */
 const REQUEST_CPU_MS = 1.5;
 const WORKER_WAIT_MS = 1000;
@@ -19,19 +22,25 @@ const MAX_BODY_CHARS = 256 * 1024;
 const MAX_MESSAGE_CHARS = 500;
 const MAX_WAIT_MS = 60_000;
 
-/** What else is going on in a container's pod. */
-export interface Conditions {
-  frozen: boolean;
-  dnsBroken: boolean;
-  rivalCpuShare: number;
-  clockOffsetMs: number;
+/** What all the containers of a process share. */
+export interface Surroundings extends Ground {
+  readonly engineFor: EngineFor;
+  readonly mesh: Mesh;
 }
 
-export const CALM: Readonly<Conditions> = { frozen: false, dnsBroken: false, rivalCpuShare: 0, clockOffsetMs: 0 };
+export interface Processor {
+  /**
+   * Calls `done`, from a timer, once `workMs` of CPU time is spent and `alsoMs` more have passed. Work that is not
+   * `counted` waits its turn but delays nobody, which keeps a probe out of the metrics.
+   */
+  run(workMs: number, counted: boolean, alsoMs: number, done: () => void): void;
+}
 
-/** The pod around a container. */
+/** The pod around a container: all that a venue must supply to run one. */
 export interface Housing {
   readonly conditions: Readonly<Conditions>;
+  readonly cpu: Processor;
+  readonly stores: StoreAccess;
   log(level: LogLevel, message: string, traceId?: string): void;
   failed(failure: GuestFailure): void;
 }
@@ -47,10 +56,9 @@ interface Request {
 export class Container implements FailingHost {
   readonly service: string;
   readonly platform: PlatformSettings;
-  readonly cpu: Cpu;
   readonly workers: Pool;
   readonly stores: StoreClient;
-  readonly #world: World;
+  readonly #world: Surroundings;
   readonly #housing: Housing;
   readonly #settings: Settings;
   readonly #requests = new Map<number, Request>();
@@ -58,12 +66,11 @@ export class Container implements FailingHost {
   #guest: Guest | undefined;
   #lastRequest = 0;
 
-  constructor(world: World, service: string, settings: Settings, housing: Housing) {
+  constructor(world: Surroundings, service: string, settings: Settings, housing: Housing) {
     this.service = service;
     this.platform = platformSettings(settings);
-    this.cpu = new Cpu(this.platform.cpuMillis);
     this.workers = new Pool(world.clock, this.platform.workers);
-    this.stores = new StoreClient(world, service, this.platform, housing.conditions);
+    this.stores = new StoreClient(world, service, this.platform, housing);
     this.#world = world;
     this.#housing = housing;
     this.#settings = settings;
@@ -96,7 +103,7 @@ export class Container implements FailingHost {
       if (!this.#guest) return done(503, 'read ECONNRESET');
       const id = ++this.#lastRequest;
       this.#requests.set(id, { hop, route, operations: 0, done });
-      this.#world.clock.after(travelMs + this.#compute(hop, REQUEST_CPU_MS), () =>
+      this.#housing.cpu.run(REQUEST_CPU_MS, !hop.flow.probe, travelMs, () =>
         this.#guest?.handle(id, route, body, deriveKey(hop.key, -1), this.#wallMs()),
       );
     };
@@ -125,7 +132,7 @@ export class Container implements FailingHost {
     }
     if (operation.body.length + operation.key.length > MAX_BODY_CHARS) return settleIn(0, 413, 'payload too large');
     const waitMs = Math.min(Math.max(amount, 0), MAX_WAIT_MS);
-    if (kind === 'cpu') return settleIn(this.#compute(request.hop, waitMs), 200, 'null');
+    if (kind === 'cpu') return this.#housing.cpu.run(waitMs, !request.hop.flow.probe, 0, () => settle(200, 'null'));
     if (kind === 'sleep') return settleIn(waitMs, 200, 'null');
 
     const hop = nextHop(request.hop, request.operations, request.hop.zone, request.hop.span);
@@ -152,10 +159,6 @@ export class Container implements FailingHost {
 
   failed(failure: GuestFailure): void {
     this.#housing.failed(failure);
-  }
-
-  #compute(hop: Hop, workMs: number): number {
-    return this.cpu.run(this.#world.clock.now(), workMs, this.#housing.conditions.rivalCpuShare, !hop.flow.probe);
   }
 
   #write(hop: Hop, level: LogLevel, message: string): void {

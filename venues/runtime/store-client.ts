@@ -1,13 +1,12 @@
 import type { Store } from '../application.ts';
-import type { Operation } from '../runtime/protocol.ts';
-import { type PlatformSettings, STORE_PORTS } from '../runtime/settings.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
-import { connectError } from './addresses.ts';
-import type { Conditions } from './container.ts';
+import { lookupError } from './addresses.ts';
+import type { Housing } from './container.ts';
+import type { Ground } from './ground.ts';
 import { closeSpan, type Done, type Hop, openSpan } from './hop.ts';
 import { Pool } from './pool.ts';
-import { Transaction } from './stores/transaction.ts';
-import type { World } from './world.ts';
+import type { Operation } from './protocol.ts';
+import { type PlatformSettings } from './settings.ts';
 
 const CONNECTION_WAIT_MS = 1000;
 
@@ -17,16 +16,32 @@ const CLIENT_COLUMNS: Record<Store, { sent: number; failed: number; ms?: number 
   queue: { sent: COLUMN.publishes, failed: COLUMN.publish_errors },
 };
 
+/** How one service's operations reach the stores. `done` is never called before `execute` has returned. */
+export interface StoreAccess {
+  execute(hop: Hop, operation: Operation, done: Done): void;
+  /** A database connection for one transaction. Its first operation is `db.begin`. */
+  session(hop: Hop): Session;
+}
+
+export interface Session extends Pick<StoreAccess, 'execute'> {
+  /** Rolls back whatever has not been committed. */
+  close(): void;
+}
+
+export function storeOf({ kind }: Operation): Store {
+  return kind === 'publish' ? 'queue' : kind.startsWith('db') ? 'db' : 'cache';
+}
+
 /** One container's connections to the stores. A transaction keeps its connection until it ends, or the process does. */
 export class StoreClient {
   readonly pool: Pool;
-  readonly #world: World;
+  readonly #world: Ground;
   readonly #service: string;
   readonly #platform: PlatformSettings;
-  readonly #pod: Readonly<Conditions>;
-  readonly #transactions = new Map<number, Transaction>();
+  readonly #pod: Housing;
+  readonly #transactions = new Map<number, Session>();
 
-  constructor(world: World, service: string, platform: PlatformSettings, pod: Readonly<Conditions>) {
+  constructor(world: Ground, service: string, platform: PlatformSettings, pod: Housing) {
     this.pool = new Pool(world.clock, platform.poolSize);
     this.#world = world;
     this.#service = service;
@@ -36,7 +51,7 @@ export class StoreClient {
 
   perform(hop: Hop, operation: Operation, settle: Done): void {
     const { clock, metrics } = this.#world;
-    const store = operation.kind === 'publish' ? 'queue' : operation.kind.startsWith('db') ? 'db' : 'cache';
+    const store = storeOf(operation);
     const series = hop.flow.probe ? undefined : metrics.of(this.#service)[hop.zone];
     const startMs = clock.now();
     const span = hop.trace && openSpan(hop, store, hop.zone, `${operation.kind} ${operation.name}`, startMs);
@@ -51,26 +66,26 @@ export class StoreClient {
 
     const address = this.#platform.stores.get(store);
     const error = address
-      ? connectError(address, address.host === store ? STORE_PORTS[store] : undefined, this.#pod)
+      ? lookupError(address, address.host === store, this.#pod.conditions)
       : `no setting named ${store}.address`;
     if (error) clock.after(1, () => done(500, error));
     else if (store === 'db') this.#query(hop, operation, done);
-    else this.#world[store].execute({ service: this.#service, hop, operation }, done);
+    else this.#pod.stores.execute(hop, operation, done);
   }
 
   close(): void {
-    for (const transaction of this.#transactions.values()) transaction.rollBack();
+    for (const transaction of this.#transactions.values()) transaction.close();
     this.#transactions.clear();
   }
 
   #query(hop: Hop, operation: Operation, done: Done): void {
-    const { clock, db, metrics } = this.#world;
+    const { clock, metrics } = this.#world;
     const { kind, amount: transactionId } = operation;
-    const execute = (transaction: Transaction | undefined, keepsConnection: (status: number) => boolean): void =>
-      db.execute({ service: this.#service, hop, operation, transaction }, (status, body) => {
+    const execute = (transaction: Session | undefined, keepsConnection: (status: number) => boolean): void =>
+      (transaction ?? this.#pod.stores).execute(hop, operation, (status, body) => {
         if (!keepsConnection(status)) {
           this.#transactions.delete(kind === 'db.begin' ? operation.id : transactionId);
-          transaction?.rollBack();
+          transaction?.close();
           this.pool.release();
         }
         done(status, body);
@@ -87,7 +102,7 @@ export class StoreClient {
     }
     const connected = (): void => {
       if (kind !== 'db.begin') return execute(undefined, () => false);
-      const transaction = new Transaction(hop.flow.data);
+      const transaction = this.#pod.stores.session(hop);
       this.#transactions.set(operation.id, transaction);
       execute(transaction, (status) => status === 200);
     };

@@ -1,14 +1,11 @@
 import { deriveKey } from '../../common/random.ts';
 import type { Zone } from '../application.ts';
 import type { Span, Trace } from '../telemetry/records.ts';
-import type { Container } from './container.ts';
-import type { Dataset } from './stores/dataset.ts';
 
 const MAX_SPANS_PER_TRACE = 120;
 
 /** What all the requests of one journey share. It travels in the runtime, where service code cannot see it. */
 export interface Flow {
-  readonly data: Dataset;
   readonly probe: ProbeMark | undefined;
   /** Calls between services so far. */
   calls: number;
@@ -16,8 +13,8 @@ export interface Flow {
 
 export interface ProbeMark {
   readonly target: string;
-  /** The known-good stand-in for any other service. */
-  standIn(service: string): Container;
+  /** Each of a probe's journeys has a number, and data of its own. */
+  readonly journey: number;
 }
 
 /** One request's place in its journey. */

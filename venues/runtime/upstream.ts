@@ -1,10 +1,10 @@
-import type { Operation } from '../runtime/protocol.ts';
-import { SERVICE_PORT } from '../runtime/settings.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
-import { connectError } from './addresses.ts';
-import type { Conditions, Container } from './container.ts';
+import { lookupError, portError } from './addresses.ts';
+import type { Conditions } from './conditions.ts';
+import type { Container, Surroundings } from './container.ts';
 import { closeSpan, type Done, type Hop, nextHop, openSpan } from './hop.ts';
-import type { World } from './world.ts';
+import type { Operation } from './protocol.ts';
+import { SERVICE_PORT } from './settings.ts';
 
 const CONNECT_FAILURE_MS = 1;
 
@@ -13,7 +13,7 @@ const CONNECT_FAILURE_MS = 1;
  * attempt. A refusal (4xx) keeps its status; any failure reaches the caller's code as a 502.
  */
 export function callUpstream(
-  world: World,
+  world: Surroundings,
   caller: Container,
   pod: Readonly<Conditions>,
   hop: Hop,
@@ -40,7 +40,7 @@ export function callUpstream(
       // What went wrong inside another service is in that service's log, not in its caller's.
       done(502, `${name}/${route}: ${status >= 503 ? answer : `upstream answered ${status}`}`);
     };
-    const error = connectError(upstream, mesh.has(upstream.host) ? SERVICE_PORT : undefined, pod);
+    const error = lookupError(upstream, mesh.has(upstream.host), pod) ?? portError(upstream, SERVICE_PORT);
     if (!error) return mesh.send(attemptHop, upstream.host, route, body, upstream.timeoutMs, answered);
     closeSpan(openSpan(hop, upstream.host, hop.zone, route, startMs), startMs + CONNECT_FAILURE_MS, 503, error);
     clock.after(CONNECT_FAILURE_MS, () => answered(503, error));

@@ -1,13 +1,11 @@
 import { drawAt } from '../../common/random.ts';
 import type { Zone } from '../application.ts';
-import { SERVICE_PORT } from '../runtime/settings.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
 import type { Series } from '../telemetry/metrics.ts';
 import { routedZone, shiftsOf } from '../traffic/shifts.ts';
 import type { LinkDisruption, Shift } from '../venue.ts';
-import type { Container } from './container.ts';
+import type { Ground } from './ground.ts';
 import { closeSpan, type Done, type Flow, type Hop, isLive, nextHop, openSpan } from './hop.ts';
-import type { Ground } from './world.ts';
 
 const CROSS_ZONE_MS = 1;
 const MAX_DEPTH = 40;
@@ -24,25 +22,37 @@ const STATUS_COLUMNS: Readonly<Record<number, number>> = {
   504: COLUMN.timeouts,
 };
 
-/** The network between services: it picks a zone and a ready pod, takes time, loses packets and counts what it sees. */
+/** Takes a request, after `travelMs`, to a ready pod of the service in the hop's zone. */
+export type Carrier = (hop: Hop, service: string, route: string, body: string, travelMs: number, reply: Done) => void;
+
+/** Carries a request to the real service or, for a probe of something else, to its stand-in. */
+export function liveOrStandIn(live: Carrier, standIn: Carrier): Carrier {
+  return (hop, service, route, body, travelMs, reply) =>
+    (isLive(hop.flow, service) ? live : standIn)(hop, service, route, body, travelMs, reply);
+}
+
+/** The way out to a service, as in a service mesh: it picks a zone, takes time, loses packets and counts what it sees. */
 export class Mesh {
   shifts: readonly Shift[] = [];
-  readonly links = new Set<LinkDisruption>();
+  links: readonly LinkDisruption[] = [];
   readonly #ground: Ground;
-  readonly #endpoints: ReadonlyMap<string, Record<Zone, readonly Container[]>>;
+  readonly #carry: Carrier;
+  readonly #services: ReadonlySet<string>;
 
-  constructor(ground: Ground) {
+  constructor(ground: Ground, carry: Carrier) {
     this.#ground = ground;
-    this.#endpoints = new Map(ground.application.services.map(({ name }) => [name, { 'zone-a': [], 'zone-b': [] }]));
+    this.#carry = carry;
+    this.#services = new Set(ground.application.services.map(({ name }) => name));
   }
 
   has(service: string): boolean {
-    return this.#endpoints.has(service);
+    return this.#services.has(service);
   }
 
-  setEndpoints(service: string, zone: Zone, ready: readonly Container[]): void {
-    const zones = this.#endpoints.get(service);
-    if (zones) zones[zone] = ready;
+  /** The returned function takes the trouble away again. */
+  addLink(trouble: LinkDisruption): () => void {
+    this.links = [...this.links, trouble];
+    return () => (this.links = this.links.filter((link) => link !== trouble));
   }
 
   send(from: Hop, service: string, route: string, body: string, timeoutMs: number, done: Done): void {
@@ -73,11 +83,7 @@ export class Mesh {
     const reply: Done = (status, answer) => void clock.after(oneWayMs, () => end(status, answer));
 
     if (++flow.calls > MAX_CALLS_PER_JOURNEY || hop.depth > MAX_DEPTH) return reply(508, 'loop detected');
-    if (lost) return;
-    const container = this.#containerFor(hop, service);
-    if (!container) reply(503, 'no healthy upstream');
-    else if (container.platform.port !== SERVICE_PORT) reply(503, `connect ECONNREFUSED ${service}:${SERVICE_PORT}`);
-    else container.serve(hop, route, body, oneWayMs, reply);
+    if (!lost) this.#carry(hop, service, route, body, oneWayMs, reply);
   }
 
   #zoneFor(flow: Flow, service: string, zone: Zone): Zone {
@@ -95,12 +101,6 @@ export class Mesh {
       else link.lost ||= drawAt(hop.key, 2) < trouble.share;
     }
     return link;
-  }
-
-  #containerFor({ flow, zone, key }: Hop, service: string): Container | undefined {
-    if (flow.probe && flow.probe.target !== service) return flow.probe.standIn(service);
-    const ready = this.#endpoints.get(service)?.[zone] ?? [];
-    return ready[Math.floor(drawAt(key, 3) * ready.length)];
   }
 }
 

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { suggest } from '../common/suggest.ts';
+import { QUOTA, type Settings } from '../venues/runtime/settings.ts';
+
+const whole = (low: number, high: number): z.ZodType => z.number().int().min(low).max(high);
+const address = z.string().regex(/^[\w.-]+:\d+$/, 'must look like host:port');
+
+const PLATFORM_SETTINGS: readonly (readonly [RegExp, z.ZodType])[] = [
+  [/^image$/, z.string().regex(/^[\w./-]+:[\w.-]+$/, 'must look like name:tag')],
+  [/^server\.port$/, whole(1, 65_535)],
+  [/^server\.workers$/, whole(1, 256)],
+  [/^readiness\.path$/, z.string().startsWith('/')],
+  [/^resources\.cpuMillis$/, whole(1, QUOTA.cpuMillis)],
+  [/^resources\.memoryMi$/, whole(16, QUOTA.memoryMi)],
+  [/^log\.level$/, z.enum(['debug', 'info', 'warn', 'error'])],
+  [/^db\.poolSize$/, whole(1, 32)],
+  [/^(db|cache|queue|upstream\.\w+)\.address$/, address],
+  [/^upstream\.\w+\.timeoutMs$/, whole(1, 30_000)],
+  [/^upstream\.\w+\.retries$/, whole(0, 10)],
+];
+
+/**
+ * The config linter. It knows the keys and their types, from the known-good settings and the platform's ranges; it
+ * cannot know whether a value is wise.
+ */
+export function settingProblems(settings: Settings, knownGood: Settings): string[] {
+  const missing = Object.keys(knownGood).filter((key) => !Object.hasOwn(settings, key));
+  const wrong = Object.entries(settings).flatMap(([key, value]) => {
+    if (!Object.hasOwn(knownGood, key)) return `${key} is not a setting; ${suggest(key, Object.keys(knownGood))}`;
+    const type = typeof knownGood[key];
+    if (typeof value !== type) return `${key} must be a ${type}, not ${JSON.stringify(value)}`;
+    const issue = PLATFORM_SETTINGS.find(([keys]) => keys.test(key))?.[1].safeParse(value).error?.issues[0];
+    return issue ? `${key}: ${issue.message}` : [];
+  });
+  return [...missing.map((key) => `${key} is missing`), ...wrong];
+}

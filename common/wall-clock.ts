@@ -1,0 +1,87 @@
+import type { Clock, Timer } from './clock.ts';
+
+/** A clock that goes by the wall, for a world that does not wait. A timer may fire late, but never early. */
+export class WallClock implements Clock {
+  readonly #timers = new Set<Timer>();
+  #zeroMs = performance.now();
+  #stopped = false;
+  #fail: (error: unknown) => void;
+
+  /** `fail` gets the errors of timers and tasks, except while `run` is under way. */
+  constructor(fail: (error: unknown) => void) {
+    this.#fail = fail;
+  }
+
+  /** Starts from zero, and runs until `main` settles or a task fails. Timers that are still pending then never fire. */
+  run<T>(main: () => Promise<T>): Promise<T> {
+    this.#zeroMs = performance.now();
+    return new Promise<T>((resolve, reject) => {
+      this.#fail = reject;
+      main().then(resolve, reject);
+    }).finally(() => this.stop());
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    for (const timer of this.#timers) timer.cancel();
+  }
+
+  /** The date, in milliseconds, at which this clock read zero. Setting it lets processes share one time. */
+  get zeroDateMs(): number {
+    return performance.timeOrigin + this.#zeroMs;
+  }
+
+  set zeroDateMs(dateMs: number) {
+    this.#zeroMs = dateMs - performance.timeOrigin;
+  }
+
+  now(): number {
+    return performance.now() - this.#zeroMs;
+  }
+
+  after(delayMs: number, action: () => void): Timer {
+    const dueMs = performance.now() + delayMs;
+    let timeout: NodeJS.Timeout | undefined;
+    const timer = {
+      cancel: (): void => {
+        clearTimeout(timeout);
+        this.#timers.delete(timer);
+      },
+    };
+    const check = (): void => {
+      if (!this.#timers.has(timer)) return;
+      const leftMs = dueMs - performance.now();
+      if (leftMs > 0) {
+        timeout = setTimeout(check, Math.ceil(leftMs));
+        return;
+      }
+      this.#timers.delete(timer);
+      try {
+        action();
+      } catch (error) {
+        this.#fail(error);
+      }
+    };
+    if (this.#stopped) return timer;
+    this.#timers.add(timer);
+    if (delayMs > 0) timeout = setTimeout(check, Math.ceil(delayMs));
+    else setImmediate(check);
+    return timer;
+  }
+
+  sleep(delayMs: number): Promise<void> {
+    return new Promise((resolve) => this.after(delayMs, resolve));
+  }
+
+  lastAt(atMs: number): Promise<void> {
+    return this.sleep(atMs - this.now());
+  }
+
+  outside<T>(work: () => Promise<T>): Promise<T> {
+    return work();
+  }
+
+  spawn(task: () => Promise<unknown>): void {
+    task().catch((error: unknown) => this.#fail(error));
+  }
+}

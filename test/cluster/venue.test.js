@@ -1,0 +1,89 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { loadApp } from '../../apps/index.ts';
+import { knownGoodReleases } from '../../changes/pipeline.ts';
+import { clusterOf } from '../../cli/config/cluster-options.ts';
+import { WallClock } from '../../common/wall-clock.ts';
+import { kubernetesVenue } from '../../venues/kubernetes/venue.ts';
+import { CONTEXT, kubectl, objects, restartApiServer } from '../support/local-cluster.js';
+import { driverOf, venueContract } from '../support/venue-contract.js';
+
+const app = loadApp('shop');
+const releases = knownGoodReleases(app);
+const failures = [];
+const clock = new WallClock((error) => failures.push(error));
+const venue = kubernetesVenue(
+  { application: app, releases, clock, seed: 1 },
+  { ...clusterOf({ context: CONTEXT }), allowNodeFaults: true },
+);
+const shop = { venue, clock, releases, app };
+const { eventually, workload } = driverOf(shop);
+const own = (kinds) => objects(kinds, '--namespace', venue.namespace);
+
+beforeAll(async () => {
+  await venue.prepare();
+  clock.zeroDateMs += clock.now();
+  await venue.start();
+});
+
+afterAll(async () => {
+  clock.stop();
+  await venue.stop();
+});
+
+venueContract((body) => body(shop));
+
+test('pods run as non-root, with no token, and their source is in a ConfigMap named by its content', async () => {
+  for (const { spec } of await own('pods')) {
+    expect(spec).toMatchObject({ automountServiceAccountToken: false, securityContext: { runAsNonRoot: true } });
+    expect(JSON.stringify(spec.volumes ?? [])).not.toContain('serviceAccountToken');
+  }
+  const sources = (await own('configmaps')).filter(({ metadata }) =>
+    /^search-zone-a-[0-9a-f]{10}$/.test(metadata.name),
+  );
+  expect(sources.map(({ data }) => JSON.parse(data['release.json']).source)).toEqual([releases.get('search').source]);
+});
+
+test("a service exposes Prometheus's format", async () => {
+  const [{ name }] = (await workload('storefront')).pods;
+  const text = await kubectl('get', '--raw', `/api/v1/namespaces/${venue.namespace}/pods/${name}:9090/proxy/metrics`);
+  expect(text).toMatch(/^app_requests_total\{target="catalog",zone="zone-a"\} [1-9]/m);
+  expect(text).toMatch(/^app_request_duration_seconds_bucket\{target="catalog",zone="zone-a",le="\+Inf"\} [1-9]/m);
+});
+
+test('a disruption leaves no mark on any object', async () => {
+  const marks = async () =>
+    (await own('pods,deployments,services,configmaps'))
+      .filter(({ metadata }) => metadata.name.startsWith('search') || metadata.name === 'load-generator')
+      .map(({ metadata: { name, labels, annotations }, spec }) => ({ name, labels, annotations, spec }));
+  const before = await marks();
+  for (const disruption of [{ kind: 'freeze' }, { kind: 'delay', delayMs: 900 }, { kind: 'clock', offsetMs: 9000 }]) {
+    const id = await venue.disruptions.start({ ...disruption, service: 'search', zone: 'zone-a' });
+    expect(await marks()).toEqual(before);
+    await venue.disruptions.stop(id);
+  }
+});
+
+test('after a restart of the API server no sample is missing, and rollouts are still followed', async () => {
+  const starts = [];
+  const watching = venue.traffic.journeys$.subscribe(({ fromMs }) => starts.push(fromMs));
+  await eventually(() => expect(starts).not.toEqual([]));
+  const [{ name }] = (await workload('search')).pods;
+  await Promise.all([restartApiServer(), clock.sleep(500).then(() => venue.workloads.restart('search', 'zone-a'))]);
+  const backMs = clock.now();
+  await eventually(async () => {
+    expect((await workload('search')).pods).toMatchObject([{ ready: true, name: expect.not.stringMatching(name) }]);
+    expect(starts.at(-1)).toBeGreaterThan(backMs);
+  });
+  expect(starts).toEqual(starts.map((_, index) => starts[0] + 10_000 * index));
+  watching.unsubscribe();
+});
+
+test('the run fails when a store goes, and nothing has failed it before', async () => {
+  expect(failures).toEqual([]);
+  await kubectl('delete', 'pod', 'queue', '--namespace', venue.namespace);
+  await eventually(() =>
+    expect(failures.map(String)).toContain(
+      "Error: the pod queue has ended (it was deleted), and the run's state with it",
+    ),
+  );
+});

@@ -1,0 +1,38 @@
+import { must } from '../../common/errors.ts';
+import { ZONES } from '../application.ts';
+import { CALM } from '../runtime/conditions.ts';
+import { Container, type Surroundings } from '../runtime/container.ts';
+import type { Carrier } from '../runtime/mesh.ts';
+import { type PlatformSettings, platformSettings } from '../runtime/settings.ts';
+import type { StoreAccess } from '../runtime/store-client.ts';
+import type { Release } from '../venue.ts';
+import { Cpu } from './cpu.ts';
+
+/** A known-good container of each service, which a probe meets wherever its own target is not. Both venues use them. */
+export class StandIns {
+  readonly #containers = new Map<string, Container>();
+
+  async start(
+    surroundings: Surroundings,
+    knownGood: ReadonlyMap<string, Release>,
+    storesFor: (service: string, platform: PlatformSettings) => StoreAccess,
+  ): Promise<void> {
+    for (const [service, release] of knownGood) {
+      // A stand-in serves every zone and any number of journeys at once, so it has no queues to wait in.
+      const settings = { ...release.settings[ZONES[0]], 'server.workers': 1000, 'db.poolSize': 1000 };
+      const platform = platformSettings(settings);
+      const container = new Container(surroundings, service, settings, {
+        conditions: CALM,
+        cpu: new Cpu(surroundings.clock, platform.cpuMillis, CALM),
+        stores: storesFor(service, platform),
+        log: () => undefined,
+        failed: () => undefined,
+      });
+      await container.start(release.source);
+      this.#containers.set(service, container);
+    }
+  }
+
+  readonly carry: Carrier = (hop, service, route, body, travelMs, reply) =>
+    must(this.#containers.get(service), 'stand-in').serve(hop, route, body, travelMs, reply);
+}

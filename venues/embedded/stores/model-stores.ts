@@ -1,0 +1,68 @@
+import { STORES } from '../../application.ts';
+import { portError } from '../../runtime/addresses.ts';
+import type { Ground } from '../../runtime/ground.ts';
+import type { Done, Flow, Hop, ProbeMark } from '../../runtime/hop.ts';
+import type { Mesh } from '../../runtime/mesh.ts';
+import type { Operation } from '../../runtime/protocol.ts';
+import { type PlatformSettings, STORE_PORTS } from '../../runtime/settings.ts';
+import { type StoreAccess, storeOf } from '../../runtime/store-client.ts';
+import { Cache } from './cache.ts';
+import { Database } from './database.ts';
+import { Dataset } from './dataset.ts';
+import { Queue } from './queue.ts';
+import { Transaction } from './transaction.ts';
+
+/** The three modelled stores and their data. On a cluster they are the stand-ins for the real ones. */
+export class ModelStores {
+  readonly db: Database;
+  readonly cache: Cache;
+  readonly queue: Queue;
+  readonly #ground: Ground;
+  readonly #usersData: Dataset;
+  readonly #probesData = new WeakMap<ProbeMark, Dataset>();
+
+  constructor(ground: Ground, mesh: Mesh) {
+    this.#ground = ground;
+    this.#usersData = Dataset.seeded(ground.application.tables, ground.clock);
+    this.db = new Database(ground, this.#usersData);
+    this.cache = new Cache(ground, this.#usersData);
+    this.queue = new Queue(ground, mesh);
+  }
+
+  /** With no platform, the service's addresses are taken to be right. */
+  accessFor(service: string, platform?: PlatformSettings): StoreAccess {
+    const execute = (hop: Hop, operation: Operation, done: Done, transaction?: Transaction): void => {
+      const store = storeOf(operation);
+      const address = platform?.stores.get(store);
+      const refusal = address && portError(address, STORE_PORTS[store]);
+      if (refusal) this.#ground.clock.after(1, () => done(500, refusal));
+      else this[store].execute({ service, hop, operation, transaction, data: this.#dataOf(hop.flow) }, done);
+    };
+    return {
+      execute,
+      session: ({ flow }) => {
+        const transaction = new Transaction(this.#dataOf(flow));
+        return {
+          execute: (hop, operation, done) => execute(hop, operation, done, transaction),
+          close: () => transaction.rollBack(),
+        };
+      },
+    };
+  }
+
+  stored(flow: Flow, table: string, key: string): string | undefined {
+    return this.#dataOf(flow).table(table)?.get(key);
+  }
+
+  sample(): void {
+    this.#usersData.expire();
+    for (const store of STORES) this[store].sample();
+  }
+
+  #dataOf({ probe }: Flow): Dataset {
+    if (!probe) return this.#usersData;
+    const data = this.#probesData.get(probe) ?? this.#usersData.fresh();
+    this.#probesData.set(probe, data);
+    return data;
+  }
+}

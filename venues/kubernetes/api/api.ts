@@ -1,0 +1,114 @@
+import { setMaxListeners } from 'node:events';
+import {
+  CoreV1Api,
+  KubeConfig,
+  type KubernetesObject,
+  KubernetesObjectApi,
+  PatchStrategy,
+} from '@kubernetes/client-node';
+import { MINUTE } from '../../../common/duration.ts';
+import { InputError, messageOf } from '../../../common/errors.ts';
+import { suggest } from '../../../common/suggest.ts';
+import { ignoring, retrying } from './retry.ts';
+
+/** An API server that stays away for longer ends the run. */
+export const PATIENCE_MS = 3 * MINUTE;
+const FIELD_MANAGER = 'marathon';
+
+export interface Named {
+  apiVersion: string;
+  kind: string;
+  metadata: { name: string; namespace?: string };
+}
+
+export function named(kind: string, name: string, namespace?: string): Named {
+  return { apiVersion: 'v1', kind, metadata: { name, namespace } };
+}
+
+/** The kubeconfig as kubectl finds it, set to the named context. Its current context is never used. */
+export function kubeConfigFor(context: string): KubeConfig {
+  const config = new KubeConfig();
+  try {
+    config.loadFromDefault();
+  } catch (error) {
+    throw new InputError(`cannot read the kubeconfig: ${messageOf(error).split('\n')[0]}`);
+  }
+  // Where there is no file, the library makes up a context for localhost:8080.
+  const known = config
+    .getContexts()
+    .map(({ name }) => name)
+    .filter((name) => name !== 'loaded-context');
+  if (known.length === 0)
+    throw new InputError('no kubeconfig with a context was found; set KUBECONFIG, as for kubectl');
+  if (!known.includes(context))
+    throw new InputError(`the kubeconfig has no context "${context}"; ${suggest(context, known)}`);
+  config.setCurrentContext(context);
+  if (!config.getCurrentCluster())
+    throw new InputError(`the context "${context}" names a cluster that the kubeconfig lacks`);
+  return config;
+}
+
+/** One cluster's API server. Every request is tried again through troubles that pass. */
+export class ClusterApi {
+  readonly config: KubeConfig;
+  readonly core: CoreV1Api;
+  readonly #objects: KubernetesObjectApi;
+  readonly #patienceMs: number;
+  readonly #closing = new AbortController();
+
+  constructor(config: KubeConfig, patienceMs = PATIENCE_MS) {
+    this.config = config;
+    this.core = config.makeApiClient(CoreV1Api);
+    this.#objects = KubernetesObjectApi.makeApiClient(config);
+    this.#patienceMs = patienceMs;
+    setMaxListeners(0, this.signal);
+  }
+
+  get signal(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  /** Ends watches and retries. */
+  close(): void {
+    this.#closing.abort();
+  }
+
+  request<T>(what: string, attempt: () => Promise<T>, final?: readonly number[]): Promise<T> {
+    return retrying(what, { forMs: this.#patienceMs, signal: this.signal, final }, attempt);
+  }
+
+  /** Makes the object so, whether or not it exists. */
+  apply<T extends KubernetesObject>(object: T): Promise<T> {
+    return this.request(`apply ${titleOf(object)}`, () =>
+      this.#objects.patch(object, undefined, undefined, FIELD_MANAGER, true, PatchStrategy.ServerSideApply),
+    );
+  }
+
+  create<T extends KubernetesObject>(object: T): Promise<T> {
+    return this.request(`create ${titleOf(object)}`, () => this.#objects.create(object), [409]);
+  }
+
+  /** Sets labels or annotations, and removes those that are null. */
+  async mark(object: Named, field: 'labels' | 'annotations', values: Record<string, string | null>): Promise<void> {
+    const patch = { ...object, metadata: { ...object.metadata, [field]: values } };
+    await this.request(`patch ${titleOf(object)}`, () =>
+      this.#objects.patch(patch, undefined, undefined, FIELD_MANAGER, undefined, PatchStrategy.MergePatch),
+    );
+  }
+
+  read<T extends KubernetesObject>(object: Named): Promise<T | undefined> {
+    return this.request(`read ${titleOf(object)}`, () => this.#objects.read<T>(object)).catch(ignoring(404));
+  }
+
+  /** With a `uid`, another object that has since taken the name is left alone. */
+  async remove(object: Named, uid?: string): Promise<void> {
+    const options = { preconditions: { uid } };
+    const remove = (): Promise<unknown> =>
+      this.#objects.delete(object, undefined, undefined, undefined, undefined, undefined, options);
+    await this.request(`delete ${titleOf(object)}`, remove, [409]).catch(ignoring(404, 409));
+  }
+}
+
+function titleOf({ kind, metadata }: KubernetesObject): string {
+  return [kind, metadata?.name].filter(Boolean).join(' ');
+}

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../common/errors.ts';
+
+const FIRST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 2000;
+const LONGEST_RETRY_AFTER_MS = 30_000;
+const ATTEMPT_MS = 60_000;
+const PASSING_STATUSES = [409, 429, 500, 502, 503, 504];
+const PASSING_CODES = /^(ECONN|ETIMEDOUT|EPIPE|EAI_AGAIN|E(HOST|NET)UNREACH|ERR_STREAM_PREMATURE_CLOSE)/;
+
+/** What the client library throws. `code` is a status, or the name of a connection's error. */
+interface Thrown {
+  code?: number | string;
+  headers?: Record<string, string | string[] | undefined>;
+  body?: unknown;
+}
+
+/** A request to the API server that has failed for good. */
+export class ClusterError extends Error {
+  /** Absent if the server was not reached. */
+  readonly status: number | undefined;
+
+  constructor(what: string, cause: unknown) {
+    const { code, body } = cause as Thrown;
+    super(`cannot ${what}: ${typeof code === 'number' ? `${serverMessage(body)} (${code})` : messageOf(cause)}`);
+    this.status = typeof code === 'number' ? code : undefined;
+  }
+}
+
+function serverMessage(body: unknown): string {
+  try {
+    return String(((typeof body === 'string' ? JSON.parse(body) : body) as { message: unknown }).message);
+  } catch {
+    return String(body).trim().slice(0, 300);
+  }
+}
+
+export interface Patience {
+  /** How long to go on trying. */
+  forMs: number;
+  signal: AbortSignal;
+  /** Statuses that are final here, though they usually pass. */
+  final?: readonly number[];
+}
+
+/** Tries again through conflicts, throttling and a restart of the API server. `attempt` must be safe to repeat. */
+export async function retrying<T>(what: string, patience: Patience, attempt: () => Promise<T>): Promise<T> {
+  const { forMs, signal, final = [] } = patience;
+  const endMs = performance.now() + forMs;
+  let forgiven = 0;
+  for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    signal.throwIfAborted();
+    try {
+      return await within(Math.min(ATTEMPT_MS, forMs), attempt());
+    } catch (error) {
+      const { code, headers } = error as Thrown;
+      const passing =
+        typeof code === 'number'
+          ? PASSING_STATUSES.includes(code) && !final.includes(code)
+          : PASSING_CODES.test(String(code));
+      // A server that has just come back refuses everyone until it has read its roles.
+      if (passing) forgiven = 5;
+      const worthAnother = passing || (code === 403 && forgiven-- > 0);
+      if (!worthAnother || performance.now() > endMs) throw new ClusterError(what, error);
+      const askedMs = Math.min(1000 * Number(headers?.['retry-after'] ?? 0) || 0, LONGEST_RETRY_AFTER_MS);
+      await sleep(Math.max(pauseMs, askedMs), undefined, { signal });
+    }
+  }
+}
+
+function within<T>(limitMs: number, work: Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(
+      () => reject(Object.assign(new Error('the API server did not answer'), { code: 'ETIMEDOUT' })),
+      limitMs,
+    );
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+/** For a `catch`: these statuses are an answer, and not a failure. */
+export function ignoring(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof ClusterError && statuses.includes(error.status ?? 0)) return undefined;
+    throw error;
+  };
+}

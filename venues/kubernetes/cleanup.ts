@@ -1,0 +1,45 @@
+import { ClusterApi, kubeConfigFor } from './api/api.ts';
+import { NAMESPACE_PREFIX, namespaceOfKeepOff, OURS_SELECTOR } from './labels.ts';
+import { dismantle, isAbandoned, type NodeLabel, removeNodeLabel } from './namespace.ts';
+
+const PATIENCE_MS = 20_000;
+
+export interface Cleaned {
+  removed: string[];
+  /** Namespaces of runs that are still going. */
+  running: string[];
+  /** Labels that a run had left on nodes when someone deleted its namespace. */
+  nodeLabels: NodeLabel[];
+}
+
+/** Takes away all that runs which have ended left in a cluster. With `force`, runs that seem alive are not spared. */
+export async function cleanUpCluster(context: string, force = false): Promise<Cleaned> {
+  const api = new ClusterApi(kubeConfigFor(context), PATIENCE_MS);
+  try {
+    // Nodes are read first, so that a label of a run which starts meanwhile is not taken for an orphan.
+    const nodes = await api.request('list nodes', () => api.core.listNode());
+    const { items } = await api.request('list namespaces', () =>
+      api.core.listNamespace({ labelSelector: OURS_SELECTOR }),
+    );
+    const nameOf = ({ metadata }: (typeof items)[number]): string => metadata?.name ?? '';
+    const ours = items.filter((namespace) => nameOf(namespace).startsWith(NAMESPACE_PREFIX));
+    const ended = ours.filter((namespace) => force || isAbandoned(namespace));
+    const nodeLabels = nodes.items.flatMap(({ metadata }) =>
+      Object.keys(metadata?.labels ?? {}).flatMap((label) => {
+        const owner = namespaceOfKeepOff(label);
+        return owner && !ours.map(nameOf).includes(owner) ? { node: metadata?.name ?? '', label } : [];
+      }),
+    );
+    await Promise.all([
+      ...ended.map((namespace) => dismantle(api, namespace)),
+      ...nodeLabels.map((each) => removeNodeLabel(api, each)),
+    ]);
+    return {
+      removed: ended.map(nameOf),
+      running: ours.filter((each) => !ended.includes(each)).map(nameOf),
+      nodeLabels,
+    };
+  } finally {
+    api.close();
+  }
+}

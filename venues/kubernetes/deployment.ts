@@ -1,0 +1,145 @@
+import type { Clock, Timer } from '../../common/clock.ts';
+import type { Application, Zone } from '../application.ts';
+import { COLUMN } from '../telemetry/metric-names.ts';
+import type { MetricStore } from '../telemetry/metrics.ts';
+import type { Release, Workload } from '../venue.ts';
+import { type Deployable, RETIRE_AFTER_MS, sameInZone } from '../workloads.ts';
+import { type ClusterApi, named } from './api/api.ts';
+import type { Site } from './manifests/common.ts';
+import { deploymentOf, releaseConfigMap, type Wanted, workloadService } from './manifests/workload.ts';
+import type { PodWatch, WatchedPod } from './pod-watch.ts';
+
+/** A release's ConfigMap is deleted once this many later ones exist, long after its last pod has gone. */
+const RELEASES_KEPT = 8;
+
+export interface Estate {
+  api: ClusterApi;
+  site: Site;
+  application: Application;
+  clock: Clock;
+  metrics: MetricStore;
+  pods: PodWatch;
+}
+
+/** One real Deployment, and its rolling updates. */
+export class Deployment implements Deployable {
+  readonly service: string;
+  readonly zone: Zone;
+  readonly #estate: Estate;
+  readonly #wanted: Wanted;
+  #configMaps: string[] = [];
+  #lastWrite: Promise<unknown> = Promise.resolve();
+  #rollout: { deadline?: Timer; waiting: ((ready: boolean) => void)[] } | undefined;
+
+  constructor(estate: Estate, service: string, zone: Zone, release: Release) {
+    this.service = service;
+    this.zone = zone;
+    this.#estate = estate;
+    this.#wanted = { service, zone, release, replicas: 1, rollout: 0, retireOld: false };
+    estate.pods.changes$.subscribe(() => this.#reconcile());
+  }
+
+  get status(): Workload {
+    const { service, zone, release, replicas } = this.#wanted;
+    const pods = this.#pods().map(({ rollout: _rollout, failingReadiness: _failing, ...pod }) => pod);
+    return { service, zone, revision: release.revision, replicas, settings: release.settings[zone], pods };
+  }
+
+  /** It has just the pods that it should have, and they are ready. */
+  get ready(): boolean {
+    const pods = this.#pods();
+    return (
+      pods.length === this.#wanted.replicas &&
+      pods.every(({ ready, rollout }) => ready && rollout === this.#wanted.rollout)
+    );
+  }
+
+  async create(): Promise<void> {
+    await this.#estate.api.apply(workloadService(this.#estate.site, this.#wanted));
+    await this.#write();
+  }
+
+  async deploy(release: Release): Promise<boolean> {
+    if (sameInZone(release, this.#wanted.release, this.zone)) return this.#rollout ? this.#outcome() : this.ready;
+    this.#wanted.release = release;
+    return this.restart();
+  }
+
+  restart(): Promise<boolean> {
+    this.#wanted.rollout++;
+    return this.scale(this.#wanted.replicas);
+  }
+
+  async scale(replicas: number): Promise<boolean> {
+    const { clock } = this.#estate;
+    Object.assign(this.#wanted, { replicas, retireOld: false });
+    const rollout = (this.#rollout ??= { waiting: [] });
+    const outcome = this.#outcome();
+    await this.#write();
+    rollout.deadline?.cancel();
+    if (this.#rollout === rollout)
+      rollout.deadline = clock.after(RETIRE_AFTER_MS, () => clock.spawn(() => this.#retireOld()));
+    this.#reconcile();
+    return outcome;
+  }
+
+  sample(): void {
+    const pods = this.#pods();
+    const series = this.#estate.metrics.of(this.service)[this.zone];
+    const count = (holds: (pod: WatchedPod) => boolean): number => pods.filter(holds).length;
+    series.add(COLUMN.replicas_unavailable, Math.max(0, this.#wanted.replicas - count(({ ready }) => ready)));
+    series.add(
+      COLUMN.pods_crash_looping,
+      count(({ status }) => status === 'CrashLoopBackOff'),
+    );
+    series.add(
+      COLUMN.pods_image_failing,
+      count(({ status }) => status === 'ErrImagePull' || status === 'ImagePullBackOff'),
+    );
+    series.add(
+      COLUMN.pods_failing_readiness,
+      count(({ failingReadiness }) => failingReadiness),
+    );
+  }
+
+  #pods(): WatchedPod[] {
+    return this.#estate.pods.of(this.service, this.zone);
+  }
+
+  #outcome(): Promise<boolean> {
+    return new Promise((resolve) => this.#rollout?.waiting.push(resolve));
+  }
+
+  async #retireOld(): Promise<void> {
+    this.#wanted.retireOld = true;
+    await this.#write();
+    this.#reconcile();
+  }
+
+  #reconcile(): void {
+    const rollout = this.#rollout;
+    if (!rollout) return;
+    const { ready } = this;
+    const oldRetired = this.#wanted.retireOld && this.#pods().every((pod) => pod.rollout === this.#wanted.rollout);
+    if (!ready && !oldRetired) return;
+    this.#rollout = undefined;
+    rollout.deadline?.cancel();
+    for (const resolve of rollout.waiting) resolve(ready);
+  }
+
+  /** Writes go one at a time, and each is of what is wanted when its turn comes. */
+  #write(): Promise<void> {
+    const { api, site, application } = this.#estate;
+    const write = async (): Promise<void> => {
+      const wanted = { ...this.#wanted };
+      const configMap = releaseConfigMap(site, application, wanted);
+      const name = configMap.metadata?.name ?? '';
+      if (!this.#configMaps.includes(name)) await api.apply(configMap);
+      this.#configMaps = [name, ...this.#configMaps.filter((each) => each !== name)];
+      await api.apply(deploymentOf(site, wanted, name));
+      for (const old of this.#configMaps.splice(RELEASES_KEPT))
+        await api.remove(named('ConfigMap', old, site.namespace));
+    };
+    return (this.#lastWrite = this.#lastWrite.then(write, write));
+  }
+}

@@ -1,0 +1,31 @@
+import type { Zone } from '../application.ts';
+
+/** The names under which the harness marks what is its own. None says anything about a fault. */
+
+export const OURS = { 'app.kubernetes.io/managed-by': 'marathon-sre' };
+export const OURS_SELECTOR = 'app.kubernetes.io/managed-by=marathon-sre';
+export const NAMESPACE_PREFIX = 'marathon-';
+export const NAME_LABEL = 'app.kubernetes.io/name';
+export const ZONE_LABEL = 'marathon-sre/zone';
+export const NODE_ZONE_LABEL = 'topology.kubernetes.io/zone';
+
+export const ANNOTATION = {
+  revision: 'marathon-sre/revision',
+  rollout: 'marathon-sre/rollout',
+  /** On a namespace: the process that runs it, when it was last heard from, and what it has changed elsewhere. */
+  owner: 'marathon-sre/owner',
+  heartbeat: 'marathon-sre/heartbeat',
+  undo: 'marathon-sre/undo',
+};
+
+/** The cluster's own name for each of the application's zones. */
+export type ZoneNames = Readonly<Record<Zone, string>>;
+
+/** A service's pods keep off nodes that have this label. It is one run's alone, so it moves nobody else's pods. */
+export function keepOffLabel(namespace: string, service: string): string {
+  return `marathon-sre/${namespace}.${service}`;
+}
+
+export function namespaceOfKeepOff(label: string): string | undefined {
+  return new RegExp(`^marathon-sre/(${NAMESPACE_PREFIX}\\w+)\\.`).exec(label)?.[1];
+}

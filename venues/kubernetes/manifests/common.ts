@@ -1,0 +1,85 @@
+import type { V1Container, V1EnvVar, V1ObjectMeta, V1PodSpec, V1Service } from '@kubernetes/client-node';
+import { NAME_LABEL, OURS, type ZoneNames } from '../labels.ts';
+import type { Images } from '../options.ts';
+import type { Variable } from '../pods/environment.ts';
+import { RELEASE_FOLDER, RUNTIME_FOLDER } from '../pods/protocol.ts';
+
+export const SECRET = 'credentials';
+/** PostgreSQL's and Redis's images have a user with this id. Node.js needs none. */
+const USER = 999;
+
+/** What all of one run's manifests depend on. */
+export interface Site {
+  namespace: string;
+  images: Images;
+  zones: ZoneNames;
+  /** The names of the runtime's ConfigMaps. */
+  runtime: readonly string[];
+}
+
+export interface Size {
+  cpuMillis: number;
+  memoryMi: number;
+}
+
+export function quantities({ cpuMillis, memoryMi }: Size): Record<string, string> {
+  return { cpu: `${cpuMillis}m`, memory: `${memoryMi}Mi` };
+}
+
+export function metadataOf(namespace: string, name: string, labels: Record<string, string> = {}): V1ObjectMeta {
+  return { namespace, name, labels: { ...OURS, ...labels } };
+}
+
+export function secretVariable(name: Variable): V1EnvVar {
+  return { name, valueFrom: { secretKeyRef: { name: SECRET, key: name } } };
+}
+
+/** A pod that meets the `restricted` Pod Security Standard, and has no way to the API server. */
+export function podSpecOf(container: Omit<V1Container, 'name'>, rest: Partial<V1PodSpec> = {}): V1PodSpec {
+  const securityContext = { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } };
+  return {
+    automountServiceAccountToken: false,
+    enableServiceLinks: false,
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: USER,
+      runAsGroup: USER,
+      fsGroup: USER,
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
+    containers: [{ name: 'main', imagePullPolicy: 'IfNotPresent', securityContext, ...container }],
+    terminationGracePeriodSeconds: 1,
+    ...rest,
+  };
+}
+
+/** The mounts and volumes of a pod that runs our runtime on the release in the named ConfigMap. */
+export function runtimeVolumes(
+  site: Site,
+  release: string,
+): Pick<V1Container, 'volumeMounts'> & Pick<V1PodSpec, 'volumes'> {
+  return {
+    volumeMounts: [
+      { name: 'runtime', mountPath: RUNTIME_FOLDER },
+      { name: 'release', mountPath: RELEASE_FOLDER },
+    ],
+    volumes: [
+      { name: 'runtime', projected: { sources: site.runtime.map((name) => ({ configMap: { name } })) } },
+      { name: 'release', configMap: { name: release } },
+    ],
+  };
+}
+
+export function serviceOf(
+  namespace: string,
+  name: string,
+  ports: readonly number[],
+  spec: V1Service['spec'] = {},
+): V1Service {
+  return {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: metadataOf(namespace, name),
+    spec: { selector: { [NAME_LABEL]: name }, ports: ports.map((port) => ({ name: `tcp-${port}`, port })), ...spec },
+  };
+}

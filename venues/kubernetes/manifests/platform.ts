@@ -1,0 +1,134 @@
+import { randomBytes } from 'node:crypto';
+import type { KubernetesObject, V1Pod, V1PodSpec, V1Secret } from '@kubernetes/client-node';
+import { STORES, type Store } from '../../application.ts';
+import { HEALTH_PATH, SERVICE_PORT, STORE_PORTS } from '../../runtime/settings.ts';
+import type { VenueSetup } from '../../venue.ts';
+import { NAME_LABEL } from '../labels.ts';
+import type { Variable } from '../pods/environment.ts';
+import { ADMIN_PORT, CONTROL, type ControlRelease, RUNTIME_FOLDER, SPOOL } from '../pods/protocol.ts';
+import {
+  metadataOf,
+  podSpecOf,
+  quantities,
+  runtimeVolumes,
+  SECRET,
+  type Site,
+  type Size,
+  secretVariable,
+  serviceOf,
+} from './common.ts';
+import { configMapOf } from './runtime.ts';
+
+/** The stores and the control pod. Their state is the run's, so they are bare pods that nothing restarts. */
+
+export const PLATFORM_REQUESTS: Record<Store | typeof CONTROL, Size> = {
+  db: { cpuMillis: 200, memoryMi: 256 },
+  cache: { cpuMillis: 50, memoryMi: 192 },
+  queue: { cpuMillis: 50, memoryMi: 64 },
+  [CONTROL]: { cpuMillis: 400, memoryMi: 256 },
+};
+
+const POSTGRES_SETTINGS = {
+  listen_addresses: '*',
+  unix_socket_directories: '/tmp',
+  max_connections: 300,
+  jit: 'off',
+  // The data goes with the pod anyway.
+  fsync: 'off',
+  full_page_writes: 'off',
+  max_wal_size: '256MB',
+  // The tables are small samples, which the planner would rather read whole.
+  enable_seqscan: 'off',
+  log_line_prefix: '[%h] ',
+  log_error_verbosity: 'terse',
+  log_min_error_statement: 'panic',
+  log_checkpoints: 'off',
+};
+
+const START_POSTGRES = `set -e
+printf %s "$ADMIN_PASSWORD" > /data/password
+initdb -D /data/pg -U postgres --pwfile /data/password -A scram-sha-256 --no-locale -E UTF8 --no-sync > /dev/null
+echo 'host all all all scram-sha-256' >> /data/pg/pg_hba.conf
+printf '%s\\n' "$@" >> /data/pg/postgresql.conf
+exec postgres -D /data/pg`;
+
+export function platformOf(site: Site, { application, releases, seed }: VenueSetup, token: string): KubernetesObject[] {
+  const { namespace } = site;
+  const password = (): string => randomBytes(16).toString('hex');
+  const stringData = { TOKEN: token, CLIENT_PASSWORD: password(), ADMIN_PASSWORD: password() } satisfies Partial<
+    Record<Variable, string>
+  >;
+  const secret: V1Secret = { apiVersion: 'v1', kind: 'Secret', metadata: metadataOf(namespace, SECRET), stringData };
+  const release: ControlRelease = { application, knownGood: [...releases], seed };
+  const releaseMap = configMapOf(namespace, CONTROL, { 'release.json': JSON.stringify(release) });
+  const pod = (name: Store | typeof CONTROL, spec: V1PodSpec): V1Pod => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: {
+      ...metadataOf(namespace, name, { [NAME_LABEL]: name }),
+      annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false' },
+    },
+    spec: {
+      ...spec,
+      restartPolicy: 'Never',
+      containers: spec.containers.map((each) => ({
+        ...each,
+        resources: { requests: quantities(PLATFORM_REQUESTS[name]) },
+      })),
+    },
+  });
+  return [
+    secret,
+    releaseMap,
+    // Without a cluster IP in between, a wrong port is refused by the store's own host.
+    ...STORES.map((store) => serviceOf(namespace, store, [STORE_PORTS[store]], { clusterIP: 'None' })),
+    serviceOf(namespace, CONTROL, [SERVICE_PORT, ADMIN_PORT]),
+    pod('db', postgres(site)),
+    pod('cache', redis(site)),
+    pod('queue', redis(site)),
+    pod(CONTROL, control(site, releaseMap.metadata?.name ?? '')),
+  ];
+}
+
+function postgres({ images }: Site): V1PodSpec {
+  const settings = Object.entries(POSTGRES_SETTINGS).map(([name, value]) => `${name} = '${value}'`);
+  const volumeMounts = [
+    { name: 'data', mountPath: '/data' },
+    { name: 'spool', mountPath: SPOOL.folder },
+  ];
+  const volumes = [
+    { name: 'data', emptyDir: {} },
+    { name: 'spool', emptyDir: { medium: 'Memory', sizeLimit: `${SPOOL.sizeMi}Mi` } },
+  ];
+  const command = ['sh', '-c', START_POSTGRES, 'postgres', ...settings];
+  return podSpecOf(
+    { image: images.postgres, command, env: [secretVariable('ADMIN_PASSWORD')], volumeMounts },
+    { volumes },
+  );
+}
+
+function redis({ images }: Site): V1PodSpec {
+  const settings = {
+    save: '',
+    dir: '/tmp',
+    maxmemory: '128mb',
+    requirepass: '$(ADMIN_PASSWORD)',
+    'enable-debug-command': 'yes',
+  };
+  const command = ['redis-server', ...Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value])];
+  return podSpecOf({ image: images.redis, command, env: [secretVariable('ADMIN_PASSWORD')] });
+}
+
+function control(site: Site, release: string): V1PodSpec {
+  const { volumeMounts, volumes } = runtimeVolumes(site, release);
+  return podSpecOf(
+    {
+      image: site.images.node,
+      command: ['node', `${RUNTIME_FOLDER}/control.mjs`],
+      env: (['TOKEN', 'CLIENT_PASSWORD', 'ADMIN_PASSWORD'] as const).map(secretVariable),
+      startupProbe: { httpGet: { path: HEALTH_PATH, port: SERVICE_PORT }, periodSeconds: 1, failureThreshold: 600 },
+      volumeMounts,
+    },
+    { volumes },
+  );
+}

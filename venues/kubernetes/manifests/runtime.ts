@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
+import type { V1ConfigMap } from '@kubernetes/client-node';
+import { build } from 'esbuild';
+import { sum } from '../../../common/collections.ts';
+import { canonicalJson, sha256 } from '../../../common/hash.ts';
+import { builtPath } from '../../../common/product.ts';
+import type { Application } from '../../application.ts';
+import { metadataOf } from './common.ts';
+
+/** A ConfigMap holds 1 MiB at most. */
+const MOST_BYTES = 900_000;
+/** Libraries written as CommonJS ask for Node's own modules this way. */
+const REQUIRE =
+  "import { createRequire as $createRequire } from 'node:module'; const require = $createRequire(import.meta.url);";
+
+/** Files under a name that is made from their content, so that a change of them is a change of the pod. */
+export function configMapOf(
+  namespace: string,
+  prefix: string,
+  files: Record<string, Uint8Array | string>,
+): V1ConfigMap {
+  const entries = Object.entries(files);
+  const content = {
+    data: Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string')),
+    binaryData: Object.fromEntries(
+      entries.flatMap(([name, file]) =>
+        typeof file === 'string' ? [] : [[name, Buffer.from(file).toString('base64')]],
+      ),
+    ),
+  };
+  const metadata = metadataOf(namespace, `${prefix}-${sha256(canonicalJson(content)).slice(0, 10)}`);
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata, immutable: true, ...content };
+}
+
+/** All that a pod runs but the service's own source, bundled for a stock Node.js image. */
+export async function runtimeConfigMaps(namespace: string, application: Application): Promise<V1ConfigMap[]> {
+  const { outputFiles } = await build({
+    entryPoints: {
+      service: builtPath('venues/kubernetes/pods/service/main'),
+      control: builtPath('venues/kubernetes/pods/control/main'),
+      journeys: application.journeysModule,
+    },
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    external: ['pg-native'],
+    banner: { js: REQUIRE },
+    outdir: '/',
+    outExtension: { '.js': '.mjs' },
+    write: false,
+    logLevel: 'silent',
+  });
+  const wasm = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
+  const packs: Record<string, Uint8Array>[] = [];
+  for (const { path, contents } of [...outputFiles, { path: wasm, contents: readFileSync(wasm) }]) {
+    const fits = packs.find(
+      (pack) => sum(Object.values(pack).map(({ length }) => length)) + contents.length <= MOST_BYTES,
+    );
+    if (fits) fits[basename(path)] = contents;
+    else packs.push({ [basename(path)]: contents });
+  }
+  return packs.map((pack) => configMapOf(namespace, 'runtime', pack));
+}

@@ -1,0 +1,135 @@
+import type { V1ConfigMap, V1Deployment, V1PodSpec, V1Service } from '@kubernetes/client-node';
+import type { Application, Zone } from '../../application.ts';
+import { HEALTH_PATH, PUBLISHED_IMAGES, platformSettings, SERVICE_PORT } from '../../runtime/settings.ts';
+import type { Release } from '../../venue.ts';
+import { ANNOTATION, keepOffLabel, NAME_LABEL, NODE_ZONE_LABEL, OURS, ZONE_LABEL } from '../labels.ts';
+import { ADMIN_PORT, RUNTIME_FOLDER, type ServiceRelease, workloadName } from '../pods/protocol.ts';
+import {
+  metadataOf,
+  podSpecOf,
+  quantities,
+  runtimeVolumes,
+  type Site,
+  type Size,
+  secretVariable,
+  serviceOf,
+} from './common.ts';
+import { configMapOf } from './runtime.ts';
+
+export const SERVICE_REQUESTS: Size = { cpuMillis: 50, memoryMi: 96 };
+const GRACE_SECONDS = 6;
+
+/** One service in one zone, as it should be. */
+export interface Wanted {
+  service: string;
+  zone: Zone;
+  release: Release;
+  replicas: number;
+  /** Counts restarts and deploys. Each has pods of its own. */
+  rollout: number;
+  /** The old pods go although the new ones are not ready. */
+  retireOld: boolean;
+}
+
+function selectorOf({ service, zone }: Wanted): Record<string, string> {
+  return { [NAME_LABEL]: service, [ZONE_LABEL]: zone };
+}
+
+export function workloadService({ namespace }: Site, wanted: Wanted): V1Service {
+  return serviceOf(namespace, workloadName(wanted.service, wanted.zone), [SERVICE_PORT], {
+    selector: selectorOf(wanted),
+  });
+}
+
+export function releaseConfigMap(
+  { namespace }: Site,
+  application: Application,
+  { service, zone, release }: Wanted,
+): V1ConfigMap {
+  // A service has no use for the journeys or the seed rows.
+  const lean = {
+    ...application,
+    journeys: [],
+    tables: application.tables.map((table) => ({ ...table, rows: undefined })),
+  };
+  const content: ServiceRelease = {
+    application: lean,
+    service,
+    zone,
+    settings: release.settings[zone],
+    source: release.source,
+  };
+  return configMapOf(namespace, workloadName(service, zone), { 'release.json': JSON.stringify(content) });
+}
+
+export function deploymentOf(site: Site, wanted: Wanted, configMap: string): V1Deployment {
+  const { service, zone, release, replicas, rollout, retireOld } = wanted;
+  const annotations = {
+    [ANNOTATION.revision]: release.revision,
+    [ANNOTATION.rollout]: String(rollout),
+    'prometheus.io/scrape': 'true',
+    'prometheus.io/port': String(ADMIN_PORT),
+  };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: metadataOf(site.namespace, workloadName(service, zone), selectorOf(wanted)),
+    spec: {
+      replicas,
+      revisionHistoryLimit: 1,
+      selector: { matchLabels: selectorOf(wanted) },
+      strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge: '100%', maxUnavailable: retireOld ? '100%' : 0 } },
+      template: {
+        metadata: { labels: { ...OURS, ...selectorOf(wanted) }, annotations },
+        spec: podOf(site, wanted, configMap),
+      },
+    },
+  };
+}
+
+function podOf(site: Site, { service, zone, release }: Wanted, configMap: string): V1PodSpec {
+  const { image, port, readinessPath, cpuMillis, memoryMi } = platformSettings(release.settings[zone]);
+  const { volumeMounts, volumes } = runtimeVolumes(site, configMap);
+  const requests = {
+    cpuMillis: Math.min(cpuMillis, SERVICE_REQUESTS.cpuMillis),
+    memoryMi: Math.min(memoryMi, SERVICE_REQUESTS.memoryMi),
+  };
+  const matchExpressions = [
+    { key: NODE_ZONE_LABEL, operator: 'In', values: [site.zones[zone]] },
+    { key: keepOffLabel(site.namespace, service), operator: 'DoesNotExist' },
+  ];
+  return podSpecOf(
+    {
+      image: imageFor(site.images.node, image),
+      command: ['node', '--max-semi-space-size=2', `${RUNTIME_FOLDER}/service.mjs`],
+      env: [
+        { name: 'POD_NAME', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } },
+        { name: 'POD_IP', valueFrom: { fieldRef: { fieldPath: 'status.podIP' } } },
+        { name: 'REVISION', value: release.revision },
+        secretVariable('TOKEN'),
+        secretVariable('CLIENT_PASSWORD'),
+      ],
+      resources: { requests: quantities(requests), limits: quantities({ cpuMillis, memoryMi }) },
+      startupProbe: { tcpSocket: { port }, periodSeconds: 1, failureThreshold: 600 },
+      readinessProbe: { httpGet: { path: readinessPath, port }, periodSeconds: 5, timeoutSeconds: 5 },
+      livenessProbe: { httpGet: { path: HEALTH_PATH, port: ADMIN_PORT }, periodSeconds: 20, timeoutSeconds: 15 },
+      volumeMounts,
+    },
+    {
+      volumes,
+      // The first process of a namespace cannot be killed from inside it.
+      shareProcessNamespace: true,
+      terminationGracePeriodSeconds: GRACE_SECONDS,
+      affinity: {
+        nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] } },
+      },
+    },
+  );
+}
+
+/** Every published runtime is the stock image. Any other becomes a tag that its repository lacks, and never another image. */
+function imageFor(stock: string, wanted: string): string {
+  if (PUBLISHED_IMAGES.includes(wanted)) return stock;
+  const repository = stock.replace(/@.*$/, '').replace(/:[^:/]*$/, '');
+  return `${repository}:release-${wanted.replace(/[^\w.-]/g, '-').slice(0, 100)}`;
+}

@@ -1,0 +1,102 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import type { V1Namespace } from '@kubernetes/client-node';
+import { z } from 'zod';
+import { MINUTE, SECOND } from '../../common/duration.ts';
+import { sha256 } from '../../common/hash.ts';
+import { type ClusterApi, named, PATIENCE_MS } from './api/api.ts';
+import { ignoring } from './api/retry.ts';
+import { until } from './api/until.ts';
+import { ANNOTATION, NAMESPACE_PREFIX, namespaceOfKeepOff, OURS } from './labels.ts';
+
+const HEARTBEAT_MS = 30 * SECOND;
+const ABANDONED_MS = PATIENCE_MS + 2 * MINUTE;
+const DELETION_MS = 5 * MINUTE;
+
+const undoSchema = z.array(z.object({ node: z.string(), label: z.string() }));
+export type NodeLabel = z.infer<typeof undoSchema>[number];
+
+/** Process ids mean something only where this is the same. */
+const PROCESS_SPACE = sha256(
+  hostname() + (existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid') : ''),
+).slice(0, 16);
+
+/**
+ * One run's namespace, which is also its undo record. Deleting it takes back every fault inside it, and what a fault
+ * changes outside is written on it first.
+ */
+export class RunNamespace {
+  readonly name = `${NAMESPACE_PREFIX}${randomBytes(5).toString('hex')}`;
+  readonly #api: ClusterApi;
+  readonly #undo = new Map<string, NodeLabel>();
+  #lastRecord: Promise<unknown> = Promise.resolve();
+  #heartbeat: NodeJS.Timeout | undefined;
+  #claimed = false;
+
+  constructor(api: ClusterApi) {
+    this.#api = api;
+  }
+
+  async create(): Promise<void> {
+    const labels = { ...OURS, 'pod-security.kubernetes.io/enforce': 'restricted' };
+    const beat = (): Record<string, string> => ({ [ANNOTATION.heartbeat]: new Date().toISOString() });
+    const annotations = { ...beat(), [ANNOTATION.owner]: `${PROCESS_SPACE}/${process.pid}` };
+    this.#claimed = true;
+    await this.#api.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: this.name, labels, annotations } });
+    // A beat that is lost is made up for by the next.
+    this.#heartbeat = setInterval(() => void this.#annotate(beat()).catch(() => undefined), HEARTBEAT_MS);
+    // No pod is admitted until the cluster has made the namespace's service account.
+    await until(`the service account of ${this.name}`, MINUTE, () =>
+      this.#api.read(named('ServiceAccount', 'default', this.name)),
+    );
+  }
+
+  /** Resolves once the cluster holds the record. */
+  async recordUndo(labels: readonly NodeLabel[]): Promise<void> {
+    for (const each of labels) this.#undo.set(`${each.node} ${each.label}`, each);
+    const write = (): Promise<void> => this.#annotate({ [ANNOTATION.undo]: JSON.stringify([...this.#undo.values()]) });
+    await (this.#lastRecord = this.#lastRecord.then(write, write));
+  }
+
+  /** `api` may be another connection than the one that made it. */
+  async release(api: ClusterApi, wait = true): Promise<void> {
+    clearInterval(this.#heartbeat);
+    const namespace = this.#claimed ? await api.read<V1Namespace>(named('Namespace', this.name)) : undefined;
+    if (namespace) await dismantle(api, namespace, wait);
+  }
+
+  #annotate(values: Record<string, string>): Promise<void> {
+    return this.#api.mark(named('Namespace', this.name), 'annotations', values);
+  }
+}
+
+export async function removeNodeLabel(api: ClusterApi, { node, label }: NodeLabel): Promise<void> {
+  await api.mark(named('Node', node), 'labels', { [label]: null }).catch(ignoring(404));
+}
+
+/** Follows a run's undo record, and then deletes its namespace. A record can name no label but that run's own. */
+export async function dismantle(api: ClusterApi, { metadata }: V1Namespace, wait = true): Promise<void> {
+  const { name = '', uid, annotations } = metadata ?? {};
+  const undo = undoSchema.parse(JSON.parse(annotations?.[ANNOTATION.undo] ?? '[]'));
+  for (const each of undo) if (namespaceOfKeepOff(each.label) === name) await removeNodeLabel(api, each);
+  await api.remove(named('Namespace', name), uid);
+  if (wait)
+    await until(`the deletion of ${name}`, DELETION_MS, async () => !(await api.read(named('Namespace', name))));
+}
+
+/** Its process has ended on this machine, or has not been heard from for longer than a run would wait for the cluster. */
+export function isAbandoned({ metadata }: V1Namespace): boolean {
+  const { [ANNOTATION.owner]: owner = '', [ANNOTATION.heartbeat]: heartbeat = '' } = metadata?.annotations ?? {};
+  const [space, pid] = owner.split('/');
+  if (metadata?.deletionTimestamp || (space === PROCESS_SPACE && !isAlive(Number(pid)))) return true;
+  return Date.now() - Date.parse(heartbeat) > ABANDONED_MS;
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

@@ -1,0 +1,122 @@
+import type { V1ContainerStatus, V1Pod } from '@kubernetes/client-node';
+import type { Observable } from 'rxjs';
+import type { Clock } from '../../common/clock.ts';
+import { obtain } from '../../common/collections.ts';
+import { isZone, type Zone } from '../application.ts';
+import { COLUMN } from '../telemetry/metric-names.ts';
+import type { MetricStore } from '../telemetry/metrics.ts';
+import type { PodPhase, PodStatus, Termination } from '../venue.ts';
+import type { Mirror } from './api/mirror.ts';
+import { ANNOTATION, NAME_LABEL, ZONE_LABEL } from './labels.ts';
+import type { Usage } from './pods/protocol.ts';
+
+/** By now a container that has started has been asked at least once whether it is ready. */
+const READINESS_ASKED_MS = 6000;
+
+/** The cluster's dates have whole seconds and another clock, so times are those at which the harness saw things. */
+interface Seen {
+  createdMs: number;
+  restarts: number;
+  unreadySinceMs?: number | undefined;
+  termination?: Termination & { container: string | undefined };
+}
+
+export interface WatchedPod extends PodStatus {
+  rollout: number;
+  failingReadiness: boolean;
+}
+
+/** What the kubelets say of the services' pods, as statuses and as metrics. */
+export class PodWatch {
+  /** By pod, as the pods last reported it. */
+  usage: Record<string, Usage> = {};
+  readonly changes$: Observable<unknown>;
+  readonly #mirror: Mirror<V1Pod>;
+  readonly #clock: Clock;
+  readonly #metrics: MetricStore;
+  readonly #seen = new Map<string | undefined, Seen>();
+
+  constructor(mirror: Mirror<V1Pod>, clock: Clock, metrics: MetricStore) {
+    this.#mirror = mirror;
+    this.#clock = clock;
+    this.#metrics = metrics;
+    this.changes$ = mirror.changes$;
+    mirror.changes$.subscribe((pod) => this.#see(pod));
+  }
+
+  /** What came before the run's clock started is as old as the run. */
+  begin(): void {
+    for (const seen of this.#seen.values())
+      Object.assign(seen, { createdMs: 0, termination: seen.termination && { ...seen.termination, atMs: 0 } });
+  }
+
+  /** Oldest first, and without those that are being deleted. */
+  of(service: string, zone?: Zone): WatchedPod[] {
+    return this.#mirror.items
+      .filter(({ metadata }) => {
+        const labels = metadata?.labels ?? {};
+        return (
+          !metadata?.deletionTimestamp &&
+          labels[NAME_LABEL] === service &&
+          (zone ?? labels[ZONE_LABEL]) === labels[ZONE_LABEL]
+        );
+      })
+      .map((pod) => this.#statusOf(pod))
+      .sort((a, b) => a.createdMs - b.createdMs);
+  }
+
+  #statusOf(pod: V1Pod): WatchedPod {
+    const { name = '', annotations = {} } = pod.metadata ?? {};
+    const container = pod.status?.containerStatuses?.[0];
+    const { createdMs, unreadySinceMs = Infinity, termination } = this.#seenOf(pod);
+    const status = phaseOf(pod, container);
+    return {
+      name,
+      revision: annotations[ANNOTATION.revision] ?? '',
+      status,
+      ready: container?.ready ?? false,
+      restarts: container?.restartCount ?? 0,
+      createdMs,
+      ...((status === 'Running' ? this.usage[name] : undefined) ?? { memoryMi: 0, cpuMillis: 0 }),
+      lastTermination: termination && {
+        reason: termination.reason,
+        exitCode: termination.exitCode,
+        atMs: termination.atMs,
+      },
+      rollout: Number(annotations[ANNOTATION.rollout]),
+      failingReadiness: this.#clock.now() - unreadySinceMs > READINESS_ASKED_MS,
+    };
+  }
+
+  #seenOf({ metadata }: V1Pod): Seen {
+    return obtain(this.#seen, metadata?.uid, () => ({ createdMs: this.#clock.now(), restarts: 0 }));
+  }
+
+  #see(pod: V1Pod): void {
+    const { [NAME_LABEL]: service = '', [ZONE_LABEL]: zone = '' } = pod.metadata?.labels ?? {};
+    if (pod.metadata?.deletionTimestamp) return void this.#seen.delete(pod.metadata.uid);
+    const seen = this.#seenOf(pod);
+    const container = pod.status?.containerStatuses?.[0];
+    if (!container || !isZone(zone)) return;
+    const series = this.#metrics.of(service)[zone];
+    const atMs = this.#clock.now();
+    series.add(COLUMN.restarts, Math.max(0, container.restartCount - seen.restarts));
+    seen.restarts = container.restartCount;
+    seen.unreadySinceMs = container.started && !container.ready ? (seen.unreadySinceMs ?? atMs) : undefined;
+
+    const ended = container.state?.terminated ?? container.lastState?.terminated;
+    if (!ended || (seen.termination && ended.containerID === seen.termination.container)) return;
+    const reason = ended.reason === 'OOMKilled' ? 'OOMKilled' : 'Error';
+    seen.termination = { reason, exitCode: ended.exitCode, atMs, container: ended.containerID };
+    if (reason === 'OOMKilled') series.add(COLUMN.oom_kills);
+  }
+}
+
+function phaseOf(pod: V1Pod, container: V1ContainerStatus | undefined): PodPhase {
+  const waiting = container?.state?.waiting?.reason;
+  if (!pod.spec?.nodeName) return 'Pending';
+  if (container?.state?.running) return 'Running';
+  if (waiting === 'ErrImagePull' || waiting === 'ImagePullBackOff' || waiting === 'CrashLoopBackOff') return waiting;
+  // The kubelet shows a container that has ended for a while before it says that it is backing off.
+  return container?.state?.terminated && container.restartCount > 0 ? 'CrashLoopBackOff' : 'ContainerCreating';
+}

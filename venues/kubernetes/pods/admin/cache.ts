@@ -1,0 +1,38 @@
+import { ZONES } from '../../../application.ts';
+import type { Ground } from '../../../runtime/ground.ts';
+import { CACHE_BASE_MB, STORE_DEFAULTS } from '../../../stores/rules.ts';
+import { COLUMN, type Gauge } from '../../../telemetry/metric-names.ts';
+import type { StoreSetting, StoreStatus } from '../../../venue.ts';
+import { MI, RedisAdmin } from './redis.ts';
+
+export class CacheAdmin extends RedisAdmin {
+  #evictions = 0;
+
+  constructor(ground: Ground) {
+    super(ground, 'cache');
+  }
+
+  override async setUp(): Promise<void> {
+    await super.setUp();
+    for (const [setting, value] of Object.entries(STORE_DEFAULTS.cache)) await this.set(setting, value);
+    await this.occupy('archive', CACHE_BASE_MB);
+  }
+
+  async tend(): Promise<[Gauge, number][]> {
+    const { usedMb, limitMb, evictions } = await this.info();
+    for (const zone of ZONES) this.ground.metrics.of('cache')[zone].add(COLUMN.evictions, evictions - this.#evictions);
+    this.#evictions = evictions;
+    return [['memory_utilization', usedMb / limitMb], this.sessions.gauge()];
+  }
+
+  protected async set(setting: string, value: StoreSetting): Promise<void> {
+    const parameter =
+      setting === 'maxmemory_mb' ? ['maxmemory', Number(value) * MI] : ['maxmemory-policy', String(value)];
+    await this.link.call('CONFIG', 'SET', ...parameter);
+  }
+
+  protected async settings(): Promise<StoreStatus['settings']> {
+    const { limitMb, policy } = await this.info();
+    return { maxmemory_mb: limitMb, maxmemory_policy: policy };
+  }
+}

@@ -1,0 +1,159 @@
+import { every } from '../../../../common/clock.ts';
+import { boundedCache } from '../../../../common/collections.ts';
+import { messageOf } from '../../../../common/errors.ts';
+import { type Application, STORES, type Store, ZONES } from '../../../application.ts';
+import { StandIns } from '../../../embedded/stand-ins.ts';
+import { ModelStores } from '../../../embedded/stores/model-stores.ts';
+import { type Flow, type Hop, isLive, type ProbeMark } from '../../../runtime/hop.ts';
+import { type Carrier, liveOrStandIn, Mesh } from '../../../runtime/mesh.ts';
+import { nativeEngine } from '../../../runtime/native.ts';
+import type { Session } from '../../../runtime/store-client.ts';
+import { checkCommand } from '../../../stores/rules.ts';
+import type { Gauge } from '../../../telemetry/metric-names.ts';
+import { SAMPLE_MS } from '../../../telemetry/metrics.ts';
+import { TrafficGenerator } from '../../../traffic/generator.ts';
+import type { StoreAdmin } from '../admin/admin.ts';
+import { CacheAdmin } from '../admin/cache.ts';
+import { DatabaseAdmin } from '../admin/database.ts';
+import { QueueAdmin } from '../admin/queue.ts';
+import { groundOf } from '../environment.ts';
+import { type ControlApi, type ControlRelease, type Sample, type WireHop, workloadName } from '../protocol.ts';
+import { liveOrStandInStores, realStores } from '../stores/access.ts';
+import { fromWire, httpCarrier, type Serving } from '../wire.ts';
+import { Fleet } from './fleet.ts';
+import { TraceCollector } from './trace-collector.ts';
+
+const TEND_MS = 1000;
+const RETRY_MS = 500;
+/** Far more than are ever under way at once. */
+const PROBE_JOURNEYS_KEPT = 3000;
+
+/** Sets up the stores and the stand-ins, and resolves with what the control pod then serves. */
+export async function startControl(
+  application: Application,
+  { knownGood, seed }: ControlRelease,
+): Promise<{ api: ControlApi; serve: Serving['serve'] }> {
+  const ground = groundOf(application);
+  const { clock, metrics } = ground;
+
+  // A probe's data hangs on its mark, so a hop that comes back from a pod must find that very mark again.
+  const marks = boundedCache<ProbeMark>(PROBE_JOURNEYS_KEPT);
+  const marked = (probe: ProbeMark | undefined): ProbeMark | undefined =>
+    probe && marks(String(probe.journey), () => probe);
+  const traces = new TraceCollector(clock);
+  const hopFrom = (wireHop: WireHop): Hop => {
+    const hop = fromWire({ ...wireHop, probe: marked(wireHop.probe) });
+    if (hop.trace) traces.add(hop.trace);
+    return hop;
+  };
+  const standIns = new StandIns();
+  const route = liveOrStandIn(
+    httpCarrier(clock, (service, hop) => workloadName(service, hop.zone)),
+    standIns.carry,
+  );
+  const carry: Carrier = (hop, ...request) => {
+    marked(hop.flow.probe);
+    route(hop, ...request);
+  };
+  const mesh = new Mesh(ground, carry);
+  const fleet = new Fleet(clock, mesh);
+
+  const model = new ModelStores(ground, mesh);
+  const modelSessions = boundedCache<Session>(PROBE_JOURNEYS_KEPT);
+  const admins = {
+    db: new DatabaseAdmin(ground),
+    cache: new CacheAdmin(ground),
+    queue: new QueueAdmin(ground, mesh, hopFrom),
+  };
+  const storeGauges = new Map<Store, [Gauge, number][]>();
+  const tend = async (store: Store, admin: StoreAdmin): Promise<never> => {
+    for (; ; await clock.sleep(TEND_MS))
+      storeGauges.set(store, await admin.tend().catch(() => storeGauges.get(store) ?? []));
+  };
+  for (const store of STORES) {
+    const complain = (error: unknown): true => (console.error(`waiting for ${store}: ${messageOf(error)}`), true);
+    while (await admins[store].setUp().catch(complain)) await clock.sleep(RETRY_MS);
+    clock.spawn(() => tend(store, admins[store]));
+  }
+  await standIns.start({ ...ground, mesh, engineFor: () => nativeEngine }, new Map(knownGood), (service, platform) =>
+    liveOrStandInStores(realStores(ground, service, { ...platform, poolSize: 16 }, 'probe'), model.accessFor(service)),
+  );
+
+  const stored = async (flow: Flow, table: string, key: string): Promise<string | undefined> =>
+    (isLive(flow, 'db') ? admins.db : model).stored(flow, table, key);
+  const traffic = new TrafficGenerator({ ...ground, mesh, stored, traced: (trace) => traces.add(trace) }, seed);
+  let samples: Sample[] = [];
+  traffic.journeys$.subscribe((tally) =>
+    samples.push({ toMs: tally.fromMs + SAMPLE_MS, tally, readings: metrics.take() }),
+  );
+  const sample = (): void => {
+    metrics.merge(fleet.gauges());
+    admins.queue.deliveries.sample();
+    for (const [store, gauges] of storeGauges) {
+      for (const zone of ZONES) for (const gauge of gauges) metrics.of(store)[zone].raise(...gauge);
+    }
+    traffic.sample(Math.round(clock.now() / SAMPLE_MS) * SAMPLE_MS);
+  };
+  const undos = new Map<string, () => unknown>();
+
+  const api: ControlApi = {
+    async begin(nowMs) {
+      clock.zeroDateMs += clock.now() - nowMs;
+      metrics.take();
+      traffic.start();
+      every(clock, SAMPLE_MS, sample);
+      clock.spawn(() => fleet.direct());
+      return clock.zeroDateMs;
+    },
+    samples: async (afterMs) => (samples = samples.filter(({ toMs }) => toMs > afterMs)),
+    usage: async () => fleet.usage(),
+    traces: async () => traces.log.list(),
+    shift: (shift) => traffic.shift(shift).then(() => fleet.direct()),
+    shifts: () => traffic.shifts(),
+    send: (request) => traffic.send(request),
+    probe: (journey) => traffic.probe(journey),
+    inspect: (store) => admins[store].inspect(),
+    async apply(store, command) {
+      checkCommand(application, store, command);
+      await admins[store].apply(command);
+    },
+    async disrupt(id, disruption, pods) {
+      if (disruption.kind === 'requests') {
+        undos.set(id, traffic.repeat(disruption, disruption.perSecond));
+      } else if (disruption.kind === 'delay' || disruption.kind === 'loss') {
+        const remove = mesh.addLink(disruption);
+        undos.set(id, () => (remove(), fleet.direct()));
+        await fleet.direct();
+      } else {
+        undos.set(id, await fleet.disturb(disruption, pods));
+      }
+    },
+    async calm(id) {
+      const undo = undos.get(id);
+      undos.delete(id);
+      await undo?.();
+    },
+    async report(report) {
+      metrics.merge(report.counters);
+      for (const fragment of report.fragments) traces.add(fragment);
+      return fleet.hear(report);
+    },
+    execute(service, wireHop, operation, session) {
+      const hop = hopFrom(wireHop);
+      const access = model.accessFor(service);
+      const through = session === null ? access : modelSessions(session, () => access.session(hop));
+      return new Promise((resolve) =>
+        through.execute(hop, operation, (...answer) => {
+          if (operation.kind === 'db.rollback' && session !== null)
+            modelSessions(session, () => access.session(hop)).close();
+          resolve(answer);
+        }),
+      );
+    },
+  };
+  const serve: Serving['serve'] = (wireHop, service, path, body, done) => {
+    const hop = hopFrom(wireHop);
+    standIns.carry(hop, service, path, body, 0, (...answer) => done(hop.flow.calls, ...answer));
+  };
+  return { api, serve };
+}

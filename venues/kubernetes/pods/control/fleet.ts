@@ -1,0 +1,86 @@
+import { every } from '../../../../common/clock.ts';
+import type { WallClock } from '../../../../common/wall-clock.ts';
+import { CALM, conditionOf } from '../../../runtime/conditions.ts';
+import type { Mesh } from '../../../runtime/mesh.ts';
+import type { Reading } from '../../../telemetry/metrics.ts';
+import type { PodDisruption } from '../../../venue.ts';
+import type { Directive, Report, ServiceApi, Usage } from '../protocol.ts';
+import { peer } from '../rpc.ts';
+
+/** A pod that has not reported for this long has no container running, or a starved one. */
+const SILENT_MS = 15_000;
+/** One that does not take a directive by then gets it with its next report. */
+const DIRECT_WAIT_MS = 250;
+
+interface Member extends Omit<Report, 'counters' | 'fragments'> {
+  seenMs: number;
+}
+
+/** The services' pods, as they report themselves, and the conditions that each is under. */
+export class Fleet {
+  readonly #clock: WallClock;
+  readonly #mesh: Mesh;
+  readonly #members = new Map<string, Member>();
+  readonly #troubles = new Set<{ pods: readonly string[]; condition: ReturnType<typeof conditionOf> }>();
+  #version = 0;
+
+  constructor(clock: WallClock, mesh: Mesh) {
+    this.#clock = clock;
+    this.#mesh = mesh;
+  }
+
+  hear({ pod, address, usage, gauges }: Report): Directive {
+    this.#members.set(pod, { pod, address, usage, gauges, seenMs: performance.now() });
+    return this.#directiveFor(pod);
+  }
+
+  gauges(): Reading[] {
+    return this.#heard().flatMap(({ gauges }) => gauges);
+  }
+
+  usage(): Record<string, Usage> {
+    return Object.fromEntries(this.#heard().map(({ pod, usage }) => [pod, usage]));
+  }
+
+  /** Tells pods, all by default, that something has changed. */
+  async direct(pods?: readonly string[]): Promise<void> {
+    this.#version++;
+    const told = this.#heard(pods).map(({ pod, address }) =>
+      peer<ServiceApi>(address)('direct', this.#directiveFor(pod)),
+    );
+    await Promise.race([Promise.allSettled(told), this.#clock.sleep(DIRECT_WAIT_MS)]);
+  }
+
+  /** Resolves with the function that ends it. */
+  async disturb(disruption: PodDisruption, pods: readonly string[]): Promise<() => unknown> {
+    if (disruption.kind === 'kill') {
+      // A container that is already down has nothing to kill.
+      const kill = (): void =>
+        void Promise.allSettled(this.#heard(pods).map(({ address }) => peer<ServiceApi>(address)('kill')));
+      const timer = every(this.#clock, disruption.everyMs, kill);
+      kill();
+      return () => timer.cancel();
+    }
+    const trouble = { pods, condition: conditionOf(disruption) };
+    this.#troubles.add(trouble);
+    await this.direct(pods);
+    return () => {
+      this.#troubles.delete(trouble);
+      return this.direct(pods);
+    };
+  }
+
+  #heard(pods?: readonly string[]): Member[] {
+    for (const [pod, { seenMs }] of this.#members)
+      if (performance.now() - seenMs > SILENT_MS) this.#members.delete(pod);
+    return [...this.#members.values()].filter(({ pod }) => pods?.includes(pod) ?? true);
+  }
+
+  #directiveFor(pod: string): Directive {
+    const conditions = { ...CALM };
+    for (const trouble of this.#troubles)
+      if (trouble.pods.includes(pod)) Object.assign(conditions, Object.fromEntries([trouble.condition]));
+    const { shifts, links } = this.#mesh;
+    return { version: this.#version, zeroDateMs: this.#clock.zeroDateMs, shifts, links, conditions };
+  }
+}

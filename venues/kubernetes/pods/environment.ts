@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { must } from '../../../common/errors.ts';
+import { WallClock } from '../../../common/wall-clock.ts';
+import { type Application, targetsOf } from '../../application.ts';
+import type { Ground } from '../../runtime/ground.ts';
+import { MetricStore } from '../../telemetry/metrics.ts';
+import { RELEASE_FOLDER } from './protocol.ts';
+
+/** What a pod of ours finds around it. */
+
+export type Variable = 'POD_NAME' | 'POD_IP' | 'REVISION' | 'TOKEN' | 'CLIENT_PASSWORD' | 'ADMIN_PASSWORD';
+
+export function variable(name: Variable): string {
+  return must(process.env[name], `environment variable ${name}`);
+}
+
+export function readRelease<Release>(): Release {
+  return JSON.parse(readFileSync(`${RELEASE_FOLDER}/release.json`, 'utf8')) as Release;
+}
+
+let domain: string | undefined;
+
+/** The full name of a Service in this pod's namespace. The final dot keeps the resolver from trying anywhere else. */
+export function hostOf(service: string): string {
+  domain ??= must(/^search\s+(\S+?)\.?(\s|$)/m.exec(readFileSync('/etc/resolv.conf', 'utf8'))?.[1], 'search domain');
+  return `${service}.${domain}.`;
+}
+
+export function groundOf(application: Application): Ground & { clock: WallClock } {
+  const clock = new WallClock((error) => {
+    console.error(error);
+    process.exit(1);
+  });
+  return { application, clock, metrics: new MetricStore(targetsOf(application)) };
+}
+
+/** A connection's error, with the host as the application names it. */
+export function connectionError(error: Error, host: string, port: number): string {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (syscall === 'getaddrinfo') return `getaddrinfo ${code} ${host}`;
+  return syscall === 'connect' ? `connect ${code} ${host}:${port}` : error.message;
+}

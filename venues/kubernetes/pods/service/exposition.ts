@@ -1,0 +1,50 @@
+import { groupBy } from '../../../../common/collections.ts';
+import { COUNTERS, GAUGES, isGauge, METRICS } from '../../../telemetry/metric-names.ts';
+import { LATENCY_BOUNDS_MS, type Reading } from '../../../telemetry/metrics.ts';
+
+export const EXPOSITION_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
+
+/** A pod's readings in Prometheus's text format. As in a mesh, a request is counted by its caller, under its `target`. */
+export class Exposition {
+  readonly #latest = new Map<string, Reading>();
+
+  record(readings: readonly Reading[]): void {
+    for (const [target, zone, column, value] of readings) {
+      const key = `${target} ${zone} ${column}`;
+      const metric = METRICS[column];
+      const before = metric && isGauge(metric) ? 0 : (this.#latest.get(key)?.[3] ?? 0);
+      this.#latest.set(key, [target, zone, column, before + value]);
+    }
+  }
+
+  toString(): string {
+    const readings = [...this.#latest.values()];
+    const labelsOf = ([target, zone]: Reading): string => `target="${target}",zone="${zone}"`;
+    const lines = METRICS.flatMap((metric, wanted) => {
+      const [name, type, help] = isGauge(metric)
+        ? [`app_${metric}`, 'gauge', GAUGES[metric]]
+        : [`app_${metric}_total`, 'counter', COUNTERS[metric]];
+      const series = readings
+        .filter(([, , column]) => column === wanted)
+        .map((each) => `${name}{${labelsOf(each)}} ${each[3]}`);
+      return series.length === 0 ? [] : [`# HELP ${name} ${help}`, `# TYPE ${name} ${type}`, ...series];
+    });
+
+    const name = 'app_request_duration_seconds';
+    lines.push(`# HELP ${name} how long requests took, as their callers saw them`, `# TYPE ${name} histogram`);
+    for (const [labels, buckets] of groupBy(
+      readings.filter(([, , column]) => column >= METRICS.length),
+      labelsOf,
+    )) {
+      let count = 0;
+      for (const [bucket, boundMs] of [...LATENCY_BOUNDS_MS.entries()].slice(1)) {
+        count += buckets.find(([, , column]) => column === METRICS.length + bucket)?.[3] ?? 0;
+        lines.push(
+          `${name}_bucket{${labels},le="${bucket === LATENCY_BOUNDS_MS.length - 1 ? '+Inf' : boundMs / 1000}"} ${count}`,
+        );
+      }
+      lines.push(`${name}_count{${labels}} ${count}`);
+    }
+    return `${lines.join('\n')}\n`;
+  }
+}

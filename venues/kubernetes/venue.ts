@@ -1,0 +1,130 @@
+import { Subject } from 'rxjs';
+import { sleepUntil } from '../../common/clock.ts';
+import type { Ring } from '../../common/collections.ts';
+import { InputError, must } from '../../common/errors.ts';
+import { isStore, targetsOf, type Zone } from '../application.ts';
+import { AlertManager } from '../telemetry/alerts.ts';
+import { MetricStore, SAMPLE_MS } from '../telemetry/metrics.ts';
+import type { ClusterEvent, LogLine } from '../telemetry/records.ts';
+import { ALERT_RULES } from '../telemetry/rules/index.ts';
+import type { JourneyTally } from '../traffic/results.ts';
+import type { Venue, VenueSetup } from '../venue.ts';
+import { WorkloadSet } from '../workloads.ts';
+import { ClusterApi, kubeConfigFor } from './api/api.ts';
+import type { Control } from './api/control-client.ts';
+import type { Deployment } from './deployment.ts';
+import { KubernetesDisruptions } from './disruptions.ts';
+import { examine, problemsIn } from './doctor/doctor.ts';
+import { Installation } from './installation.ts';
+import { RunNamespace } from './namespace.ts';
+import type { ClusterOptions } from './options.ts';
+import { followEvents } from './telemetry/events.ts';
+import { podLogs, serviceLine, storeLine } from './telemetry/logs.ts';
+
+/** The control pod closes each sample on its own clock, which may be a little behind. */
+const SAMPLE_LAG_MS = 150;
+
+/** The application in real pods, in a namespace of its own. `clock` must go by the wall. */
+export function kubernetesVenue(setup: VenueSetup, options: ClusterOptions): Venue & { namespace: string } {
+  const { application, clock } = setup;
+  const api = new ClusterApi(kubeConfigFor(options.context));
+  const namespace = new RunNamespace(api);
+  const metrics = new MetricStore(targetsOf(application));
+  const alerts = new AlertManager(ALERT_RULES, application, metrics);
+  const journeys$ = new Subject<JourneyTally>();
+  const workloads = new WorkloadSet<Deployment>();
+  let prepared: { installation: Installation; disruptions: KubernetesDisruptions } | undefined;
+  let events: Ring<ClusterEvent> | undefined;
+  let zeroDateMs = 0;
+  const installed = (): NonNullable<typeof prepared> => must(prepared, 'prepared venue');
+  const control: Control = (method, ...args) => installed().installation.control(method, ...args);
+
+  /** Samples that closed while the API server was away are all fetched when it is back. */
+  const sampleForever = async (): Promise<never> => {
+    for (let lastMs = 0; ; await clock.sleep(SAMPLE_LAG_MS)) {
+      await sleepUntil(clock, lastMs + SAMPLE_MS + SAMPLE_LAG_MS);
+      for (const { toMs, readings, tally } of await control('samples', lastMs)) {
+        lastMs = toMs;
+        metrics.merge(readings);
+        workloads.sample();
+        metrics.closeSample(toMs);
+        journeys$.next(tally);
+        alerts.evaluate(toMs);
+      }
+      installed().installation.pods.usage = await control('usage');
+    }
+  };
+
+  const logs = async (
+    target: string,
+    { zone, previous = false }: { zone?: Zone; previous?: boolean } = {},
+  ): Promise<LogLine[]> => {
+    const { pods, controlAddress } = installed().installation;
+    const read = isStore(target) ? storeLine(target, controlAddress) : serviceLine;
+    const source = { namespace: namespace.name, previous: previous && !isStore(target), zeroDateMs, read };
+    const lines = await Promise.all(
+      pods.of(target, isStore(target) ? undefined : zone).map(({ name }) => podLogs(api, { ...source, pod: name })),
+    );
+    return lines.flat().sort((a, b) => a.atMs - b.atMs);
+  };
+
+  return {
+    namespace: namespace.name,
+    async prepare(signal) {
+      const interrupt = (): void => api.close();
+      signal?.addEventListener('abort', interrupt);
+      const { checks, zones } = await examine(application, options, signal);
+      if (!zones || checks.some(({ ok }) => !ok)) throw new InputError(problemsIn(checks));
+      await namespace.create();
+      const installation = new Installation(api, setup, metrics, {
+        namespace: namespace.name,
+        images: options.images,
+        zones,
+      });
+      const { site, pods } = installation;
+      prepared = {
+        installation,
+        disruptions: new KubernetesDisruptions({ api, site, pods, namespace, control, ...options }),
+      };
+      workloads.deployments = installation.deployments;
+      await installation.install();
+      signal?.removeEventListener('abort', interrupt);
+    },
+    async start() {
+      const { installation } = installed();
+      installation.pods.begin();
+      events = followEvents(installation.events, application, clock);
+      zeroDateMs = await control('begin', clock.now());
+      clock.spawn(() => installation.lost);
+      clock.spawn(sampleForever);
+    },
+    async stop() {
+      api.close();
+      const last = new ClusterApi(api.config);
+      await namespace.release(last).finally(() => last.close());
+    },
+    workloads,
+    disruptions: {
+      start: (disruption) => installed().disruptions.start(disruption),
+      stop: (id) => installed().disruptions.stop(id),
+    },
+    stores: {
+      inspect: (store) => control('inspect', store),
+      apply: (store, command) => control('apply', store, command),
+    },
+    traffic: {
+      journeys$,
+      shift: (shift) => control('shift', shift),
+      shifts: () => control('shifts'),
+      send: (request) => control('send', request),
+      probe: (journey) => control('probe', journey),
+    },
+    telemetry: {
+      metrics,
+      alerts$: alerts.changes$,
+      logs,
+      traces: () => control('traces'),
+      events: async () => events?.toArray() ?? [],
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import type { PodDisruption } from '../venue.ts';
+
+/** What else is going on in a container's pod. */
+export interface Conditions {
+  frozen: boolean;
+  dnsBroken: boolean;
+  /** What other processes in the pod want, as a share of its CPU limit. */
+  rivalCpuShare: number;
+  /** The share of the memory limit that is in use in all, where another process fills it. */
+  crowdedMemoryShare: number;
+  clockOffsetMs: number;
+}
+
+export const CALM: Readonly<Conditions> = {
+  frozen: false,
+  dnsBroken: false,
+  rivalCpuShare: 0,
+  crowdedMemoryShare: 0,
+  clockOffsetMs: 0,
+};
+
+/** The one condition that a disruption changes, and its value meanwhile. */
+export function conditionOf(
+  disruption: Exclude<PodDisruption, { kind: 'kill' }>,
+): [keyof Conditions, number | boolean] {
+  switch (disruption.kind) {
+    case 'freeze':
+      return ['frozen', true];
+    case 'dns':
+      return ['dnsBroken', true];
+    case 'cpu':
+      return ['rivalCpuShare', disruption.shareOfLimit];
+    case 'memory':
+      return ['crowdedMemoryShare', disruption.shareOfLimit];
+    case 'clock':
+      return ['clockOffsetMs', disruption.offsetMs];
+  }
+}

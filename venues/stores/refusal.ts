@@ -1,0 +1,27 @@
+import type { Store } from '../application.ts';
+import type { Ground } from '../runtime/ground.ts';
+import type { Hop } from '../runtime/hop.ts';
+import { COLUMN, type Counter } from '../telemetry/metric-names.ts';
+
+/** Why a store will not do something, in its own words, and the metric that counts such cases. */
+export interface Refusal {
+  message: string;
+  counter?: Counter | undefined;
+}
+
+/** Counts a user's operation in its store's metrics. */
+export function countOperation(
+  { metrics }: Ground,
+  store: Store,
+  hop: Hop,
+  tookMs: number,
+  result: string | Refusal,
+): void {
+  if (hop.flow.probe) return;
+  const series = metrics.of(store)[hop.zone];
+  series.add(COLUMN.requests);
+  series.addLatency(tookMs);
+  if (typeof result === 'string') return;
+  series.add(COLUMN.errors);
+  if (result.counter) series.add(COLUMN[result.counter]);
+}
