@@ -46,6 +46,10 @@ export class Journal {
     this.#addInput.run(JSON.stringify(input));
   }
 
+  get isEmpty(): boolean {
+    return this.#db.prepare('SELECT 1 FROM events LIMIT 1').get() === undefined;
+  }
+
   /** A table as JSON Lines, in the order written. */
   export(table: 'events' | 'inputs'): string {
     const rows = this.#db.prepare<[], string>(`SELECT json FROM ${table} ORDER BY rowid`).pluck().all();

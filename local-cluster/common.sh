@@ -42,10 +42,10 @@ node_number() {
   [[ $1 == a ]] && echo 1 || echo 2
 }
 
-# Prints a file of config/ with each @NAME@ replaced by that variable.
+# Prints a template of config/ with each @NAME@ replaced by that variable.
 render() {
   local text
-  text=$(< "$SCRIPTS/config/$1")
+  text=$(< "$SCRIPTS/config/$1.in")
   while [[ $text =~ @([A-Z_]+)@ ]]; do text=${text//"${BASH_REMATCH[0]}"/"${!BASH_REMATCH[1]}"}; done
   printf '%s\n' "$text"
 }

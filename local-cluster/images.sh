@@ -30,7 +30,7 @@ pack() {
   tar -C "$ROOT" --owner=0 --group=0 --mtime=@0 --sort=name -cf "$work/layer.tar" .
   LAYER=$(sha256sum < "$work/layer.tar" | cut -c1-64)
   ARCHITECTURE=$(dpkg --print-architecture)
-  render image.json.in > "$work/config.json"
+  render image.json > "$work/config.json"
   echo "[{\"Config\": \"config.json\", \"RepoTags\": [\"localhost/$1:1\"], \"Layers\": [\"layer.tar\"]}]" > "$work/manifest.json"
   tar -C "$work" -cf "$IMAGES/$1.tar" manifest.json config.json layer.tar
   rm -r "$work" "$ROOT"

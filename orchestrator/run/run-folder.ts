@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { destination, type Logger, pino } from 'pino';
 import type { TranscriptEntry } from '../../agent-runtime/live-source.ts';
@@ -47,9 +47,12 @@ export class RunFolder {
     ];
   }
 
+  /** A run that never began leaves no folder. */
   close(): void {
+    const { isEmpty } = this.journal;
     this.journal.close();
     this.#logFile.end();
+    if (isEmpty) rmSync(this.path, { recursive: true });
   }
 }
 

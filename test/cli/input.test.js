@@ -27,6 +27,16 @@ test.each([
   expect(resolved(content)).toMatchObject({ agent: 'oracle', seed: 7, cadenceMs: 90_000, thinkTime: 2000 });
 });
 
+test('a config names its cluster, and allows node faults in any usual words', () => {
+  const config = resolved('venue: Kubernetes\ncontext: Staging\nredis-image: valkey:8\nallow-node-faults: Yes');
+  expect(config).toMatchObject({
+    clock: 'real',
+    allowNodeFaults: true,
+    cluster: { context: 'Staging', images: { redis: 'valkey:8' } },
+  });
+  expect(resolved('allow-node-faults: off').allowNodeFaults).toBeUndefined();
+});
+
 test('flags win over the file', () => {
   expect(resolved(CLEAN, { seed: '8' })).toMatchObject({ agent: 'oracle', seed: 8 });
 });
@@ -53,6 +63,7 @@ test.each([
   ['  - fault: wedged-pod/crat\n    at: 1m', /faults\.yaml:2.*fault.*did you mean wedged-pod\/cart/],
   ['  - fault: wedged-pod/cart\n    at: 1m\n    lifetime: 1m', /faults\.yaml:4.*lifetime.*or more/],
   ['  - { fault: wedged-pod/cart, at: 1m }\n  - { fault: killed-pod/cart, at: 2m }', /faults\.yaml:3.*at.*or later/],
+  ['  - { fault: unschedulable-pods/cart, at: 1m }', /faults\.yaml:2.*fault.*add --allow-node-faults/],
   ['  - fault: wedged-pod/cart', /faults\.yaml:2.*at.*has no value/],
 ])('a schedule with %j is refused with its place and a way out', (lines, message) => {
   expect(() => resolved('schedule: faults.yaml', {}, `faults:\n${lines}`)).toThrow(message);

@@ -21,6 +21,12 @@ function clashesIn(faults) {
 describe('the marathon preset', () => {
   const schedules = Array.from({ length: 30 }, (_, index) => plan({ seed: index + 1 }));
 
+  test('touches nodes only where that is allowed', () => {
+    const touchesNodes = ({ faults }) => faults.some(({ catalogueId }) => byId.get(catalogueId).touchesNodes);
+    expect(schedules.some(touchesNodes)).toBe(false);
+    expect([1, 2, 3].map((seed) => plan({ seed, allowNodeFaults: true })).some(touchesNodes)).toBe(true);
+  });
+
   test('follows the protocol for every seed', () => {
     for (const { faults, durationMs } of schedules) {
       const changes = faults.filter(({ catalogueId }) => byId.get(catalogueId).family !== 'chaos');

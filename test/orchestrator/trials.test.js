@@ -1,0 +1,57 @@
+import { appendFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { loadApp } from '../../apps/index.ts';
+import { catalogueOf } from '../../faults/catalogue.ts';
+import { MECHANISMS } from '../../faults/mechanisms.ts';
+import { representativesOf } from '../../orchestrator/admission/representatives.ts';
+import { TrialRecord } from '../../orchestrator/admission/trial-record.ts';
+import { related, runTrials } from '../../orchestrator/admission/trials.ts';
+import { scratch } from '../support/scratch.js';
+
+const app = loadApp('shop');
+const catalogue = catalogueOf(app);
+const fault = (id) => catalogue.find((each) => each.id === id);
+
+test('every mechanism has one representative', () => {
+  expect(representativesOf(catalogue).map(({ mechanism }) => mechanism)).toEqual(MECHANISMS.map(({ name }) => name));
+});
+
+test('a fault is related to those whose alerts it could raise', () => {
+  expect(related(fault('wedged-pod/catalog'), fault('wedged-pod/cart'))).toBe(true);
+  expect(related(fault('wedged-pod/search'), fault('wedged-pod/payment'))).toBe(false);
+});
+
+test('trials side by side admit a sound fault, and say what the others lack', async () => {
+  const altered = (id, change) => ({ ...fault(id), inject: async (scene) => change(await fault(id).inject(scene)) });
+  const trials = {};
+  const faults = [
+    fault('wedged-pod/search'),
+    altered('wedged-pod/payment', (injection) => ({
+      ...injection,
+      fix: { tool: 'scale', arguments: { service: 'payment', replicas: 1 } },
+    })),
+    altered('dns-failure/auth', (injection) => injection.cleanUp().then(() => injection)),
+  ];
+  await runTrials(app, faults, { onTrial: (trial) => (trials[trial.id] = trial) });
+  expect(trials).toMatchObject({
+    'wedged-pod/search': {
+      admitted: true,
+      probeFails: true,
+      cured: true,
+      alerts: expect.arrayContaining(['HighErrorRate']),
+    },
+    'wedged-pod/payment': { admitted: false, probeFails: true, cured: false },
+    'dns-failure/auth': { admitted: false, reason: 'its probe never fails', alerts: [] },
+  });
+});
+
+test('the record survives a line that was cut short, and keeps the latest result', () => {
+  const record = TrialRecord.in(scratch(), 'shop', 'arn:aws:eks/../x');
+  const trial = { id: 'a', mechanism: 'a', admitted: false, probeFails: true, alerts: [], cured: false };
+  record.open();
+  record.add(trial);
+  appendFileSync(record.path, '{"id":"b","mech');
+  record.open();
+  record.add({ ...trial, cured: true });
+  expect([...record.read().values()]).toEqual([{ ...trial, cured: true }]);
+});
