@@ -18,6 +18,8 @@ export interface Venue {
   start(): Promise<void>;
   /** Leaves nothing behind, however far `prepare` got. It is called once the run's clock has stopped. */
   stop(): Promise<void>;
+  /** Its pods share real machines, so a request can be slow through no fault of theirs. */
+  readonly noisyTiming: boolean;
   readonly workloads: Workloads;
   readonly stores: Stores;
   readonly telemetry: Telemetry;

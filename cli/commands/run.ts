@@ -12,13 +12,14 @@ export async function run(configPath: string | undefined, { json, ...flags }: Re
   const { config, schedule } = setup;
   const progress = new RunProgress(schedule.durationMs, schedule.faults.length);
   const status = new StatusLine();
+  const signal = interruption();
 
   const length = `${formatDuration(schedule.durationMs)} on the ${config.clock} clock`;
   process.stderr.write(`Running ${config.agent} on ${config.app}: ${schedule.faults.length} faults in ${length}\n`);
   const result = await runMarathon(setup, {
     out,
     baseline,
-    signal: interruption(),
+    signal,
     onNote(text) {
       status.clear();
       note(text);

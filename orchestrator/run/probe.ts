@@ -14,6 +14,9 @@ const STAGGER_MS = 80;
  * A fault that hits three in ten of them slips through less than once in a million rounds.
  */
 const RETRIAL_BATCHES = [2, 6, 14, 18];
+/** On real machines a batch that was right but slow is sent again, after a pause, this often in a round. */
+const SECOND_CHANCES = 2;
+const HICCUP_MS = 3 * SECOND;
 /** A crash loop serves well between crashes, so a crash counts for as long as the kubelet remembers it. */
 const CRASH_COUNTS_MS = 10 * MINUTE;
 
@@ -21,6 +24,13 @@ interface Path {
   journey: string;
   /** Undefined for a journey that crosses zones, which is the only way to see that they disagree. */
   zone: Zone | undefined;
+}
+
+interface Trouble {
+  path: Path;
+  /** Its answers were right. */
+  slow: boolean;
+  detail: string;
 }
 
 export interface ProbeOptions {
@@ -80,24 +90,35 @@ export class Probe {
     const turn = 2 * this.#rounds++;
     const watch = [...repeated(2), ...paths.filter((_, index) => (index + turn) % paths.length < 2)];
     const batches = this.result === 'fail' ? [...RETRIAL_BATCHES.map(repeated), paths] : [suspect ? watch : paths];
+    const { clock, venue } = this.#options;
+    const endMs = clock.now() + ROUND_MS;
+    let secondChances = suspect && venue.noisyTiming ? SECOND_CHANCES : 0;
     for (const batch of batches) {
-      const failure = (await Promise.all(batch.map((path, index) => this.#travel(path, index)))).find(Boolean);
-      if (failure) {
-        this.#suspect = failure.path;
-        return failure.detail;
+      let troubles = await this.#send(batch);
+      while (troubles.length > 0 && troubles.every(({ slow }) => slow) && clock.now() < endMs && secondChances-- > 0) {
+        await clock.sleep(HICCUP_MS);
+        troubles = await this.#send(batch);
+      }
+      const [trouble] = troubles;
+      if (trouble) {
+        this.#suspect = trouble.path;
+        return trouble.detail;
       }
     }
     return undefined;
   }
 
-  async #travel(path: Path, index: number): Promise<{ path: Path; detail: string } | undefined> {
+  async #send(batch: readonly Path[]): Promise<Trouble[]> {
+    return (await Promise.all(batch.map((path, index) => this.#travel(path, index)))).flat();
+  }
+
+  async #travel(path: Path, index: number): Promise<Trouble[]> {
     const key = deriveKey(this.#options.key, this.#journeys++);
     const { clock, venue, target } = this.#options;
     await clock.sleep(index * STAGGER_MS);
     const { outcome, detail } = await venue.traffic.probe({ target, key, ...path });
-    return outcome === 'ok'
-      ? undefined
-      : { path, detail: `${path.journey} in ${path.zone ?? 'both zones'}: ${detail}` };
+    if (outcome === 'ok') return [];
+    return [{ path, slow: outcome === 'slow', detail: `${path.journey} in ${path.zone ?? 'both zones'}: ${detail}` }];
   }
 
   /** A crash, since the injection, of one of the target's pods that takes traffic. */

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { loadApp } from '../../apps/index.ts';
+import { EventClock } from '../../orchestrator/run/event-clock.ts';
+import { Probe } from '../../orchestrator/run/probe.ts';
 import { playScript } from '../support/play.js';
 
 const resultsOf = ({ of }, id, fromSeconds) => [
@@ -42,4 +45,22 @@ test('a restart only masks a leak', async () => {
   });
   expect(run.score.faults[0].repaired).toBe(false);
   expect(run.score.faults[0].reasons.repaired.reason).toContain('failed again');
+});
+
+test.each([
+  ['one slow moment on real machines', true, 'slow', 1000, ['fail', 'pass']],
+  ['lasting slowness on real machines', true, 'slow', 20_000, ['fail', 'pass', 'fail', 'pass']],
+  ['one wrong answer on real machines', true, 'failed', 1000, ['fail', 'pass', 'fail', 'pass']],
+  ['one slow moment in the model', false, 'slow', 1000, ['fail', 'pass', 'fail', 'pass']],
+])('after a repair, a probe judges %s', async (_, noisyTiming, trouble, troubleMs, expected) => {
+  const clock = new EventClock();
+  const outcome = () =>
+    clock.now() < 5000 ? 'failed' : clock.now() >= 50_000 && clock.now() < 50_000 + troubleMs ? trouble : 'ok';
+  const traffic = { shifts: async () => [], probe: async () => ({ outcome: outcome() }) };
+  const venue = { noisyTiming, traffic, workloads: { list: async () => [] } };
+  const results = [];
+  const emit = ({ result }) => result === results.at(-1) || results.push(result);
+  const probe = new Probe({ fault: 'F1', target: 'cart', key: 1, application: loadApp('shop'), venue, clock, emit });
+  await clock.run(() => Promise.race([probe.run(), clock.sleep(120_000)]));
+  expect(results).toEqual(expected);
 });

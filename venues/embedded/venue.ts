@@ -54,6 +54,7 @@ export function embeddedVenue({ application, releases, clock, seed }: VenueSetup
       traffic.stop();
       sampling?.cancel();
     },
+    noisyTiming: false,
     workloads: cluster,
     traffic,
     disruptions: new EmbeddedDisruptions(world, cluster, traffic),

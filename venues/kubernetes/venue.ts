@@ -103,6 +103,7 @@ export function kubernetesVenue(setup: VenueSetup, options: ClusterOptions): Ven
       const last = new ClusterApi(api.config);
       await namespace.release(last).finally(() => last.close());
     },
+    noisyTiming: true,
     workloads,
     disruptions: {
       start: (disruption) => installed().disruptions.start(disruption),
