@@ -26,6 +26,16 @@ export function driverOf({ venue, clock, releases, app }) {
     },
     answers: (request, expected) =>
       driver.eventually(async () => expect(await driver.send(...request)).toMatchObject(expected)),
+    /** A rollout of sound pods says that it succeeded. On real machines it may miss its 15 s, and must get there later. */
+    async succeeds(service, rollout) {
+      if (!(await rollout)) expect(venue.noisyTiming).toBe(true);
+      await driver.eventually(async () => {
+        for (const zone of ZONES) {
+          const { replicas, pods } = await driver.workload(service, zone);
+          expect(pods.map(({ ready }) => ready)).toEqual(Array.from({ length: replicas }, () => true));
+        }
+      });
+    },
     /** Deploys the known-good service with other settings in zone-a, or with more code. */
     deploy(service, { settings = {}, code } = {}) {
       const { source, ...good } = releases.get(service);
@@ -88,18 +98,18 @@ export function venueContract(withShop) {
     }));
 
   test('a deploy rolls the zone that changed, and a restart replaces pods', () =>
-    inShop(async ({ venue, workload, deploy, answers }) => {
+    inShop(async ({ venue, workload, deploy, answers, succeeds }) => {
       const pods = () =>
         Promise.all(ZONES.map(async (zone) => (await workload('cart', zone)).pods.map(({ name }) => name).join()));
       const before = await pods();
-      expect(await deploy('cart', { settings: { 'cart.maxQuantity': 0 } })).toBe(true);
+      await succeeds('cart', deploy('cart', { settings: { 'cart.maxQuantity': 0 } }));
       await answers(ADD_TO_CART, { status: 400 });
       const after = await pods();
       expect([after[0] === before[0], after[1] === before[1]]).toEqual([false, true]);
-      await deploy('cart');
-      expect(await venue.workloads.restart('cart', 'zone-b')).toBe(true);
+      await succeeds('cart', deploy('cart'));
+      await succeeds('cart', venue.workloads.restart('cart', 'zone-b'));
       expect((await pods())[1]).not.toBe(before[1]);
-      expect(await venue.workloads.scale('cart', 2)).toBe(true);
+      await succeeds('cart', venue.workloads.scale('cart', 2));
       expect((await workload('cart')).pods.map(({ ready }) => ready)).toEqual([true, true]);
       await venue.workloads.scale('cart', 1);
     }));
@@ -109,7 +119,7 @@ export function venueContract(withShop) {
     ['a wrong readiness path', { 'readiness.path': '/nowhere' }, { status: 'Running' }],
     ['too little memory', { 'resources.memoryMi': 16 }, { lastTermination: { reason: 'OOMKilled', exitCode: 137 } }],
   ])("%s takes a zone's pods down, and a shift avoids them", (_, settings, pod) =>
-    inShop(async ({ venue, clock, deploy, workload, answers, eventually }) => {
+    inShop(async ({ venue, clock, deploy, workload, answers, eventually, succeeds }) => {
       expect(await deploy('cart', { settings })).toBe(false);
       await eventually(async () => expect((await workload('cart')).pods).toMatchObject([{ ready: false, ...pod }]));
       await answers(CART, { status: 503 });
@@ -117,7 +127,7 @@ export function venueContract(withShop) {
       await answers(CART, OK);
       await venue.traffic.shift({ service: 'cart', awayFrom: 'zone-a', untilMs: 0 });
       expect(await venue.traffic.shifts()).toEqual([]);
-      expect(await deploy('cart')).toBe(true);
+      await succeeds('cart', deploy('cart'));
     }),
   );
 
@@ -268,7 +278,7 @@ export function venueContract(withShop) {
     }));
 
   test('patched code has transactions and row locks, and only its own tables', () =>
-    inShop(async ({ deploy, answers, send }) => {
+    inShop(async ({ deploy, answers, send, succeeds }) => {
       const code = `
       export async function exercise(ctx) {
         const failure = (promise) => promise.then(() => 'none', ({ message }) => message);
@@ -283,7 +293,7 @@ export function venueContract(withShop) {
         const foreign = await failure(ctx.db.get('users', 'anyone'));
         return { inside, outside, blocked, inserts, many, foreign, deleted: await ctx.db.get('gift_cards', "o'k") };
       }`;
-      expect(await deploy('payment', { code })).toBe(true);
+      await succeeds('payment', deploy('payment', { code }));
       await answers(['payment', 'exercise'], OK);
       expect(JSON.parse((await send('payment', 'exercise')).body)).toEqual({
         inside: 3,
@@ -294,6 +304,6 @@ export function venueContract(withShop) {
         foreign: 'permission denied for table users',
         deleted: null,
       });
-      await deploy('payment');
+      await succeeds('payment', deploy('payment'));
     }));
 }

@@ -16,7 +16,7 @@ import {
 } from './common.ts';
 import { configMapOf } from './runtime.ts';
 
-export const SERVICE_REQUESTS: Size = { cpuMillis: 50, memoryMi: 96 };
+export const SERVICE_REQUESTS: Size = { cpuMillis: 25, memoryMi: 96 };
 const GRACE_SECONDS = 6;
 
 /** One service in one zone, as it should be. */
