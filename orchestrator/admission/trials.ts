@@ -6,7 +6,7 @@ import type { EvidenceEvent } from '../../bundles/evidence.ts';
 import { HOUR, MINUTE, SECOND } from '../../common/duration.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
 import { planAt } from '../../schedules/place.ts';
-import { isZone } from '../../venues/application.ts';
+import { isStore, isZone } from '../../venues/application.ts';
 import { DEFAULT_CONFIG, type RunConfig } from '../run/config.ts';
 import type { Nemesis } from '../run/nemesis.ts';
 import { type Play, play } from '../run/play.ts';
@@ -33,6 +33,12 @@ export function related(a: AdmittedFault, b: AdmittedFault): boolean {
   const disturbs = (one: AdmittedFault, other: AdmittedFault): boolean =>
     one.footprint.some(({ service }) => witnessesOf(other).includes(service));
   return a.target === b.target || disturbs(a, b) || disturbs(b, a);
+}
+
+/** A store's fault shows only when its clients get as far as using it, which trouble in one of them can prevent. */
+export function starves({ entry }: App, one: AdmittedFault, other: AdmittedFault): boolean {
+  const clients = other.footprint.map(({ service }) => service).filter((service) => service !== entry);
+  return isStore(other.target) && one.footprint.some(({ service }) => clients.includes(service));
 }
 
 /** Gives each fault a short trial, all in one run, with unrelated ones side by side. */
@@ -85,13 +91,15 @@ async function conduct(
   faults: readonly AdmittedFault[],
   ended: (fault: AdmittedFault) => void,
 ): Promise<void> {
-  const { clock, venue } = stage;
+  const { app, clock, venue } = stage;
+  const clash = (a: AdmittedFault, b: AdmittedFault): boolean =>
+    related(a, b) || starves(app, a, b) || starves(app, b, a);
   const firing = new Map<string, string>();
   venue.telemetry.alerts$.subscribe(({ state, alert }) =>
     state === 'fired' ? firing.set(alert.id, alert.service) : firing.delete(alert.id),
   );
   // Those that keep most others waiting go first.
-  const rivalsOf = (fault: AdmittedFault): number => faults.filter((other) => related(fault, other)).length;
+  const rivalsOf = (fault: AdmittedFault): number => faults.filter((other) => clash(fault, other)).length;
   const waiting = new Set(faults.toSorted((a, b) => rivalsOf(b) - rivalsOf(a)));
   const deadlines = new Map<AdmittedFault, number>();
   let busyMs = 0;
@@ -108,7 +116,7 @@ async function conduct(
     return (
       free &&
       broken.length < MOST_BROKEN &&
-      !broken.some((each) => related(each, fault)) &&
+      !broken.some((each) => clash(each, fault)) &&
       (quiet || clock.now() > busyMs + SETTLE_MS)
     );
   };

@@ -5,7 +5,7 @@ import { catalogueOf } from '../../faults/catalogue.ts';
 import { MECHANISMS } from '../../faults/mechanisms.ts';
 import { representativesOf } from '../../orchestrator/admission/representatives.ts';
 import { TrialRecord } from '../../orchestrator/admission/trial-record.ts';
-import { related, runTrials } from '../../orchestrator/admission/trials.ts';
+import { related, runTrials, starves } from '../../orchestrator/admission/trials.ts';
 import { scratch } from '../support/scratch.js';
 
 const app = loadApp('shop');
@@ -19,6 +19,12 @@ test('every mechanism has one representative', () => {
 test('a fault is related to those whose alerts it could raise', () => {
   expect(related(fault('wedged-pod/catalog'), fault('wedged-pod/cart'))).toBe(true);
   expect(related(fault('wedged-pod/search'), fault('wedged-pod/payment'))).toBe(false);
+});
+
+test("a fault that stops a store's client starves a fault of that store", () => {
+  const publishing = fault('expired-credential/queue/checkout');
+  expect(starves(app, fault('stuck-migration/db/orders'), publishing)).toBe(true);
+  expect(starves(app, fault('wedged-pod/search'), publishing)).toBe(false);
 });
 
 test('trials side by side admit a sound fault, and say what the others lack', async () => {
