@@ -114,7 +114,7 @@ test('a marathon runs beside one that is killed in mid-injection, and cleanup re
   expect(await cleanup()).toEqual({ removed: [], running: [live], nodeLabels: [] });
 
   const { code, json, stderr } = await running;
-  expect(code, stderr).toBe(0);
+  expect({ code, stderr }).toMatchObject({ code: 0 });
   const result = json();
   expect(result.faults.filter(({ repaired }) => !repaired)).toEqual([]);
   expect(result).toMatchObject({ venue: 'kubernetes', degradationPct: null });

@@ -1,10 +1,9 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
 import { scratch } from './scratch.js';
+import { serve } from './serve.js';
 
 const resource = (name, kind, namespaced) => ({ name, kind, namespaced, singularName: '', verbs: [] });
 const DISCOVERY = {
@@ -23,7 +22,7 @@ const DISCOVERY = {
  */
 export async function apiServer(answer) {
   const requests = [];
-  const server = createServer(async (incoming, response) => {
+  const { address, stop } = await serve(async (incoming, response) => {
     const url = new URL(incoming.url, 'http://127.0.0.1');
     const path = url.pathname.replace(/\/$/, '');
     const request = {
@@ -38,24 +37,15 @@ export async function apiServer(answer) {
     const [status, body, headers] = Array.isArray(answered) ? answered : [200, answered];
     response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  const stop = () => {
-    server.close();
-    server.closeAllConnections();
-  };
   const path = join(scratch(), 'kubeconfig');
   const config = {
     'current-context': 'mock',
     contexts: [{ name: 'mock', context: { cluster: 'mock', user: 'mock' } }],
-    clusters: [{ name: 'mock', cluster: { server: `http://127.0.0.1:${port}`, 'insecure-skip-tls-verify': true } }],
+    clusters: [{ name: 'mock', cluster: { server: `http://${address}`, 'insecure-skip-tls-verify': true } }],
     users: [{ name: 'mock', user: { token: 'secret' } }],
   };
   writeFileSync(path, JSON.stringify(config));
   vi.stubEnv('KUBECONFIG', path);
-  onTestFinished(() => {
-    vi.unstubAllEnvs();
-    stop();
-  });
+  onTestFinished(() => vi.unstubAllEnvs());
   return { requests, stop };
 }

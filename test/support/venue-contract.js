@@ -15,7 +15,7 @@ export function driverOf({ venue, clock, releases, app }) {
     workload: async (service, zone = 'zone-a') =>
       (await venue.workloads.list()).find((each) => each.service === service && each.zone === zone),
     /** Resolves with the first result of `attempt` that does not throw. */
-    async eventually(attempt) {
+    eventually: async (attempt) => {
       for (const endMs = clock.now() + LONGEST_WAIT_MS; ; await clock.sleep(1000)) {
         try {
           return await attempt();
