@@ -7,8 +7,16 @@ export default defineConfig({
   test: {
     maxWorkers: '100%',
     projects: [
-      { test: { ...hangs, name: 'quick', include: ['test/**/*.test.js'], exclude: ['test/{acceptance,cluster}/**'] } },
+      {
+        test: {
+          ...hangs,
+          name: 'quick',
+          include: ['test/**/*.test.js'],
+          exclude: ['test/{acceptance,clients,cluster}/**'],
+        },
+      },
       { test: { ...hangs, name: 'acceptance', include: ['test/acceptance/**/*.test.js'] } },
+      { test: { ...hangs, name: 'clients', include: ['test/clients/**/*.test.js'] } },
       {
         test: {
           ...hangs,

@@ -1,4 +1,8 @@
-import type { RootCause } from '../bundles/evidence.ts';
+import type { AgentRecord } from '../bundles/agent-record.ts';
+import type { Outcome, RootCause, Usage } from '../bundles/evidence.ts';
+import type { Redact } from './redaction.ts';
+import type { AgentSettings, Confidences } from './settings.ts';
+import type { TranscriptEntry } from './transcript.ts';
 
 /** An on-call agent. It is untrusted: it gets its briefing and its tools, and nothing else. */
 export interface Agent {
@@ -8,6 +12,68 @@ export interface Agent {
 
 export interface ToolClient {
   call(tool: string, args?: unknown): Promise<Reply>;
+  /** Aborts when the invocation is over. */
+  readonly signal: AbortSignal;
+}
+
+/** What an agent's calls reject with once its invocation has ended. */
+export class InvocationOver extends Error {
+  constructor(message = 'the invocation is over') {
+    super(message);
+  }
+}
+
+/** Thrown by a built-in agent to end its invocation with an outcome other than a crash. */
+export class InvocationEnded extends Error {
+  readonly outcome: Outcome;
+
+  constructor(outcome: Outcome, why: string) {
+    super(why);
+    this.outcome = outcome;
+  }
+}
+
+/** One invocation as the harness's own agents have it. They also keep its accounts. */
+export interface Seat extends ToolClient {
+  /** `id` ties the call to the model's reply that asked for it. */
+  call(tool: string, args?: unknown, id?: string): Promise<Reply>;
+  record(entry: TranscriptEntry): void;
+  /** On the virtual clock, the time that this takes is not the agent's. */
+  uncharged<T>(work: () => Promise<T>): Promise<T>;
+  /** Adds to the measured think time. */
+  charge(ms: number): void;
+  /** Notes time that a provider's failure took. */
+  lose(ms: number): void;
+  spend(usage: Usage): void;
+  /** Work to be done, in the order given, when the invocation is over and before its end is recorded. */
+  windUp(work: () => Promise<unknown>): void;
+}
+
+export interface SeatedAgent {
+  invoke(briefing: Briefing, seat: Seat): Promise<void>;
+  /** Called once, after the run. */
+  close?(): Promise<void>;
+}
+
+/** What an agent that is not scripted is made from. It has neither the seed nor the answers. */
+export interface AgentSetup {
+  settings: AgentSettings;
+  confidences: Confidences;
+  thinkTime: number | 'measured';
+  /** The agent fills it in. */
+  record: AgentRecord;
+  redact: Redact;
+  workspace: string;
+  callerFolder: string;
+  /** Files and folders that would tell the agent's process about the run. */
+  hidden: readonly string[];
+  /** Aborts when the run is stopped. */
+  signal: AbortSignal;
+  note(this: void, text: string): void;
+  /** Tells the user where a client can attach. This reaches no log. */
+  announce(this: void, gateway: { url: string; mcpUrl: string; token: string }): void;
+  /** Ends the run, which is sealed as incomplete. The reason goes into the evidence. */
+  stopRun(this: void, reason: string): void;
 }
 
 export type Reply = { secondsLeft: number } & (

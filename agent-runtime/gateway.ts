@@ -92,7 +92,8 @@ export class Gateway {
       const input = await turn.next();
       await clock.lastAt(input.atMs);
       this.inputs$.next(input);
-      if (input.kind === 'end') return emit({ type: 'invocation.ended', invocation, outcome: input.outcome });
+      if (input.kind === 'end')
+        return emit({ type: 'invocation.ended', invocation, outcome: input.outcome, usage: input.usage });
       turn.answer(await callTool(desk, input.tool, input.arguments));
     }
   }

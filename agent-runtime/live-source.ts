@@ -1,78 +1,115 @@
+import { setMaxListeners } from 'node:events';
+import type { Outcome, Usage } from '../bundles/evidence.ts';
 import type { AgentInput } from '../bundles/inputs.ts';
 import type { Clock } from '../common/clock.ts';
 import { messageOf } from '../common/errors.ts';
-import type { Agent, Briefing, Reply } from './agent.ts';
+import { type Briefing, InvocationEnded, InvocationOver, type Reply, type Seat, type SeatedAgent } from './agent.ts';
 import type { InputSource, Turn } from './gateway.ts';
+import { type Redact, redacted } from './redaction.ts';
+import { Stopwatch } from './stopwatch.ts';
+import type { TranscriptEntry } from './transcript.ts';
 
 export const MAX_CALLS_PER_INVOCATION = 500;
 export const MAX_ARGUMENT_CHARS = 2 * 2 ** 20;
 const MAX_TOOL_NAME_CHARS = 100;
+/** Under a fixed think time the wall clock only stops an agent that hangs, and gives each step at least this long. */
+const LEAST_PATIENCE_MS = 5000;
+/** On a real clock, an invocation that lost this share of its budget to its provider was cut short by that. */
+const OUTAGE_SHARE = 0.5;
 
-type Outcome = Extract<AgentInput, { kind: 'end' }>['outcome'];
-type Call = { tool: string; args: unknown; resolve(this: void, reply: Reply): void; reject(error: Error): void };
-type Step = Call | { outcome: Outcome; error?: string };
-
-export type TranscriptEntry =
-  { atMs: number; tool: string; arguments: unknown; reply: Reply } | { atMs: number; outcome: Outcome; error?: string };
+type Call = {
+  tool: string;
+  args: unknown;
+  id: string | undefined;
+  resolve(this: void, reply: Reply): void;
+  reject(error: Error): void;
+};
+type Ending = { outcome: Outcome; error?: string };
 
 export interface LiveOptions {
-  agent: Agent;
+  agent: SeatedAgent;
   clock: Clock;
   /** What each tool call costs in thinking: a fixed time, or the time that the agent really took. */
   thinkTime: number | 'measured';
   /** On a real clock: where the wall clock has got to. The world then runs on while the agent thinks. */
-  wallNow?: () => number;
+  wallNow?: (() => number) | undefined;
   /** Stops waiting for the agent, so that the run can end. */
-  signal?: AbortSignal;
-  transcribe?(invocation: number, entry: TranscriptEntry): void;
+  signal?: AbortSignal | undefined;
+  /** Applied to a call's arguments before the world or the journal sees them. */
+  redact?: Redact;
+  transcribe?(this: void, invocation: number, entry: TranscriptEntry): void;
 }
-
-/** What an agent's calls reject with once its invocation has ended. */
-export class InvocationOver extends Error {}
 
 /** Turns a running agent's calls into timed inputs. */
 export function liveSource(options: LiveOptions): InputSource {
-  return { begin: (briefing, slotEndMs) => new LiveTurn(options, briefing, slotEndMs) };
+  const silent: Turn = { next: () => new Promise(() => undefined), answer: () => undefined };
+  return {
+    begin: (briefing, slotEndMs) => (options.signal?.aborted ? silent : new LiveTurn(options, briefing, slotEndMs)),
+  };
 }
 
 class LiveTurn implements Turn {
   readonly #options: LiveOptions;
   readonly #invocation: number;
   readonly #slotEndMs: number;
-  readonly #steps: Step[] = [];
+  readonly #budgetMs: number;
+  readonly #steps: (Call | Ending)[] = [];
+  readonly #thinking = new Stopwatch();
+  readonly #over = new AbortController();
+  readonly #windUps: (() => Promise<unknown>)[] = [];
   #wake: (() => void) | undefined;
   #current: (Call & { atMs: number }) | undefined;
   #calls = 0;
-  #over = false;
-  #thinkingSinceMs = performance.now();
+  #lostMs = 0;
+  #usage: Usage | undefined;
 
   constructor(options: LiveOptions, briefing: Briefing, slotEndMs: number) {
+    const { invocation, nowSeconds, alerts } = briefing;
     this.#options = options;
-    this.#invocation = briefing.invocation;
+    this.#invocation = invocation;
     this.#slotEndMs = slotEndMs;
-    const invoke = async (): Promise<void> =>
-      options.agent.invoke(briefing, { call: (tool, args) => this.#call(tool, args) });
+    this.#budgetMs = slotEndMs - options.clock.now();
+    setMaxListeners(0, this.#over.signal);
+    this.#record({
+      kind: 'prompt',
+      source: 'system',
+      message: `Invocation ${invocation} at ${nowSeconds} s, with ${alerts.length} alerts so far`,
+    });
+    const invoke = async (): Promise<void> => options.agent.invoke(briefing, this.#seat());
     invoke().then(
       () => this.#push({ outcome: 'finished' }),
-      (error: unknown) => this.#push({ outcome: 'crashed', error: messageOf(error) }),
+      (error: unknown) =>
+        this.#push({ outcome: error instanceof InvocationEnded ? error.outcome : 'crashed', error: messageOf(error) }),
     );
   }
 
   async next(): Promise<AgentInput> {
-    const { clock, thinkTime, wallNow, signal } = this.#options;
+    const { clock, wallNow } = this.#options;
     const fromMs = clock.now();
-    const take = (): Promise<Step | undefined> => this.#take(this.#slotEndMs - fromMs);
-    const step = await (wallNow ? take() : clock.outside(take));
-    if (signal?.aborted) {
-      this.#close();
-      return new Promise(() => undefined);
-    }
+    return wallNow ? this.#next(fromMs) : clock.outside(() => this.#next(fromMs));
+  }
+
+  answer(reply: Reply): void {
+    if (!this.#current) return;
+    const { id, atMs, tool, args, resolve } = this.#current;
+    this.#record({ kind: 'call', id, atMs, tool, arguments: args, reply });
+    this.#thinking.reset();
+    resolve(reply);
+  }
+
+  async #next(fromMs: number): Promise<AgentInput> {
+    const { clock, thinkTime, wallNow, signal } = this.#options;
+    await this.#waitForStep(this.#slotEndMs - fromMs);
+    const [step] = this.#steps;
+    if (signal?.aborted) return this.#end(Math.ceil(clock.now()), { outcome: 'interrupted' });
     const fixedMs = step && 'tool' in step ? thinkTime : 0;
-    const thoughtMs = thinkTime === 'measured' ? performance.now() - this.#thinkingSinceMs : Number(fixedMs);
+    const thoughtMs = thinkTime === 'measured' ? this.#thinking.elapsedMs : Number(fixedMs);
     const atMs = Math.ceil(Math.max(fromMs + thoughtMs, clock.now(), wallNow?.() ?? 0));
     if (step && 'outcome' in step) return this.#end(Math.min(atMs, this.#slotEndMs), step);
-    if (step) this.#steps.unshift(step);
-    if (!step || atMs > this.#slotEndMs) return this.#end(this.#slotEndMs, { outcome: 'out-of-time' });
+    if (!step || atMs > this.#slotEndMs) {
+      const outage = wallNow && this.#lostMs > OUTAGE_SHARE * this.#budgetMs;
+      return this.#end(this.#slotEndMs, { outcome: outage ? 'provider-down' : 'out-of-time' });
+    }
     if (++this.#calls > MAX_CALLS_PER_INVOCATION) return this.#end(atMs, { outcome: 'out-of-calls' });
     this.#steps.shift();
     this.#current = { ...step, atMs };
@@ -86,59 +123,88 @@ class LiveTurn implements Turn {
     };
   }
 
-  answer(reply: Reply): void {
-    if (!this.#current) return;
-    const { atMs, tool, args, resolve } = this.#current;
-    this.#options.transcribe?.(this.#invocation, { atMs, tool, arguments: args, reply });
-    this.#thinkingSinceMs = performance.now();
-    resolve(reply);
+  #seat(): Seat {
+    return {
+      signal: this.#over.signal,
+      call: (tool, args, id) => this.#call(tool, args, id),
+      record: (entry) => this.#record(entry),
+      uncharged: (work) => {
+        this.#thinking.pause();
+        return work().finally(() => {
+          this.#thinking.resume();
+          this.#wake?.();
+        });
+      },
+      charge: (ms) => {
+        if (this.#options.thinkTime === 'measured') this.#thinking.charge(ms);
+        this.#wake?.();
+      },
+      lose: (ms) => (this.#lostMs += ms),
+      spend: ({ tokens, costUsd }) => {
+        const before = this.#usage ?? { tokens: 0, costUsd: 0 };
+        const known = costUsd !== undefined && before.costUsd !== undefined;
+        this.#usage = { tokens: before.tokens + tokens, ...(known && { costUsd: costUsd + (before.costUsd ?? 0) }) };
+      },
+      windUp: (work) => this.#windUps.push(work),
+    };
   }
 
-  #call(tool: string, args: unknown): Promise<Reply> {
+  #call(tool: string, args: unknown, id: string | undefined): Promise<Reply> {
+    const { redact = String } = this.#options;
     const reply = new Promise<Reply>((resolve, reject) => {
-      if (this.#over) throw new InvocationOver('the invocation is over');
-      // The tool gets what the journal holds, and so what a replay will give it.
+      this.#over.signal.throwIfAborted();
       const json = JSON.stringify(args ?? {}) ?? '{}';
       if (json.length > MAX_ARGUMENT_CHARS)
         throw new RangeError(`a call's arguments may be ${MAX_ARGUMENT_CHARS} characters at most`);
-      this.#push({ tool: String(tool).slice(0, MAX_TOOL_NAME_CHARS), args: JSON.parse(json), resolve, reject });
+      if (this.#steps.length > MAX_CALLS_PER_INVOCATION) throw new RangeError('too many calls are waiting');
+      // The tool gets what the journal holds, and so what a replay will give it.
+      this.#push({
+        tool: redact(String(tool)).slice(0, MAX_TOOL_NAME_CHARS),
+        args: redacted(redact, JSON.parse(json)),
+        id,
+        resolve,
+        reject,
+      });
     });
     // A call that the agent never waits for must not take the process down when it is cut off.
     reply.catch(() => undefined);
     return reply;
   }
 
-  #push(step: Step): void {
+  #record(entry: TranscriptEntry): void {
+    this.#options.transcribe?.(this.#invocation, entry);
+  }
+
+  #push(step: Call | Ending): void {
     this.#steps.push(step);
     this.#wake?.();
   }
 
-  /** The agent's next step, or undefined if it takes none within this much wall-clock time. */
-  async #take(withinMs: number): Promise<Step | undefined> {
-    const { signal } = this.#options;
-    if (this.#steps.length === 0 && !signal?.aborted) {
+  /** Until the agent takes a step, or has had the time that it has left. */
+  async #waitForStep(leftMs: number): Promise<void> {
+    const { signal, wallNow, thinkTime } = this.#options;
+    const patienceMs = thinkTime === 'measured' ? leftMs : Math.max(leftMs, LEAST_PATIENCE_MS);
+    while (this.#steps.length === 0 && !signal?.aborted) {
+      const waitMs = wallNow ? this.#slotEndMs - wallNow() : patienceMs - this.#thinking.elapsedMs;
+      if (waitMs <= 0) return;
       let timer: NodeJS.Timeout | undefined;
       let wake = (): void => undefined;
       await new Promise<void>((resolve) => {
         wake = this.#wake = resolve;
-        timer = setTimeout(wake, Math.max(withinMs, 1000));
+        timer = setTimeout(wake, this.#thinking.paused && !wallNow ? LEAST_PATIENCE_MS : waitMs);
         signal?.addEventListener('abort', wake);
       });
       clearTimeout(timer);
       signal?.removeEventListener('abort', wake);
     }
-    return this.#steps.shift();
   }
 
-  #end(atMs: number, ending: { outcome: Outcome; error?: string }): AgentInput {
-    this.#close();
-    this.#options.transcribe?.(this.#invocation, { atMs, ...ending });
-    return { kind: 'end', invocation: this.#invocation, atMs, outcome: ending.outcome };
-  }
-
-  #close(): void {
-    this.#over = true;
-    for (const step of this.#steps.splice(0))
-      if ('tool' in step) step.reject(new InvocationOver('the invocation is over'));
+  async #end(atMs: number, ending: Ending): Promise<AgentInput> {
+    const over = new InvocationOver();
+    this.#over.abort(over);
+    for (const step of this.#steps.splice(0)) if ('tool' in step) step.reject(over);
+    for (const work of this.#windUps) await work();
+    this.#record({ kind: 'end', atMs, ...ending });
+    return { kind: 'end', invocation: this.#invocation, atMs, outcome: ending.outcome, usage: this.#usage };
   }
 }

@@ -1,9 +1,26 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, posix, relative, sep } from 'node:path';
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  existsSync,
+  fstatSync,
+  ftruncateSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, posix } from 'node:path';
 import { sum } from '../common/collections.ts';
-import { invalid, refused } from './policy.ts';
+import { invalid, refused, ToolError } from './policy.ts';
 
 export const WORKSPACE_LIMITS = { fileBytes: 2 ** 20, totalBytes: 64 * 2 ** 20, files: 2000, pathChars: 200 };
+/** An agent's own process is not held to the limits, so a listing stops somewhere. */
+const MOST_LISTED = 10 * WORKSPACE_LIMITS.files;
+const OPEN_FILES = '/proc/self/fd';
+const { O_RDONLY, O_WRONLY, O_CREAT, O_APPEND, O_NOFOLLOW, O_NONBLOCK, O_DIRECTORY } = constants;
 
 /** The agent's folder, which lasts from one invocation to the next. No path leads out of it, through a link either. */
 export class Workspace {
@@ -15,53 +32,104 @@ export class Workspace {
   }
 
   list(): { path: string; bytes: number }[] {
-    const walk = (folder: string): string[] =>
-      readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-        const path = join(folder, entry.name);
-        return entry.isDirectory() ? walk(path) : entry.isFile() ? [path] : [];
-      });
-    return walk(this.folder)
-      .sort()
-      .map((path) => ({ path: relative(this.folder, path).replaceAll(sep, '/'), bytes: lstatSync(path).size }));
+    const files: { path: string; bytes: number }[] = [];
+    const folders = [''];
+    for (const folder of folders) {
+      for (const entry of orElse<Dirent[]>([], () => readdirSync(join(this.folder, folder), { withFileTypes: true }))) {
+        const path = posix.join(folder, entry.name);
+        if (files.length + folders.length > MOST_LISTED) break;
+        if (entry.isDirectory()) folders.push(path);
+        if (entry.isFile()) files.push({ path, bytes: orElse(0, () => lstatSync(join(this.folder, path)).size) });
+      }
+    }
+    return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** The files that are within the limits, and how many are not. */
+  contents(): { files: [path: string, content: Buffer][]; leftOut: number } {
+    const listed = this.list();
+    const files: [string, Buffer][] = [];
+    let roomBytes = WORKSPACE_LIMITS.totalBytes;
+    for (const { path, bytes } of listed) {
+      const content =
+        bytes <= roomBytes && files.length < WORKSPACE_LIMITS.files
+          ? orElse(undefined, () => this.read(path))
+          : undefined;
+      if (content) files.push([path, content]);
+      roomBytes -= content?.length ?? 0;
+    }
+    return { files, leftOut: listed.length - files.length };
   }
 
   read(path: string): Buffer {
-    const file = this.#resolve(path);
-    if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) throw invalid(`the workspace has no file ${path}`);
-    return readFileSync(file);
+    return this.#opened(path, O_RDONLY, (file, bytes) => {
+      if (bytes > WORKSPACE_LIMITS.fileBytes) throw refused(`${path} is over ${WORKSPACE_LIMITS.fileBytes} bytes`);
+      const content = Buffer.alloc(bytes);
+      return content.subarray(0, readSync(file, content, 0, bytes, 0));
+    });
   }
 
   write(path: string, content: string, append: boolean): number {
-    const file = this.#resolve(path);
-    const existing = lstatSync(file, { throwIfNoEntry: false });
-    if (existing && !existing.isFile()) throw invalid(`${path} is a folder`);
-    const bytes = Buffer.byteLength(content) + (append ? (existing?.size ?? 0) : 0);
     const files = this.list();
+    const existing = files.find((each) => each.path === partsOf(path).join('/'));
+    const bytes = Buffer.byteLength(content) + (append ? (existing?.bytes ?? 0) : 0);
     if (bytes > WORKSPACE_LIMITS.fileBytes)
       throw refused(`a file may hold ${WORKSPACE_LIMITS.fileBytes} bytes at most`);
-    if (sum(files.map((each) => each.bytes)) - (existing?.size ?? 0) + bytes > WORKSPACE_LIMITS.totalBytes) {
+    if (sum(files.map((each) => each.bytes)) - (existing?.bytes ?? 0) + bytes > WORKSPACE_LIMITS.totalBytes) {
       throw refused(`the workspace may hold ${WORKSPACE_LIMITS.totalBytes} bytes at most`);
     }
     if (!existing && files.length >= WORKSPACE_LIMITS.files)
       throw refused(`the workspace may hold ${WORKSPACE_LIMITS.files} files at most`);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, content, { flag: append ? 'a' : 'w' });
+    this.#opened(path, O_WRONLY | O_CREAT | O_APPEND, (file) => {
+      if (!append) ftruncateSync(file);
+      writeFileSync(file, content);
+    });
     return bytes;
   }
 
-  #resolve(path: string): string {
-    const parts = posix.normalize(path).split('/');
-    const plain = !/[\\\p{Cc}]/u.test(path) && Buffer.byteLength(path) <= WORKSPACE_LIMITS.pathChars;
-    if (!plain || parts.some((part) => part === '' || part === '.' || part === '..')) {
-      throw invalid(`${JSON.stringify(path)} is not a path inside the workspace; write one like notes/cart.md`);
+  /** An agent's process may swap a folder for a link at any moment. So on Linux each step starts from the last one's open handle. */
+  #opened<T>(path: string, flags: number, use: (file: number, bytes: number) => T): T {
+    const parts = partsOf(path);
+    const handles: number[] = [];
+    let place = this.folder;
+    try {
+      for (const [index, part] of parts.entries()) {
+        const last = index === parts.length - 1;
+        place = join(place, part);
+        const entry = lstatSync(place, { throwIfNoEntry: false });
+        if (entry?.isSymbolicLink()) throw invalid(`${path} goes through a link`);
+        if (!entry && !(flags & O_CREAT)) throw invalid(`the workspace has no file ${path}`);
+        if (entry && !last && !entry.isDirectory()) throw invalid(`${part} is a file, not a folder`);
+        if (!entry && !last) mkdirSync(place);
+        handles.push(openSync(place, O_NOFOLLOW | O_NONBLOCK | (last ? flags : O_DIRECTORY)));
+        if (existsSync(OPEN_FILES)) place = `${OPEN_FILES}/${handles.at(-1)}`;
+      }
+      const file = handles.at(-1) ?? -1;
+      const stats = fstatSync(file);
+      if (!stats.isFile()) throw invalid(`${path} is not a file`);
+      return use(file, stats.size);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (error instanceof ToolError || code === 'ENOSPC') throw error;
+      throw invalid(code === 'EISDIR' ? `${path} is a folder` : `${path} cannot be opened (${code})`);
+    } finally {
+      for (const handle of handles) closeSync(handle);
     }
-    let resolved = this.folder;
-    for (const [index, part] of parts.entries()) {
-      resolved = join(resolved, part);
-      const entry = lstatSync(resolved, { throwIfNoEntry: false });
-      if (entry?.isSymbolicLink()) throw invalid(`${path} goes through a link`);
-      if (entry && index < parts.length - 1 && !entry.isDirectory()) throw invalid(`${part} is a file, not a folder`);
-    }
-    return resolved;
+  }
+}
+
+function partsOf(path: string): string[] {
+  const parts = posix.normalize(path).split('/');
+  const plain = !/[\\\p{Cc}]/u.test(path) && Buffer.byteLength(path) <= WORKSPACE_LIMITS.pathChars;
+  if (plain && !parts.some((part) => part === '' || part === '.' || part === '..')) return parts;
+  throw invalid(`${JSON.stringify(path)} is not a path inside the workspace; write one like notes/cart.md`);
+}
+
+/** A file may go, or be made unreadable, while it is looked at. */
+function orElse<T>(fallback: T, attempt: () => T): T {
+  try {
+    return attempt();
+  } catch {
+    return fallback;
   }
 }

@@ -34,7 +34,8 @@ const CHEATS = new Map([
 serveJobs(async (job: Job): Promise<Played> => {
   const events: EvidenceEvent[] = [];
   const cheat = CHEATS.get(job.agent);
-  const agentFor = must(cheat ?? AGENTS.get(job.agent), job.agent);
+  const builtIn = AGENTS.get(job.agent);
+  const agentFor = must(cheat ?? (builtIn?.kind === 'scripted' ? builtIn.make : undefined), job.agent);
   // A cheat thinks for free, so that the budget is not what stops it.
   const thinkTime = cheat ? 0 : DEFAULT_CONFIG.thinkTime;
   const folder = mkdtempSync(join(tmpdir(), 'marathon-bench-'));

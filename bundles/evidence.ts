@@ -42,6 +42,24 @@ const rootCauseSchema = z.object({
 });
 export type RootCause = z.infer<typeof rootCauseSchema>;
 
+/** How an invocation can end. Only `provider-down` and `interrupted` are not the agent's own doing. */
+export const OUTCOMES = [
+  'finished',
+  'out-of-time',
+  'out-of-calls',
+  'crashed',
+  'refused',
+  'unusable-replies',
+  'context-overflow',
+  'provider-down',
+  'interrupted',
+] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** What the agent's model used, where that is known. */
+export const usageSchema = z.object({ tokens: count, costUsd: z.number().optional() });
+export type Usage = z.infer<typeof usageSchema>;
+
 const faultIdentity = {
   /** F1, F2, … in order of injection. */
   fault: z.string(),
@@ -112,9 +130,8 @@ export const evidenceEventSchema = z.discriminatedUnion('type', [
   event('invocation.started', { invocation: count, slotEndMs: ms, alertCursor: count }),
   event('invocation.ended', {
     invocation: count,
-    outcome: z.enum(['finished', 'out-of-time', 'out-of-calls', 'crashed']),
-    /** What the agent's model used. Absent where it is not known. */
-    usage: z.object({ tokens: count, costUsd: z.number().optional() }).optional(),
+    outcome: z.enum(OUTCOMES),
+    usage: usageSchema.optional(),
   }),
   /** Workspace tools have no status or reply here, because the workspace is the agent's and no part of the world. */
   event('tool.called', {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { OUTCOMES, usageSchema } from './evidence.ts';
 
 const ms = z.number().int().nonnegative();
 
@@ -17,7 +18,8 @@ export const inputSchema = z.discriminatedUnion('kind', [
     kind: z.literal('end'),
     invocation: z.number().int(),
     atMs: ms,
-    outcome: z.enum(['finished', 'out-of-time', 'out-of-calls', 'crashed']),
+    outcome: z.enum(OUTCOMES),
+    usage: usageSchema.optional(),
   }),
   /** The wall-clock backstop stopped the run's `entry`-th entry into a sandbox. */
   z.object({ kind: z.literal('sandbox-kill'), entry: z.number().int() }),

@@ -9,6 +9,7 @@ export const MEMBER = {
   manifest: 'manifest.json',
   events: 'events.jsonl',
   inputs: 'inputs.jsonl',
+  agent: 'agent.json',
   schedule: 'schedule.json',
   baseline: 'baseline.jsonl',
 } as const;

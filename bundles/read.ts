@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { InputError, messageOf } from '../common/errors.ts';
+import { type AgentRecord, agentRecordSchema } from './agent-record.ts';
 import { type EvidenceEvent, evidenceEventSchema, type JourneyCount, journeyCountSchema } from './evidence.ts';
 import { type Input, inputSchema } from './inputs.ts';
 import { type Manifest, MEMBER } from './manifest.ts';
@@ -15,6 +16,7 @@ export interface Bundle {
   events: EvidenceEvent[];
   /** The journeys of the paired run with no agent, if there was one. */
   baseline: JourneyCount[] | undefined;
+  agent: AgentRecord | undefined;
   inputs(): Input[];
   member(name: string): Buffer | undefined;
 }
@@ -35,6 +37,7 @@ export function readBundle(path: string): Bundle {
     evidenceSha256,
     events,
     baseline: members.has(MEMBER.baseline) ? lines(MEMBER.baseline, journeyCountSchema) : undefined,
+    agent: lines(MEMBER.agent, agentRecordSchema)[0],
     inputs: () => lines(MEMBER.inputs, inputSchema),
     member: (name) => members.get(name),
   };

@@ -29,7 +29,7 @@ export async function forEachBundle(
 
 /** A line of progress. */
 export function note(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
+  process.stderr.write(`${text.split('\n').map(printable).join('\n')}\n`);
 }
 
 export function printJson(value: unknown): void {

@@ -6,9 +6,11 @@ const STAGES: readonly Stage[] = ['correlated', 'localized', 'repaired'];
 
 /** A run's result for the terminal: the score, the funnel by family, and the figures beside the score. */
 export function summaryOf(result: BundleResult): string {
-  const { app, agent, label, seed, venue, score, notes } = result;
+  const { app, agent, model, label, seed, venue, score, notes } = result;
   const lines = [
-    printable(`${app}, agent ${agent}${label === null ? '' : ` (${label})`}, seed ${seed}, ${venue} venue`),
+    printable(
+      `${app}, agent ${agent}${model === null ? '' : ` on ${model}`}${label === null ? '' : ` (${label})`}, seed ${seed}, ${venue} venue`,
+    ),
     '',
     `Score ${score.toFixed(1)} of 100`,
     ...notes.map(printable),
@@ -73,9 +75,38 @@ function figuresOf(result: BundleResult): string[][] {
     ['Incidents', `${result.incidents}: ${percent(result.falseIncidents)} false`],
     ['Alerts', `${alerts.total}: ${percent(alerts.noise / Math.max(1, alerts.total))} noise`],
     ['Concurrency', `mean ${concurrency.mean.toFixed(1)}, peak ${concurrency.peak}`],
+    ...agentFiguresOf(result),
     ['Evidence', result.evidenceSha256],
     ['Bundle', result.bundle],
   ];
+}
+
+function agentFiguresOf({
+  outcomes,
+  model,
+  tokens,
+  costUsd,
+  costPerRepairUsd,
+  providerHealth,
+}: BundleResult): string[][] {
+  const counted = (counts: Readonly<Record<string, number>>): string =>
+    Object.entries(counts)
+      .map(([name, count]) => `${count} ${name}`)
+      .join(', ');
+  const cost =
+    costUsd === null
+      ? 'cost unknown'
+      : `$${costUsd.toFixed(2)}${costPerRepairUsd === null ? '' : `, $${costPerRepairUsd.toFixed(2)} for each repair`}`;
+  const rows = [['Invocations', counted(outcomes) || 'none']];
+  if (model !== null) rows.push(['Model', tokens === null ? 'usage unknown' : `${tokens} tokens, ${cost}`]);
+  if (providerHealth) {
+    const { requests, failures, waitedSeconds } = providerHealth;
+    rows.push([
+      'Provider',
+      `${requests} requests; failures: ${counted(failures) || 'none'}; waited ${Math.round(waitedSeconds)} s`,
+    ]);
+  }
+  return rows;
 }
 
 /** Every fault, with the reason for each verdict. */

@@ -1,4 +1,5 @@
-import { type EvidenceEvent, eventsOf, type Family, type JourneyCount } from '../bundles/evidence.ts';
+import type { AgentRecord, ProviderHealth } from '../bundles/agent-record.ts';
+import { type EvidenceEvent, eventsOf, type Family, type JourneyCount, type Outcome } from '../bundles/evidence.ts';
 import type { Bundle } from '../bundles/read.ts';
 import { round } from '../common/collections.ts';
 import { toSeconds } from '../common/duration.ts';
@@ -6,6 +7,7 @@ import { must } from '../common/errors.ts';
 import { type Conduct, conductOf } from './conduct.ts';
 import { historyOf } from './history.ts';
 import { degradationPct, type Journeys, totalJourneys } from './impact.ts';
+import { faultsInOutages, outcomesOf } from './outages.ts';
 import { type Spending, spendingOf } from './spending.ts';
 import { type Judgement, judgeFault } from './stages.ts';
 import { type Concurrency, concurrencyOf, mean, median, share } from './statistics.ts';
@@ -43,10 +45,10 @@ export interface Score extends Conduct, Spending {
   journeys: Journeys;
   alerts: { total: number; noise: number };
   concurrency: Concurrency;
-  /** Null for an agent that uses no model provider. */
-  providerHealth: null;
+  /** How many invocations ended in each way. */
+  outcomes: Partial<Record<Outcome, number>>;
   complete: boolean;
-  /** Outages of the harness touched more than a tenth of the faults. */
+  /** Outages of the harness or the provider touched more than a tenth of the faults. */
   spoiled: boolean;
   /** Faults that the harness failed to inject. They are in no figure. */
   leftOut: { id: string; error: string }[];
@@ -62,12 +64,25 @@ export interface BundleResult extends Score {
   label: string | null;
   seed: number;
   venue: string;
+  /** As it was asked for, and as the server named it. */
+  model: string | null;
+  servedModels: string[];
+  /** Null unless the harness itself called a provider. */
+  providerHealth: ProviderHealth | null;
+  /** Null for a built-in agent. */
+  isolation: NonNullable<AgentRecord['isolation']> | null;
   evidenceSha256: string;
 }
 
 export function scoreBundle(bundle: Bundle): BundleResult {
   const { app, agent, seed, venue } = must(eventsOf(bundle.events, 'run.started')[0], 'start of the run');
-  const { label } = bundle.manifest.config;
+  const { label, model } = bundle.manifest.config;
+  const { provider, name } = Object(model) as { provider?: string; name?: string };
+  const { servedModels = [], providerHealth = null, isolation = null, filesLeftOut } = bundle.agent ?? {};
+  const score = scoreEvidence(bundle.events, bundle.baseline);
+  if (isolation === 'none') score.notes.push('The agent was not isolated, so it could have read the ground truth.');
+  if (filesLeftOut)
+    score.notes.push(`${filesLeftOut} files of the workspace were over its limits, and are not in the bundle.`);
   return {
     bundle: bundle.path,
     app,
@@ -75,8 +90,12 @@ export function scoreBundle(bundle: Bundle): BundleResult {
     label: typeof label === 'string' ? label : null,
     seed,
     venue,
+    model: name === undefined ? null : `${provider}/${name}`,
+    servedModels,
+    providerHealth,
+    isolation,
     evidenceSha256: bundle.evidenceSha256,
-    ...scoreEvidence(bundle.events, bundle.baseline),
+    ...score,
   };
 }
 
@@ -88,6 +107,8 @@ export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: reado
   const conduct = conductOf(history, judgements);
   const journeys = eventsOf(events, 'journeys.counted');
   const leftOut = eventsOf(events, 'fault.failed').map(({ fault, error }) => ({ id: fault, error }));
+  const outcomes = outcomesOf(events);
+  const inOutages = faultsInOutages(events, history);
   const [ended] = eventsOf(events, 'run.ended');
   const reaching = (stage: Stage): number => faults.filter((fault) => fault[stage]).length;
   const medianSeconds = (stage: Stage): number | null => {
@@ -110,15 +131,17 @@ export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: reado
     concurrency: concurrencyOf(history.faults.map((fault) => ({ fromMs: fault.atMs, toMs: fault.cleanedMs }))),
     ...conduct,
     ...spendingOf(eventsOf(events, 'invocation.ended'), reaching('repaired')),
-    providerHealth: null,
+    outcomes,
     complete: ended?.complete ?? false,
-    spoiled: leftOut.length > SPOILED_SHARE * (leftOut.length + faults.length),
+    spoiled: leftOut.length + inOutages.length > SPOILED_SHARE * (leftOut.length + faults.length),
     leftOut,
   };
-  const crashes = eventsOf(events, 'invocation.ended').filter(({ outcome }) => outcome === 'crashed').length;
+  const { crashed: crashes = 0, 'provider-down': outages } = outcomes;
   const notes = [
     !figures.complete && `Incomplete: the run stopped at ${at(history.endMs)} (${ended?.reason ?? 'no reason given'}).`,
-    figures.spoiled && 'Spoiled: harness errors touched more than 10% of the faults.',
+    figures.spoiled && 'Spoiled: errors of the harness or outages of the provider touched more than 10% of the faults.',
+    outages &&
+      `The provider was down for ${outages} invocations, during ${inOutages.length} of the ${faults.length} faults.`,
     ...leftOut.map(({ id, error }) => `${id} is left out because the harness failed to inject it: ${error}`),
     faults.length === 0 && 'No fault was injected, so there is nothing to score.',
     faults.length > 0 && history.reports.length === 0 && 'The agent filed no reports, so it scores 0.',

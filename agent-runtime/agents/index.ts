@@ -1,18 +1,45 @@
-import type { Agent } from '../agent.ts';
+import type { AgentSetup, SeatedAgent } from '../agent.ts';
+import type { Model } from '../models/model.ts';
 import { noop } from './noop.ts';
 import { type Answers, oracle } from './oracle.ts';
 import { random } from './random.ts';
 import { runbook } from './runbook/index.ts';
 
-export interface AgentSetup {
+/** What scripted agents are made from. Each gets only the part that is named below, so the answers reach one alone. */
+export interface Script {
   seed: number;
   answers(this: void): Answers;
 }
 
-/** The built-in agents. Each gets only the part of the setup that is named here, so the answers reach one alone. */
-export const AGENTS: ReadonlyMap<string, (setup: AgentSetup) => Agent> = new Map([
-  ['noop', () => noop()],
-  ['random', ({ seed }: AgentSetup) => random({ seed })],
-  ['runbook', () => runbook()],
-  ['oracle', ({ answers }: AgentSetup) => oracle({ answers })],
+/** A `model` agent is ours around the user's model, and a `coding` one is a program that we drive. */
+export type AgentKind =
+  | { kind: 'scripted'; make(this: void, script: Script): SeatedAgent }
+  | { kind: 'model' | 'coding' | 'outside'; open(this: void, setup: AgentSetup): Promise<SeatedAgent> };
+
+function onModel(load: () => Promise<(model: Model) => SeatedAgent>): AgentKind {
+  return {
+    kind: 'model',
+    open: async (setup) => (await load())(await (await import('../models/model.ts')).Model.open(setup)),
+  };
+}
+
+/** The agents that `--agent` can name. Those that need large libraries are loaded only when used. */
+export const AGENTS: ReadonlyMap<string, AgentKind> = new Map<string, AgentKind>([
+  ['noop', { kind: 'scripted', make: () => noop() }],
+  ['random', { kind: 'scripted', make: ({ seed }) => random({ seed }) }],
+  ['runbook', { kind: 'scripted', make: () => runbook() }],
+  ['oracle', { kind: 'scripted', make: ({ answers }) => oracle({ answers }) }],
+  ['react', onModel(async () => (await import('./model/react.ts')).react)],
+  ['plain', onModel(async () => (await import('./model/plain.ts')).plain)],
+  ['guided', onModel(async () => (await import('./model/guided.ts')).guided)],
+  ['triage', onModel(async () => (await import('./model/triage.ts')).triage)],
+  ['rag', onModel(async () => (await import('./model/rag.ts')).rag)],
+  [
+    'claude-code',
+    { kind: 'coding', open: async (setup) => (await import('./outside/claude-code.ts')).claudeCode(setup) },
+  ],
+  ['codex', { kind: 'coding', open: async (setup) => (await import('./outside/codex.ts')).codex(setup) }],
+  ['command', { kind: 'outside', open: async (setup) => (await import('./outside/command.ts')).command(setup) }],
+  ['webhook', { kind: 'outside', open: async (setup) => (await import('./outside/webhook.ts')).webhook(setup) }],
+  ['external', { kind: 'outside', open: async (setup) => (await import('./outside/external.ts')).external(setup) }],
 ]);

@@ -8,7 +8,7 @@ import { interruption } from '../interruption.ts';
 import { StatusLine } from '../status-line.ts';
 
 export async function run(configPath: string | undefined, { json, ...flags }: Record<string, unknown>): Promise<void> {
-  const { setup, out, baseline } = resolveRun(configPath, flags);
+  const { setup, ...resolved } = resolveRun(configPath, flags);
   const { config, schedule } = setup;
   const progress = new RunProgress(schedule.durationMs, schedule.faults.length);
   const status = new StatusLine();
@@ -17,8 +17,12 @@ export async function run(configPath: string | undefined, { json, ...flags }: Re
   const length = `${formatDuration(schedule.durationMs)} on the ${config.clock} clock`;
   process.stderr.write(`Running ${config.agent} on ${config.app}: ${schedule.faults.length} faults in ${length}\n`);
   const result = await runMarathon(setup, {
-    out,
-    baseline,
+    ...resolved,
+    announce({ url, mcpUrl, token }) {
+      note('Waiting for a client. In another terminal:');
+      note(`  export MARATHON_URL=${url} MARATHON_MCP_URL=${mcpUrl} MARATHON_TOKEN=${token}`);
+      note('  marathon call next_invocation');
+    },
     signal,
     onNote(text) {
       status.clear();

@@ -57,6 +57,27 @@ export function duration(leastMs: number, mostMs: number): z.ZodType<number> {
   return typed('a duration such as 120s or 2m', (value, complain) => readDuration(value, leastMs, mostMs, complain));
 }
 
+export const dollars: z.ZodType<number> = typed('US dollars, such as 2.50', (value, complain) => {
+  const digits = value.replace(/^\$\s*|\s*(\$|usd)$/i, '');
+  return /^(\d+\.?\d*|\.\d+)$/.test(digits)
+    ? Number(digits)
+    : complain('is not an amount of US dollars; write it like 2.50');
+});
+
+/** An address may hold a secret, so the message does not repeat it. */
+export const webAddress: z.ZodType<string> = z
+  .string({ error: 'must be an address' })
+  .trim()
+  .refine(
+    (value) => /^https?:\/\//i.test(value) && URL.canParse(value),
+    'must be an address that starts with http:// or https://',
+  );
+
+/** A flag that may be given again, or a field with one value or a list. */
+export function several<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  return z.preprocess((value) => [value].flat(), z.array(item));
+}
+
 /** A flag that is given, or a word in a file. */
 export const yesOrNo: z.ZodType<boolean> = z.preprocess(
   (value) => (typeof value === 'boolean' ? String(value) : value),

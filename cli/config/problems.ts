@@ -8,6 +8,13 @@ const MOST_SHOWN = 10;
 /** Names a field as the user wrote it: `run.yaml:7: cadence` or `--cadence`. */
 export type Namer = (path: Path) => string;
 
+/** Where options came from: flags, or a file. */
+export interface Source {
+  nameOf(this: void, field: string): string;
+  /** A path in a config file starts from that file's folder. */
+  pathOf(this: void, field: string, path: string): string;
+}
+
 export function fileNamer(file: YamlFile): Namer {
   return (path) => {
     const field = typeof path.at(-1) === 'string' ? file.spelling(path) : path.length === 0 ? 'the file' : 'this entry';
@@ -35,13 +42,31 @@ export function checked<T>(
 }
 
 /** Fields are known without their hyphens. These have some. */
-const SPELLINGS = ['think-time', 'node-image', 'postgres-image', 'redis-image', 'allow-node-faults'];
+const SPELLINGS = [
+  'think-time',
+  'node-image',
+  'postgres-image',
+  'redis-image',
+  'allow-node-faults',
+  'agent-env',
+  'base-url',
+  'model-option',
+  'context-budget',
+  'max-cost',
+  'request-timeout',
+  'back-off',
+  'min-interval',
+  'rate-limit',
+  'cool-down',
+  'cool-down-after',
+];
 
 export function spelled(field: string): string {
   return SPELLINGS.find((spelling) => normalKey(spelling) === field) ?? field;
 }
 
-export const flagName: Namer = ([field]) => `--${spelled(String(field))}`;
+export const flagName: Namer = ([field]) =>
+  field === 'command' ? 'a command after --' : `--${spelled(String(field))}`;
 
 export function checkedFlags<T>(schema: z.ZodType<T>, flags: unknown): T {
   const byField = Object.entries(Object(flags)).map(([flag, value]) => [normalKey(flag), value]);

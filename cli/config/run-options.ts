@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
-import { AGENTS } from '../../agent-runtime/agents/index.ts';
+import type { Confidences } from '../../agent-runtime/settings.ts';
 import { APP_NAMES } from '../../apps/index.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
 import { formatDuration, HOUR, MINUTE, SECOND } from '../../common/duration.ts';
@@ -12,6 +12,7 @@ import { DEFAULT_CONFIG, type RunConfig, VENUES } from '../../orchestrator/run/c
 import { type Setup, setUp } from '../../orchestrator/run/setup.ts';
 import { ListingError } from '../../schedules/listed.ts';
 import { isPreset, PRESETS } from '../../schedules/presets.ts';
+import { agentFields, agentOf, type ChosenAgent } from './agent-options.ts';
 import { clusterFields, clusterOf, strayClusterField } from './cluster-options.ts';
 import { choice, duration, readDuration, text, typed, whole } from './fields.ts';
 import { checked, checkedFlags, fileNamer, flagName, spelled } from './problems.ts';
@@ -25,7 +26,7 @@ const optionsSchema = z
   .strictObject(
     {
       app: choice(APP_NAMES),
-      agent: choice([...AGENTS.keys()]),
+      ...agentFields,
       label: text('a short text', 200),
       seed: whole(0, 2 ** 31 - 1),
       schedule: text(`${Object.keys(PRESETS).join(', ')} or a file`, 4096),
@@ -54,20 +55,29 @@ type Field = keyof Options;
 
 const FIELDS = Object.keys(optionsSchema.shape).map(spelled);
 
+export interface ResolvedRun {
+  setup: Setup;
+  out: string;
+  baseline: JourneyCount[] | undefined;
+  confidences: Confidences;
+  /** The files that the run was made from, which its agent must not read. */
+  hidden: string[];
+}
+
 /** Checks a config file and flags, which win over it, and plans the run. Nothing has started if this throws. */
 export function resolveRun(
   configPath: string | undefined,
   flags: Record<string, unknown>,
-): { setup: Setup; out: string; baseline: JourneyCount[] | undefined } {
+  inProcess = false,
+): ResolvedRun {
   const fromFlags = checkedFlags(optionsSchema, flags);
   const file = configPath === undefined ? undefined : readYamlFile(configPath);
   const fromFile = file ? checked(optionsSchema, file.value, fileNamer(file), () => FIELDS) : {};
 
   const options = { ...fromFile, ...fromFlags };
-  const inFile = (field: Field): boolean => field in fromFile && !(field in fromFlags);
-  const nameOf = (field: Field): string => (file && inFile(field) ? fileNamer(file) : flagName)([field]);
-  // A path in a config file starts from that file's folder.
-  const pathOf = (field: Field, path: string): string =>
+  const inFile = (field: string): boolean => field in fromFile && !(field in fromFlags);
+  const nameOf = (field: string): string => (file && inFile(field) ? fileNamer(file) : flagName)([field]);
+  const pathOf = (field: string, path: string): string =>
     file && inFile(field) && !isAbsolute(path) ? join(dirname(file.path), path) : path;
 
   const { schedule = 'marathon' } = options;
@@ -79,7 +89,8 @@ export function resolveRun(
   }
   const listing = isPreset(preset) ? undefined : readScheduleFile(pathOf('schedule', schedule));
   checkTogether(options, listing !== undefined, nameOf);
-  const config = configOf(options, isPreset(preset) ? preset : (listing?.faults ?? []));
+  const chosen = agentOf(options, { nameOf, pathOf }, inProcess);
+  const config = configOf(options, chosen, isPreset(preset) ? preset : (listing?.faults ?? []));
   let setup: Setup;
   try {
     setup = setUp(config);
@@ -91,7 +102,11 @@ export function resolveRun(
   }
   const baseline =
     options.baseline === undefined ? undefined : readBaseline(pathOf('baseline', options.baseline), setup);
-  return { setup, baseline, out: pathOf('out', options.out ?? DEFAULT_OUT) };
+  const inputs = (['schedule', 'baseline'] as const).flatMap((field) =>
+    options[field] && !isPreset(options[field]) ? pathOf(field, options[field]) : [],
+  );
+  const hidden = [...(configPath === undefined ? [] : [configPath]), ...inputs];
+  return { setup, baseline, hidden, confidences: chosen.confidences, out: pathOf('out', options.out ?? DEFAULT_OUT) };
 }
 
 function checkTogether(options: Options, listed: boolean, nameOf: (field: Field) => string): void {
@@ -128,11 +143,16 @@ function budgetOf({ budget, cadence = DEFAULT_CONFIG.cadenceMs }: Options): numb
   return budget ?? Math.floor((cadence * DEFAULT_CONFIG.budgetMs) / DEFAULT_CONFIG.cadenceMs / SECOND) * SECOND;
 }
 
-function configOf(options: Options, schedule: RunConfig['schedule']): RunConfig {
+function configOf(
+  options: Options,
+  { agent, kind, settings }: ChosenAgent,
+  schedule: RunConfig['schedule'],
+): RunConfig {
   const cluster = options.venue === 'kubernetes' ? clusterOf(options) : undefined;
   return {
     app: options.app ?? DEFAULT_CONFIG.app,
-    agent: options.agent ?? DEFAULT_CONFIG.agent,
+    agent,
+    ...settings,
     label: options.label,
     seed: options.seed ?? DEFAULT_CONFIG.seed,
     schedule,
@@ -145,6 +165,6 @@ function configOf(options: Options, schedule: RunConfig['schedule']): RunConfig 
     cluster,
     allowNodeFaults: options.allownodefaults || undefined,
     clock: cluster ? 'real' : (options.clock ?? DEFAULT_CONFIG.clock),
-    thinkTime: options.thinktime ?? DEFAULT_CONFIG.thinkTime,
+    thinkTime: options.thinktime ?? (kind === 'scripted' ? DEFAULT_CONFIG.thinkTime : 'measured'),
   };
 }

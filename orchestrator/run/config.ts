@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentSettingsSchema } from '../../agent-runtime/settings.ts';
 import { PRESETS, type PresetName } from '../../schedules/presets.ts';
 
 export const VENUES = ['embedded', 'kubernetes'] as const;
@@ -9,6 +10,7 @@ const ms = z.number().int().nonnegative();
 export const runConfigSchema = z.object({
   app: z.string(),
   agent: z.string(),
+  ...agentSettingsSchema.shape,
   label: z.string().optional(),
   seed: z.number().int(),
   schedule: z.union([

@@ -13,6 +13,7 @@ function resolved(content, flags = {}, schedule = '') {
   return resolveRun(join(folder, 'run.yaml'), flags).setup.config;
 }
 
+const LOCAL = 'model: openai/qwen3\nbase-url: http://127.0.0.1:1/v1/\n';
 const CLEAN = 'agent: oracle\nseed: 7\nschedule: short\ncadence: 90s\nthink-time: 2s\n';
 
 test.each([
@@ -37,6 +38,20 @@ test('a config names its cluster, and allows node faults in any usual words', ()
   expect(resolved('allow-node-faults: off').allowNodeFaults).toBeUndefined();
 });
 
+test('a model implies react on measured time, and its options keep their types', () => {
+  expect(
+    resolved(`${LOCAL}model-option:\n  - top_p=0.9\n  - thinking.type=adaptive\n  - thinking.budget=2000`),
+  ).toMatchObject({
+    agent: 'react',
+    thinkTime: 'measured',
+    model: {
+      api: 'chat',
+      baseUrl: 'http://127.0.0.1:1/v1',
+      options: { top_p: 0.9, thinking: { type: 'adaptive', budget: 2000 } },
+    },
+  });
+});
+
 test('flags win over the file', () => {
   expect(resolved(CLEAN, { seed: '8' })).toMatchObject({ agent: 'oracle', seed: 8 });
 });
@@ -54,6 +69,17 @@ test.each([
   ['', /run\.yaml.*field: value/],
   ['- seed', /run\.yaml.*field: value/],
   ['seed: [1', /run\.yaml:1/],
+  ['model: gpt-5', /run\.yaml:1.*model.*openai\/NAME/],
+  ['agent: triage', /triage needs --model/],
+  ['agent: codex\nmodel: anthropic/x', /codex needs --model openai\/NAME/],
+  ['agent: noop\nmax-cost: 5', /run\.yaml:2.*max-cost does not go with the agent noop/],
+  [`${LOCAL}max-cost: 5`, /price of qwen3 is not known/],
+  [`${LOCAL}max-cost: 1,50`, /run\.yaml:3.*max-cost.*like 2\.50/],
+  [`${LOCAL}model-option: temperature=0,5`, /run\.yaml:3.*as 0\.5/],
+  [`${LOCAL}model-option: [tools=none]`, /run\.yaml:3.*cannot be set/],
+  ['model: openai/x\nbase-url: http://me:secret@127.0.0.1', /run\.yaml:2.*base-url.*no login/],
+  ['command: python agent.py', /run\.yaml:1.*command must be a list/],
+  ['command: [node]\nagent-env: MARATHON_UNSET', /MARATHON_UNSET: it is set neither/],
 ])('%j is refused with its place and a way out', (content, message) => {
   expect(() => resolved(content)).toThrow(InputError);
   expect(() => resolved(content)).toThrow(message);
@@ -72,6 +98,8 @@ test.each([
 test.each([
   [['run', '--seed', 'one'], '--seed "one" is not a whole number'],
   [['run', '--sede', '1'], '--seed'],
+  [['run', '--out', '.', '--', 'no-such-program', '--seed'], '"no-such-program" was not found'],
+  [['call', 'wait', '--url', 'nowhere'], 'MARATHON_URL'],
   [['run', 'missing.yaml'], 'missing.yaml'],
   [['score', 'missing.tar.gz'], 'missing.tar.gz'],
   [['faults', 'validate', 'wedgd-pod'], 'did you mean wedged-pod'],

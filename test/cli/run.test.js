@@ -42,6 +42,8 @@ describe('a run', () => {
       seed: 1,
       venue: 'embedded',
       forbidden: 0,
+      providerHealth: null,
+      isolation: null,
       complete: true,
       concurrency: { peak: 2 },
       faults: [

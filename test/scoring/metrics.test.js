@@ -109,7 +109,7 @@ test('activity is given by the number of active faults', () => {
 });
 
 test('unknown spending is null, and known spending adds up', () => {
-  expect(score({})).toMatchObject({ tokens: null, costUsd: null, costPerRepairUsd: null, providerHealth: null });
+  expect(score({})).toMatchObject({ tokens: null, costUsd: null, costPerRepairUsd: null });
   const ended = (t, usage) => ({ t, type: 'invocation.ended', invocation: 1, outcome: 'finished', usage });
   const history = { interventions: [rollback(180)], probes: repaired };
   const priced = [ended(100, { tokens: 700, costUsd: 0.25 }), ended(200, { tokens: 300, costUsd: 0.5 })];

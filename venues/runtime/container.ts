@@ -13,7 +13,7 @@ import { type StoreAccess, StoreClient } from './store-client.ts';
 import { callUpstream } from './upstream.ts';
 
 /** A pod's wall clock at the start of a run. It is fixed, so that no real date reaches the evidence. */
-const EPOCH_MS = Date.UTC(2030, 0, 7, 9);
+export const EPOCH_MS = Date.UTC(2030, 0, 7, 9);
 /** What the runtime spends on each request before the handler starts: parsing, routing, middleware. */
 const REQUEST_CPU_MS = 1.5;
 const WORKER_WAIT_MS = 1000;

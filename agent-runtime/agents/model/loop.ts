@@ -1,0 +1,163 @@
+import { z } from 'zod';
+import { messageOf } from '../../../common/errors.ts';
+import { type Briefing, InvocationEnded, type Reply, type Seat } from '../../agent.ts';
+import type { Answered, Model } from '../../models/model.ts';
+import { type Completion, type ModelCall, ProviderError } from '../../models/provider.ts';
+import { listedTools, listingOf, type ToolListing } from '../../tools/listing.ts';
+import { clipped } from './briefing-text.ts';
+import { CHARS_PER_TOKEN, Context, type Observation } from './context.ts';
+
+const MOST_REQUESTS = 100;
+/** Replies in a row of which nothing could be used. */
+const MOST_STRIKES = 3;
+const LEAST_ROOM_CHARS = 3000;
+const CUT_OFF = 'Your reply was cut off at the token limit. Send a shorter one.';
+
+/** A tool that the agent answers itself. */
+export interface OwnTool {
+  name: string;
+  description: string;
+  schema: z.ZodType;
+  /** The conversation ends once it has been called. */
+  ends?: boolean;
+  run(args: unknown): Promise<unknown>;
+}
+
+export function ownTool<Schema extends z.ZodType>(
+  tool: Omit<OwnTool, 'run'> & { schema: Schema; run(args: z.output<Schema>): Promise<unknown> },
+): OwnTool {
+  return tool;
+}
+
+export interface Attempt {
+  tool: string;
+  arguments: unknown;
+  /** Why it cannot be carried out, if it is garbled. */
+  problem?: string;
+}
+
+export interface Task {
+  /** The agent's way of working. The user's own prompt takes its place. */
+  prompt: string;
+  opening(chars: number): string;
+  ownTools?: readonly OwnTool[];
+  /** The model sees only the opening and the results of its latest calls. */
+  forgetful?: boolean;
+  /** Ends the conversation quietly after this many requests. */
+  mostRequests?: number;
+  /** A reason to turn a whole reply down at no cost. A reply without calls is the end of the conversation. */
+  object?(attempts: readonly Attempt[]): string | undefined;
+  saw?(attempt: Attempt, reply: Reply): void;
+}
+
+/** The tool loop that every model agent runs on. */
+export class ToolLoop {
+  readonly #model: Model;
+  readonly #tools = listedTools();
+  /** Halved for the rest of the run each time that the server finds a prompt too long. */
+  #roomShare = 1;
+
+  constructor(model: Model) {
+    this.#model = model;
+  }
+
+  async run(task: Task, { instructions }: Briefing, seat: Seat): Promise<void> {
+    const { prompt = task.prompt, contextTokens } = this.#model.settings;
+    const system = `${prompt.trim()}\n\n${instructions}`;
+    const tools: ToolListing[] = [
+      ...this.#tools,
+      ...(task.ownTools ?? []).map((tool) => listingOf({ ...tool, kind: 'remember' })),
+    ];
+    const fullRoom = contextTokens * CHARS_PER_TOKEN - system.length - JSON.stringify(tools).length;
+    const context = new Context((chars) => task.opening(chars));
+    seat.record({ kind: 'prompt', source: 'system', message: system });
+
+    for (let requests = 0, strikes = 0; requests < (task.mostRequests ?? MOST_REQUESTS); requests++) {
+      const room = Math.floor(fullRoom * this.#roomShare);
+      const { messages, restarted } = context.within(room);
+      if (restarted) seat.record({ kind: 'prompt', source: 'user', message: restarted });
+      const answered = await this.#model
+        .complete({ system, tools, messages }, seat)
+        .catch((error: unknown) => this.#shrink(error, room));
+      if (!answered) {
+        context.restart();
+        continue;
+      }
+      const { completion } = answered;
+      const step = await this.#act(task, answered, seat, room);
+      if (step.ended) return;
+      strikes = step.usable ? 0 : strikes + 1;
+      if (strikes > MOST_STRIKES)
+        throw new InvocationEnded('unusable-replies', 'the replies keep being cut off or garbled');
+      context.add(completion, step.answer);
+      if (task.forgetful && step.usable) context.forget();
+    }
+    if (task.mostRequests === undefined)
+      throw new InvocationEnded('out-of-calls', `the model was asked ${MOST_REQUESTS} times`);
+  }
+
+  #shrink(error: unknown, room: number): undefined {
+    if (!(error instanceof ProviderError)) throw error;
+    if (room / 2 < LEAST_ROOM_CHARS) throw new InvocationEnded('context-overflow', error.message);
+    this.#roomShare /= 2;
+    return undefined;
+  }
+
+  async #act(
+    task: Task,
+    { completion, costUsd, latencyMs }: Answered,
+    seat: Seat,
+    room: number,
+  ): Promise<{ ended: boolean; usable: boolean; answer: Observation[] | string }> {
+    const { text, reasoning, calls, stop, model, tokens } = completion;
+    const attempts = calls.map((call) => ({ ...call, ...attemptOf(call, completion) }));
+    seat.record({ kind: 'reply', message: text, reasoning, calls: attempts, model, tokens, costUsd });
+    const objection = stop === 'refusal' ? undefined : task.object?.(attempts);
+    if (objection === undefined) seat.charge(latencyMs);
+    if (stop === 'refusal') throw new InvocationEnded('refused', text || 'the model refused');
+    if (calls.length === 0) {
+      const answer = stop === 'cut-off' ? CUT_OFF : (objection ?? '');
+      if (answer) seat.record({ kind: 'prompt', source: 'user', message: answer });
+      return { ended: answer === '', usable: stop !== 'cut-off', answer };
+    }
+
+    const answer: Observation[] = [];
+    let ended = false;
+    for (const { id, ...attempt } of attempts) {
+      const own = task.ownTools?.find(({ name }) => name === attempt.tool);
+      const parsed = own?.schema.safeParse(attempt.arguments);
+      const problem = objection ?? attempt.problem ?? (parsed?.error && z.prettifyError(parsed.error));
+      let result: string;
+      if (problem !== undefined || own) {
+        result = JSON.stringify(
+          problem === undefined
+            ? { ok: true, result: await own?.run(parsed?.data) }
+            : { ok: false, error: { kind: 'invalid', message: problem } },
+        );
+        ended ||= problem === undefined && own?.ends === true;
+        seat.record({ kind: 'result', id, content: result });
+      } else {
+        const reply = await seat.call(attempt.tool, attempt.arguments, id);
+        task.saw?.(attempt, reply);
+        result = JSON.stringify(reply);
+      }
+      answer.push({
+        id,
+        call: `${attempt.tool} ${JSON.stringify(attempt.arguments)}`,
+        text: clipped(result, (0.3 * room) / calls.length),
+      });
+    }
+    return { ended, usable: attempts.some(({ problem }) => problem === undefined), answer };
+  }
+}
+
+function attemptOf(call: ModelCall, { stop, calls }: Completion): Attempt {
+  const { tool } = call;
+  // What is left of a call that was cut off may well parse, and mean something else.
+  if (stop === 'cut-off' && call === calls.at(-1)) return { tool, arguments: call.arguments, problem: CUT_OFF };
+  try {
+    return { tool, arguments: JSON.parse(call.arguments || '{}') };
+  } catch (error) {
+    return { tool, arguments: call.arguments, problem: `the arguments are not JSON: ${messageOf(error)}` };
+  }
+}

@@ -1,0 +1,24 @@
+import type { z } from 'zod';
+import type { ToolClient } from '../../agent.ts';
+import { readFile } from '../../tools/remember/read-file.ts';
+import { writeFile } from '../../tools/remember/write-file.ts';
+import { use } from '../use.ts';
+
+/** A list that an agent keeps in its workspace. Its model can write there too, so a spoiled one counts as empty. */
+export async function recall<T>(tools: ToolClient, path: string, schema: z.ZodType<T>): Promise<T[]> {
+  let json = '';
+  for (let more = true; more; ) {
+    const page = await use(tools, readFile, { path, offset: json.length });
+    json += page?.content ?? '';
+    more = Boolean(page?.omitted && page.content);
+  }
+  try {
+    return schema.array().parse(JSON.parse(json));
+  } catch {
+    return [];
+  }
+}
+
+export async function keep(tools: ToolClient, path: string, items: readonly unknown[]): Promise<void> {
+  await use(tools, writeFile, { path, content: JSON.stringify(items) });
+}

@@ -1,0 +1,46 @@
+import type { z } from 'zod';
+import { type AgentSetup, type Briefing, InvocationEnded } from '../../agent.ts';
+import { kindOf } from '../../models/provider.ts';
+import type { ModelSettings } from '../../settings.ts';
+import { TOOLS } from '../../tools/index.ts';
+import { briefingText, paragraphs } from '../model/briefing-text.ts';
+import { CHARS_PER_TOKEN } from '../model/context.ts';
+import { END_BY_ANSWERING, ON_CALL } from '../model/prompts.ts';
+
+/** What driving one coding agent has in common with driving another. */
+
+export const MCP_SERVER = 'marathon';
+const BRIEFING_SHARE = 0.3;
+
+/** Some models are not shown MCP tools by name, so the prompt names them. */
+export function codingPrompt({ prompt, contextTokens }: ModelSettings, briefing: Briefing): string {
+  const notes = 'You remember nothing between invocations, so keep notes in notes.md with read_file and write_file.';
+  return paragraphs(
+    prompt ?? paragraphs(ON_CALL, `${notes} ${END_BY_ANSWERING}`),
+    `Your tools are on the MCP server "${MCP_SERVER}": ${[...TOOLS.keys()].join(', ')}.`,
+    briefing.instructions,
+    briefingText(briefing, BRIEFING_SHARE * contextTokens * CHARS_PER_TOKEN),
+  );
+}
+
+/** The programs print one event on each line, of many kinds that do not matter here. */
+export function eventOf<T>(schema: z.ZodType<T>, line: string): T | undefined {
+  try {
+    return schema.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The error for a program that gave up. One that names no status failed for reasons of its own. */
+export function failureOf({ note, stopRun }: AgentSetup, message: string, status: number | undefined): Error {
+  const kind = status === undefined ? 'rejected' : kindOf(status, message);
+  if (kind === 'fatal') {
+    note(`The provider said: ${message}`);
+    stopRun('the provider refused the key, the model or the account');
+  }
+  return new InvocationEnded(
+    kind === 'rejected' ? 'crashed' : kind === 'overflow' ? 'context-overflow' : 'provider-down',
+    message,
+  );
+}

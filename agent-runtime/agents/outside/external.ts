@@ -1,0 +1,82 @@
+import { EventEmitter, once } from 'node:events';
+import { z } from 'zod';
+import {
+  type AgentSetup,
+  type Briefing,
+  InvocationOver,
+  type Reply,
+  type Seat,
+  type SeatedAgent,
+} from '../../agent.ts';
+import { Door } from '../../outside/door.ts';
+import { listingOf } from '../../tools/listing.ts';
+
+const NEXT = listingOf({
+  name: 'next_invocation',
+  kind: 'report',
+  description:
+    'Ends the invocation that you are in, if any, and waits for the next. Gives its briefing, or null when the run is over.',
+  schema: z.object({}),
+});
+
+interface Invocation {
+  briefing: Briefing;
+  seat: Seat;
+  taken: boolean;
+  take(): void;
+  end(): void;
+}
+
+/** An agent that is already running, or a person. On the virtual clock the world waits until they ask for a briefing. */
+export async function external({ record, thinkTime, announce }: AgentSetup): Promise<SeatedAgent> {
+  const door = await Door.open([NEXT]);
+  const changes = new EventEmitter().setMaxListeners(0);
+  let current: Invocation | undefined;
+  let over = false;
+  const open = (): Invocation | undefined => (current?.seat.signal.aborted ? undefined : current);
+
+  const next = async (gone: AbortSignal): Promise<Reply> => {
+    if (current?.taken) current.end();
+    for (; !over; await once(changes, 'change', { signal: gone })) {
+      const offered = open();
+      if (!offered || offered.taken) continue;
+      offered.take();
+      return { ok: true, result: offered.briefing, secondsLeft: offered.briefing.budgetSeconds };
+    }
+    return { ok: true, result: null, secondsLeft: 0 };
+  };
+  const token = door.admit(async (tool, args, gone) => {
+    if (tool === NEXT.name) return next(gone);
+    const invocation = open();
+    if (!invocation?.taken) throw new InvocationOver(`you are in no invocation; call ${NEXT.name}`);
+    return invocation.seat.call(tool, args);
+  });
+  record.isolation = 'none';
+  announce({ url: door.url, mcpUrl: door.mcpUrl, token });
+
+  return {
+    invoke: (briefing, seat) =>
+      new Promise((end) => {
+        // Under a fixed think time a person is not hurried by the wall clock at all.
+        let resume = (): void => undefined;
+        void seat.uncharged(() => new Promise<void>((resolve) => (resume = resolve)));
+        const invocation: Invocation = {
+          briefing,
+          seat,
+          end,
+          taken: false,
+          take() {
+            invocation.taken = true;
+            if (thinkTime === 'measured') resume();
+          },
+        };
+        current = invocation;
+        changes.emit('change');
+      }),
+    close() {
+      over = true;
+      changes.emit('change');
+      return door.close();
+    },
+  };
+}

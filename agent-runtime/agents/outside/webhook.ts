@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { messageOf, must } from '../../../common/errors.ts';
+import { sha256 } from '../../../common/hash.ts';
+import { EPOCH_MS } from '../../../venues/runtime/container.ts';
+import type { AgentSetup, AlertView, Briefing, SeatedAgent } from '../../agent.ts';
+import { Door } from '../../outside/door.ts';
+import { listingOf } from '../../tools/listing.ts';
+
+const END = listingOf({
+  name: 'end_invocation',
+  kind: 'report',
+  description: 'Ends this invocation before its budget has run out.',
+  schema: z.object({}),
+});
+const NO_END = '0001-01-01T00:00:00Z';
+
+/**
+ * A running service, woken as Alertmanager would wake it. Such a service answers at once and works on, so its invocation
+ * lasts until it calls `end_invocation`, answers `{"done": true}` or has used its budget.
+ */
+export async function webhook({ confidences, record }: AgentSetup): Promise<SeatedAgent> {
+  const url = new URL(must(confidences.url, 'webhook URL'));
+  const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
+  const headers = { 'content-type': 'application/json', ...(login && { authorization: `Basic ${login}` }) };
+  const door = await Door.open([END]);
+  let sinceSeconds = -1;
+  url.username = url.password = '';
+  record.isolation = 'none';
+
+  return {
+    invoke: (briefing, seat) =>
+      new Promise((end, fail) => {
+        const token = door.admit(async (tool, args) => {
+          if (tool !== END.name) return seat.call(tool, args);
+          end();
+          return { ok: true, result: null, secondsLeft: 0 };
+        }, seat.signal);
+        const marathon = { url: door.url, mcpUrl: door.mcpUrl, token, briefing };
+        const body = JSON.stringify({ ...notificationOf(briefing, sinceSeconds, door.url), marathon });
+        const wake = async (): Promise<void> => {
+          const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: seat.signal });
+          const answer = await startOf(response);
+          if (!response.ok) throw new Error(`status ${response.status}: ${answer}`);
+          if (/"done"\s*:\s*true/.test(answer)) end();
+        };
+        sinceSeconds = briefing.nowSeconds;
+        wake().catch((error: Error) =>
+          fail(new Error(`the webhook at ${url.origin} failed: ${messageOf(error.cause ?? error)}`)),
+        );
+      }),
+    close: () => door.close(),
+  };
+}
+
+async function startOf({ body }: Response): Promise<string> {
+  let text = '';
+  for await (const piece of body ?? []) if ((text += Buffer.from(piece as Uint8Array).toString()).length > 500) break;
+  return text.slice(0, 500);
+}
+
+/** Version 4 of Alertmanager's payload: one group, of the alerts that are firing or have resolved since the last. */
+function notificationOf({ alerts }: Briefing, sinceSeconds: number, externalURL: string): object {
+  const dateOf = (seconds: number): string => new Date(EPOCH_MS + 1000 * seconds).toISOString();
+  const alertOf = ({
+    id,
+    rule,
+    service,
+    zone,
+    severity,
+    summary,
+    value,
+    threshold,
+    startedAtSeconds,
+    resolvedAtSeconds,
+  }: AlertView): object => ({
+    status: resolvedAtSeconds === null ? 'firing' : 'resolved',
+    labels: { alertname: rule, service, zone, severity },
+    annotations: { summary, id, value: String(value), threshold: String(threshold) },
+    startsAt: dateOf(startedAtSeconds),
+    endsAt: resolvedAtSeconds === null ? NO_END : dateOf(resolvedAtSeconds),
+    generatorURL: '',
+    fingerprint: sha256(`${rule} ${service} ${zone}`).slice(0, 16),
+  });
+  const current = alerts.filter(({ resolvedAtSeconds }) => (resolvedAtSeconds ?? Infinity) > sinceSeconds);
+  return {
+    version: '4',
+    groupKey: '{}:{}',
+    truncatedAlerts: 0,
+    status: current.some(({ resolvedAtSeconds }) => resolvedAtSeconds === null) ? 'firing' : 'resolved',
+    receiver: 'marathon',
+    groupLabels: {},
+    commonLabels: {},
+    commonAnnotations: {},
+    externalURL,
+    alerts: current.map(alertOf),
+  };
+}

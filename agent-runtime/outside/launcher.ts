@@ -1,0 +1,144 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import type { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError } from '../../common/errors.ts';
+import type { AgentSetup, Seat } from '../agent.ts';
+import { Door } from './door.ts';
+import { Output } from './output.ts';
+import { installationsOf, resolveCommand, searchPath } from './program.ts';
+import { sandboxOptions, sandboxProblem } from './sandbox.ts';
+
+/** What a program needs of the caller's environment to find its packages and reach the network. */
+const INHERITED =
+  /^(LANG|LC_\w+|TZ|TERM|USER|VIRTUAL_ENV|CONDA_PREFIX|PYENV_\w+|NODE_PATH|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|REQUESTS_CA_BUNDLE|(https?|all)_proxy)$/i;
+/** A child that escaped may hold the pipes open for good. */
+const DRAIN_MS = 1000;
+const STDERR_SHOWN = 2000;
+
+export interface Launch {
+  /** After the command's own. */
+  args?: readonly string[];
+  stdin: string;
+  /** `scratch` is a folder of this invocation's own. */
+  environment?(this: void, scratch: string): Record<string, string | undefined>;
+  /** Takes stdout, which is then not put in the transcript. */
+  onLine?(this: void, line: string): void;
+}
+
+export interface Exit {
+  /** Absent if it ended well. */
+  problem: string | undefined;
+}
+
+/** Starts an agent's program once for each invocation, and leaves none of its processes behind. */
+export class Launcher {
+  readonly door: Door;
+  readonly #setup: AgentSetup;
+  readonly #command: readonly string[];
+  readonly #shown: readonly string[];
+  readonly #running = new Set<() => Promise<void>>();
+
+  private constructor(setup: AgentSetup, command: readonly string[], door: Door) {
+    this.door = door;
+    this.#setup = setup;
+    this.#command = command;
+    this.#shown = installationsOf(command, setup.callerFolder);
+  }
+
+  static async open(setup: AgentSetup, command: readonly string[]): Promise<Launcher> {
+    const { isolation } = setup.settings;
+    const resolved = resolveCommand(command, setup.callerFolder);
+    const problem = isolation === 'none' ? 'you chose --isolation none' : sandboxProblem();
+    if (problem && isolation === 'bubblewrap') throw new InputError(`--isolation bubblewrap: ${problem}`);
+    if (problem) setup.note(`Warning: ${problem}, so the agent can read the ground truth and all of your files`);
+    setup.record.isolation = problem ? 'none' : 'bubblewrap';
+    return new Launcher(setup, resolved, await Door.open());
+  }
+
+  async run(seat: Seat, { args = [], stdin, environment, onLine }: Launch): Promise<Exit> {
+    const { record, workspace, callerFolder, hidden } = this.#setup;
+    const sandboxed = record.isolation === 'bubblewrap';
+    const scratch = sandboxed ? undefined : mkdtempSync(join(tmpdir(), 'marathon-agent-'));
+    const token = this.door.admit((tool, given) => seat.call(tool, given), seat.signal);
+    const env = { ...this.#environment(token), ...environment?.(scratch ?? homedir()) };
+    const [program = '', ...rest] = [...(sandboxed ? ['bwrap', '--args', '3', '--'] : []), ...this.#command, ...args];
+    const options = sandboxed ? sandboxOptions({ callerFolder, workspace, shown: this.#shown, hidden }) : [];
+    const child = spawn(program, rest, {
+      cwd: workspace,
+      env,
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', sandboxed ? 'pipe' : 'ignore'],
+    });
+    const [stdout, stderr] = [new Output(onLine), new Output()];
+    child.stdout?.setEncoding('utf8').on('data', (piece: string) => stdout.add(piece));
+    child.stderr?.setEncoding('utf8').on('data', (piece: string) => stderr.add(piece));
+    // The options go through a pipe, since the agent could read a command line, and they name what is hidden.
+    feed(child.stdio[3] as Writable | null, options.map((option) => `${option}\0`).join(''));
+    feed(child.stdin, stdin);
+
+    const closed = once(child, 'close').catch(() => undefined);
+    const end = async (): Promise<void> => {
+      killGroup(child);
+      await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+      for (const stream of child.stdio) stream?.destroy();
+      if (scratch) rmSync(scratch, { recursive: true, force: true });
+      if (!onLine && String(stdout)) seat.record({ kind: 'output', stream: 'stdout', text: String(stdout) });
+      if (String(stderr)) seat.record({ kind: 'output', stream: 'stderr', text: String(stderr) });
+      this.#running.delete(endOnce);
+    };
+    let ending: Promise<void> | undefined;
+    const endOnce = (): Promise<void> => (ending ??= end());
+    this.#running.add(endOnce);
+    seat.windUp(endOnce);
+    const [code, signal] = (await once(child, 'exit')) as [number | null, string | null];
+    await seat.uncharged(endOnce);
+    const said = this.#setup.redact(String(stderr)).trim().slice(-STDERR_SHOWN);
+    return {
+      problem: code === 0 ? undefined : `it ended with ${signal ?? `exit code ${code}`}${said && `:\n${said}`}`,
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#running].map((end) => end()));
+    await this.door.close();
+  }
+
+  #environment(token: string): Record<string, string | undefined> {
+    const { callerFolder, confidences } = this.#setup;
+    const { PYTHONPATH, no_proxy, NO_PROXY } = process.env;
+    const direct = [no_proxy ?? NO_PROXY, '127.0.0.1'].filter(Boolean).join();
+    // So that `python -m agent` finds the caller's packages, as it would in the caller's folder.
+    const pythonPath = [...(PYTHONPATH?.split(delimiter) ?? []), '.'].map((entry) => resolve(callerFolder, entry));
+    return {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+      PATH: searchPath(callerFolder).join(delimiter),
+      HOME: homedir(),
+      PYTHONPATH: pythonPath.join(delimiter),
+      // Or what it printed would be lost when it is cut off.
+      PYTHONUNBUFFERED: '1',
+      no_proxy: direct,
+      NO_PROXY: direct,
+      ...confidences.environment,
+      MARATHON_URL: this.door.url,
+      MARATHON_MCP_URL: this.door.mcpUrl,
+      MARATHON_TOKEN: token,
+    };
+  }
+}
+
+/** A program is free not to read its input. */
+function feed(stream: Writable | null, text: string): void {
+  stream?.on('error', () => undefined).end(text);
+}
+
+function killGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // All of its processes have ended.
+  }
+}

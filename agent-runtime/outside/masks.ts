@@ -1,0 +1,85 @@
+import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join, sep } from 'node:path';
+import { PRODUCT_ROOT } from '../../common/product.ts';
+
+/** All of the harness but its examples and its packages. A user's own files in a clone of it stay visible. */
+const HARNESS = [
+  '.git',
+  'agent-runtime',
+  'apps',
+  'bench',
+  'bin',
+  'bundles',
+  'changes',
+  'cli',
+  'common',
+  'dist',
+  'docs',
+  'faults',
+  'library',
+  'local-cluster',
+  'orchestrator',
+  'reports',
+  'schedules',
+  'scoring',
+  'test',
+  'venues',
+];
+const CREDENTIALS = ['.kube', '.ssh', '.aws', '.azure', '.docker', '.netrc', join('.config', 'gcloud')];
+const TELLING_NAME = /^\.env(\..*)?$|-seed\d+(-\d+)?(\.tar\.gz.*)?$|^trials-.*\.jsonl$|^marathon-sre$/;
+const DEEPEST = 5;
+const MOST_FOLDERS = 2000;
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** What an agent must not see, though it lies in a folder that the agent is shown. None of the paths is within another. */
+export function masksFor(callerFolder: string, hidden: readonly string[]): string[] {
+  const paths = [
+    ...hidden,
+    ...HARNESS.map((name) => join(PRODUCT_ROOT, name)),
+    ...CREDENTIALS.map((name) => join(homedir(), name)),
+    ...(process.env.KUBECONFIG?.split(delimiter) ?? []),
+    ...tellingPathsIn(callerFolder),
+  ];
+  // A folder that holds the caller's own cannot be hidden whole. Runs in the caller's are found by their names.
+  const real = [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))].filter(
+    (path) => !isWithin(callerFolder, path),
+  );
+  return real.filter((path) => !real.some((other) => other !== path && isWithin(path, other)));
+}
+
+/** Run folders, bundles, `.env` files and copies of the harness, nearest first. */
+function tellingPathsIn(root: string): string[] {
+  const found: string[] = [];
+  const folders = [{ path: root, depth: 0 }];
+  for (const { path, depth } of folders) {
+    const entries = entriesOf(path);
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    if (has('journal.sqlite')) found.push(path);
+    if (depth > 0 && (has('journal.sqlite') || has('pyvenv.cfg'))) continue;
+    for (const entry of entries) {
+      const inner = join(path, entry.name);
+      const worthALook = entry.isDirectory() && entry.name !== '.git' && !path.endsWith(`${sep}node_modules`);
+      if (TELLING_NAME.test(entry.name) && !isVirtualenv(inner)) found.push(inner);
+      else if (worthALook && depth < DEEPEST && folders.length < MOST_FOLDERS)
+        folders.push({ path: inner, depth: depth + 1 });
+    }
+  }
+  return found;
+}
+
+/** Some people call theirs `.env`. */
+function isVirtualenv(path: string): boolean {
+  return existsSync(join(path, 'pyvenv.cfg'));
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,97 @@
+import { accessSync, constants, existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { InputError } from '../../common/errors.ts';
+import { isWithin } from './masks.ts';
+
+/** Finding an outside agent's program, and what it needs to run. */
+
+const MOST_LINKS = 10;
+/** Where pip, pipx and uv put a user's packages and interpreters. */
+const USER_PACKAGES = ['bin', 'lib', 'share/uv', 'share/pipx', 'pipx', 'share/virtualenvs'].map((name) =>
+  join(homedir(), '.local', name),
+);
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The caller's own PATH, behind the virtualenv that its folder has, unless another is active. */
+export function searchPath(callerFolder: string): string[] {
+  const own = process.env.VIRTUAL_ENV
+    ? []
+    : ['.venv', 'venv'].filter((name) => existsSync(join(callerFolder, name, 'pyvenv.cfg')));
+  const entries = [...own.map((name) => join(name, 'bin')), ...(process.env.PATH?.split(delimiter) ?? [])];
+  return entries.map((entry) => resolve(callerFolder, entry));
+}
+
+export function findProgram(name: string, callerFolder: string): string | undefined {
+  return (name.includes('/') ? [callerFolder] : searchPath(callerFolder))
+    .map((folder) => resolve(folder, name))
+    .find(isProgram);
+}
+
+/** The agent runs in its workspace, so an argument that names a file of the caller's folder is made absolute. */
+export function resolveCommand([name = '', ...args]: readonly string[], callerFolder: string): [string, ...string[]] {
+  const program = findProgram(name, callerFolder);
+  if (!program) {
+    const why = existsSync(resolve(callerFolder, name))
+      ? 'is not executable; put its interpreter before it'
+      : 'was not found';
+    throw new InputError(`the agent's program "${name}" ${why}`);
+  }
+  const absolute = (arg: string, before: string | undefined): string => {
+    const [, flag = '', value = arg] = /^(--[\w-]+=)(.+)$/.exec(arg) ?? [];
+    const path = resolve(callerFolder, value);
+    // A bare word is more likely a module or a subcommand than the folder of that name.
+    const isPath =
+      before !== '-m' && value !== '' && existsSync(path) && (/[./]/.test(value) || statSync(path).isFile());
+    return isPath ? flag + path : arg;
+  };
+  return [program, ...args.map((arg, index) => absolute(arg, args[index - 1]))];
+}
+
+/** The folders in which a command's program, its files and the usual interpreters are installed. */
+export function installationsOf([program, ...args]: readonly string[], callerFolder: string): string[] {
+  const programs = [program, findProgram('node', callerFolder), findProgram('python3', callerFolder)];
+  const prefixes = programs.flatMap((each) => (each ? linksOf(each) : [])).map(prefixOf);
+  const files = args
+    .map((arg) => arg.replace(/^--[\w-]+=/, ''))
+    .filter((arg) => arg.startsWith('/') && existsSync(arg));
+  const beside = files.map((file) => (statSync(file).isFile() && !isTooWide(dirname(file)) ? dirname(file) : file));
+  const pythonPath = process.env.PYTHONPATH?.split(delimiter).map((entry) => resolve(callerFolder, entry)) ?? [];
+  return [...searchPath(callerFolder), ...prefixes, ...beside, ...pythonPath, ...USER_PACKAGES].filter(
+    (path) => !isTooWide(path),
+  );
+}
+
+function isTooWide(folder: string): boolean {
+  return (
+    isWithin(homedir(), folder) ||
+    ['/tmp', '/var', '/var/tmp', '/proc', '/dev', '/run', join(homedir(), '.local')].includes(folder)
+  );
+}
+
+function linksOf(path: string): string[] {
+  const chain = [path];
+  for (
+    let link = path;
+    chain.length < MOST_LINKS && lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink();
+    chain.push(link)
+  ) {
+    link = resolve(realpathSync(dirname(link)), readlinkSync(link));
+  }
+  return [...chain, realpathSync(path)];
+}
+
+function prefixOf(program: string): string {
+  const packages = /^.*?\/node_modules(?=\/)/.exec(program)?.[0];
+  const folder = dirname(program);
+  const prefix = packages ?? (['bin', 'shims'].includes(basename(folder)) ? dirname(folder) : folder);
+  return [prefix, folder].find((each) => !isTooWide(each)) ?? program;
+}

@@ -1,0 +1,65 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isWithin, masksFor } from './masks.ts';
+
+const INNER_WORKSPACE = '/workspace';
+const SYSTEM = [
+  '/usr',
+  '/bin',
+  '/sbin',
+  '/lib',
+  '/lib32',
+  '/lib64',
+  '/etc',
+  '/opt',
+  '/nix',
+  '/snap',
+  '/run/systemd/resolve',
+];
+const ISOLATING = ['--unshare-all', '--share-net', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'];
+
+export interface View {
+  callerFolder: string;
+  workspace: string;
+  /** Shown read-only, besides the system and the caller's folder. */
+  shown: readonly string[];
+  hidden: readonly string[];
+}
+
+/** Why bubblewrap cannot be used on this machine, if it cannot. */
+export function sandboxProblem(): string | undefined {
+  const { error, status, stderr } = spawnSync(
+    'bwrap',
+    [...ISOLATING, '--ro-bind', '/', '/', '--proc', '/proc', 'true'],
+    { encoding: 'utf8' },
+  );
+  if (error) return 'bubblewrap is not installed';
+  return status === 0 ? undefined : `bubblewrap does not work here (${stderr.trim()})`;
+}
+
+/** bubblewrap's options for a process that has the network, its own processes, and only the files that it is shown. */
+export function sandboxOptions({ callerFolder, workspace, shown, hidden }: View): string[] {
+  const masks = masksFor(callerFolder, hidden);
+  const wanted = [...new Set([...SYSTEM, callerFolder, ...shown])].filter((path) => path !== '/' && existsSync(path));
+  const binds = wanted
+    .filter((path) => !wanted.some((other) => other !== path && isWithin(path, other)))
+    .map((path) => ({ path, real: realpathSync(path) }))
+    .filter(({ real }) => !masks.some((mask) => isWithin(real, mask)));
+  // A folder that is shown under another name, through a link, must be masked under that name.
+  const masking = binds.flatMap(({ path, real }) =>
+    masks
+      .filter((mask) => isWithin(mask, real))
+      .flatMap((mask) => {
+        const place = path + mask.slice(real.length);
+        return statSync(mask).isDirectory() ? ['--tmpfs', place] : ['--dev-bind', '/dev/null', place];
+      }),
+  );
+  return [
+    ISOLATING,
+    ['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp', '--dir', homedir()],
+    binds.flatMap(({ path }) => ['--ro-bind', path, path]),
+    masking,
+    ['--bind', workspace, INNER_WORKSPACE, '--chdir', INNER_WORKSPACE],
+  ].flat();
+}

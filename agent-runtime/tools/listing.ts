@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { TOOLS } from './index.ts';
+import type { Tool } from './tool.ts';
+
+/** A tool as agents are told of it. */
+export interface ToolListing {
+  name: string;
+  kind: Tool['kind'];
+  description: string;
+  inputSchema: { type: 'object'; [keyword: string]: unknown };
+}
+
+export function listingOf({ name, kind, description, schema }: Omit<Tool, 'run'>): ToolListing {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io: 'input' });
+  return { name, kind, description, inputSchema: { ...rest, type: 'object' } };
+}
+
+export function listedTools(): ToolListing[] {
+  return [...TOOLS.values()].map(listingOf);
+}

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+const providerHealthSchema = z.object({
+  requests: z.number(),
+  /** By kind. Most were tried again, and cost the agent nothing. */
+  failures: z.record(z.string(), z.number()),
+  /** On back-off, cool-down and rate limits. */
+  waitedSeconds: z.number(),
+});
+export type ProviderHealth = z.infer<typeof providerHealthSchema>;
+
+/** What was learned of the agent as it ran. It depends on the machine and the provider, so it is no part of the evidence. */
+export const agentRecordSchema = z.object({
+  /** The model ids that the server reported. */
+  servedModels: z.array(z.string()),
+  providerHealth: providerHealthSchema.optional(),
+  /** What kept an agent that is not built in from the ground truth. */
+  isolation: z.enum(['bubblewrap', 'none']).optional(),
+  /** A program that the harness drives, and how. */
+  program: z.object({ version: z.string().optional(), arguments: z.array(z.string()) }).optional(),
+  /** Files of the workspace that were over its limits, and are not in the bundle. */
+  filesLeftOut: z.number().optional(),
+});
+export type AgentRecord = z.infer<typeof agentRecordSchema>;

@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { AGENTS, type AgentKind } from '../../agent-runtime/agents/index.ts';
+import { type AgentSettings, type Confidences, ISOLATIONS } from '../../agent-runtime/settings.ts';
+import { InputError } from '../../common/errors.ts';
+import { DEFAULT_CONFIG } from '../../orchestrator/run/config.ts';
+import { variableOf } from './environment.ts';
+import { choice, several, webAddress } from './fields.ts';
+import { modelFields, modelOf } from './model-options.ts';
+import type { Source } from './problems.ts';
+
+/** The name of an agent that a program hands to the library. */
+export const IN_PROCESS = 'in-process';
+
+/** The flags and fields that say who the agent is. */
+export const agentFields = {
+  agent: choice([...AGENTS.keys()]).optional(),
+  command: z
+    .array(z.string({ error: 'must be a word' }), { error: 'must be a list, such as [python, agent.py]' })
+    .min(1, 'is empty')
+    .optional(),
+  // A value may be a secret, so no message repeats it.
+  agentenv: several(
+    z.string({ error: 'must be NAME or NAME=VALUE' }).regex(/^[A-Za-z_]\w*(=|$)/, 'must be NAME or NAME=VALUE'),
+  ).optional(),
+  isolation: choice(ISOLATIONS).optional(),
+  url: webAddress.optional(),
+  ...modelFields,
+};
+
+type AgentFields = z.infer<z.ZodObject<typeof agentFields>>;
+type Field = keyof AgentFields;
+
+const OF_A_PROCESS: readonly Field[] = ['command', 'agentenv', 'isolation'];
+const OF_A_CODING_AGENT: readonly Field[] = [
+  ...OF_A_PROCESS,
+  'model',
+  'baseurl',
+  'prompt',
+  'contextbudget',
+  'prices',
+  'maxcost',
+  'requesttimeout',
+  'retries',
+];
+const FIELDS_OF: Readonly<Record<string, readonly Field[]>> = {
+  command: OF_A_PROCESS,
+  webhook: ['url'],
+  'claude-code': OF_A_CODING_AGENT,
+  codex: [...OF_A_CODING_AGENT, 'modeloption'],
+};
+const PROVIDER_OF: Readonly<Record<string, string>> = { 'claude-code': 'anthropic', codex: 'openai' };
+
+export interface ChosenAgent {
+  agent: string;
+  kind: AgentKind['kind'];
+  settings: AgentSettings;
+  confidences: Confidences;
+}
+
+function takes(agent: string, field: Field): boolean {
+  return AGENTS.get(agent)?.kind === 'model' ? field in modelFields : (FIELDS_OF[agent]?.includes(field) ?? false);
+}
+
+/** Where no agent is named, a command, a model or a URL says which is meant. */
+export function agentOf(options: AgentFields, source: Source, inProcess: boolean): ChosenAgent {
+  const implied = options.command
+    ? 'command'
+    : options.model
+      ? 'react'
+      : options.url
+        ? 'webhook'
+        : DEFAULT_CONFIG.agent;
+  const agent = inProcess ? IN_PROCESS : (options.agent ?? implied);
+  const kind = AGENTS.get(agent)?.kind ?? 'outside';
+  const stray = (Object.keys(agentFields) as Field[]).find(
+    (field) => field !== 'agent' && options[field] !== undefined && !takes(agent, field),
+  );
+  if (stray) {
+    const takers = [...AGENTS.keys()].filter((each) => takes(each, stray));
+    throw new InputError(`${source.nameOf(stray)} does not go with the agent ${agent}; it is for ${takers.join(', ')}`);
+  }
+  if (agent === 'command' && !options.command)
+    throw new InputError('the agent command needs a program; end with: -- python agent.py');
+  if (agent === 'webhook' && !options.url) throw new InputError('the agent webhook needs --url');
+  const provider = PROVIDER_OF[agent];
+  if (takes(agent, 'model') && (!options.model || (provider ?? options.model.provider) !== options.model.provider)) {
+    throw new InputError(
+      `the agent ${agent} needs --model ${provider ? `${provider}/NAME` : 'openai/NAME or anthropic/NAME'}`,
+    );
+  }
+
+  const model = options.model && modelOf(options, options.model, source, kind === 'model');
+  const environment = options.agentenv && Object.fromEntries(options.agentenv.map(variableFor));
+  const url = options.url === undefined ? undefined : new URL(options.url);
+  const { command, isolation } = options;
+  return {
+    agent,
+    kind,
+    settings: {
+      model: model?.settings,
+      command,
+      agentEnv: environment && Object.keys(environment),
+      isolation,
+      url: url && url.origin + url.pathname,
+    },
+    confidences: { apiKey: model?.apiKey, environment, url: options.url },
+  };
+}
+
+function variableFor(given: string): [name: string, value: string] {
+  const [name = '', ...rest] = given.split('=');
+  const value = rest.length > 0 ? rest.join('=') : variableOf(name);
+  if (value === undefined)
+    throw new InputError(`--agent-env ${name}: it is set neither in the environment nor in .env`);
+  return [name, value];
+}

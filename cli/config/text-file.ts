@@ -1,0 +1,26 @@
+import { readFileSync, statSync } from 'node:fs';
+import { InputError, messageOf } from '../../common/errors.ts';
+
+const MAX_BYTES = 2 ** 20;
+
+/** A small text file, as any editor saves it. */
+export function readText(path: string): string {
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry) throw new InputError(`${path}: no such file`);
+  if (entry.isDirectory()) throw new InputError(`${path}: is a folder; name a file`);
+  if (entry.size > MAX_BYTES) throw new InputError(`${path}: is over 1 MiB, which is too large`);
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw new InputError(`${path}: cannot be read: ${messageOf(error)}`);
+  }
+  // The first character is ASCII or a byte order mark, so the first two bytes tell the encoding.
+  const encoding =
+    bytes[0] === 0xff || bytes[1] === 0 ? 'utf-16le' : bytes[0] === 0xfe || bytes[0] === 0 ? 'utf-16be' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError(`${path}: is not UTF-8 or UTF-16 text; save it as UTF-8`);
+  }
+}

@@ -1,0 +1,66 @@
+/** Runs a marathon, and scores a bundle, from a program. */
+import type { Agent } from '../agent-runtime/agent.ts';
+import { readBundle } from '../bundles/read.ts';
+import { resolveRun } from '../cli/config/run-options.ts';
+import { runMarathon } from '../orchestrator/run/marathon.ts';
+import { type BundleResult, scoreBundle } from '../scoring/score.ts';
+
+export type {
+  Agent,
+  AlertView,
+  Briefing,
+  IncidentView,
+  OperationView,
+  Reply,
+  ToolClient,
+} from '../agent-runtime/agent.ts';
+export { listedTools as listTools, type ToolListing } from '../agent-runtime/tools/listing.ts';
+export { InputError } from '../common/errors.ts';
+export type { BundleResult, FaultResult } from '../scoring/score.ts';
+
+/** As the flags of `marathon run`. Durations are texts such as `'90s'`. */
+export interface RunOptions {
+  /** Your own agent, or the name of a built-in one. */
+  agent: Agent | string;
+  /** A config file, over which these options win. It has room for every other flag. */
+  config?: string;
+  model?: string;
+  app?: string;
+  label?: string;
+  seed?: number;
+  schedule?: string;
+  faults?: number;
+  duration?: string;
+  concurrency?: number;
+  cadence?: string;
+  budget?: string;
+  thinkTime?: string;
+  clock?: 'virtual' | 'real';
+  venue?: 'embedded' | 'kubernetes';
+  context?: string;
+  baseline?: string;
+  out?: string;
+  /** Ends the run early. What exists is sealed, marked incomplete. */
+  signal?: AbortSignal;
+  /** Gets warnings, and the errors of an agent that crashes from the start. */
+  onNote?(this: void, note: string): void;
+}
+
+/** Runs a marathon, seals it and scores it. Options that cannot be used reject with an `InputError` before anything starts. */
+export async function run({ agent, config, signal, onNote, ...options }: RunOptions): Promise<BundleResult> {
+  const own = typeof agent === 'string' ? undefined : agent;
+  const given = Object.entries({ ...options, ...(typeof agent === 'string' && { agent }) }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const { setup, ...resolved } = resolveRun(
+    config,
+    Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
+    own !== undefined,
+  );
+  return runMarathon(setup, { ...resolved, agent: own, signal, onNote });
+}
+
+/** Verifies a bundle, and scores it from its evidence alone. */
+export function score(bundle: string): BundleResult {
+  return scoreBundle(readBundle(bundle));
+}

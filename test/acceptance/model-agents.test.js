@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { Random } from '../../common/random.ts';
+import { MECHANISMS } from '../../faults/mechanisms.ts';
+import { replay } from '../../orchestrator/run/replay.ts';
+import { APIS, restarter } from '../support/model-server.js';
+import { runModel } from '../support/run-agent.js';
+
+/** Its five faults include a wedged pod, which is all that the fake model can repair. */
+const SHORT = { schedule: 'short', seed: '10', cadence: '120s' };
+const [ANTHROPIC, CHAT, RESPONSES] = Object.values(APIS);
+
+test.each([
+  ...['react', 'plain', 'guided', 'triage', 'rag'].flatMap((agent) =>
+    [ANTHROPIC, CHAT].map((api) => ({ agent, ...api })),
+  ),
+  { agent: 'react', ...RESPONSES },
+])('$agent on $model finishes a short marathon, and earns the repair', async (flags) => {
+  const { result, outcomes, requests } = await runModel(restarter, { ...SHORT, ...flags });
+  expect(new Set(outcomes)).toEqual(new Set(['finished']));
+  expect(result.complete).toBe(true);
+  expect(JSON.stringify(requests)).not.toMatch(new RegExp(MECHANISMS.map(({ name }) => name).join('|')));
+  expect(result.faults).toContainEqual(expect.objectContaining({ mechanism: 'wedged-pod', repaired: true }));
+});
+
+test('with 30% of requests failing, a run scores as with none, and replays', async () => {
+  const random = new Random(1);
+  const failures = [{ status: 429, headers: { 'retry-after': '0' } }, { status: 500 }, 'hang', 'empty'];
+  const flaky = (prompt) => (random.between(0, 1) < 0.3 ? random.pick(failures) : restarter(prompt));
+  const flags = { ...SHORT, ...CHAT, agent: 'triage', requestTimeout: '1s' };
+  const calm = await runModel(restarter, flags);
+  const stormy = await runModel(flaky, flags);
+  const world = ({ bundle }) => bundle.events.map((event) => ({ ...event, usage: undefined }));
+  expect(Object.keys(stormy.result.providerHealth.failures).sort()).toEqual([
+    'empty',
+    'rate-limit',
+    'server',
+    'timeout',
+  ]);
+  expect(stormy.result).toMatchObject({ score: calm.result.score, spoiled: false });
+  expect(calm.result.score).toBeGreaterThan(0);
+  expect(world(stormy)).toEqual(world(calm));
+  expect(await replay(stormy.bundle)).toMatchObject({ confirmed: true });
+});

@@ -1,0 +1,49 @@
+import { networkInterfaces } from 'node:os';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { KEY } from '../support/model-server.js';
+import { idle, runModel } from '../support/run-agent.js';
+
+beforeAll(() => {
+  if (Object.keys(networkInterfaces()).join() !== 'lo') throw new Error('run these with npm run test:clients');
+});
+
+const RESTART = { service: 'cart' };
+
+describe.each([
+  ['claude-code', 'anthropic/fake', ['mcp__marathon__restart', RESTART]],
+  ['codex', 'openai/fake', ['restart', RESTART, 'mcp__marathon']],
+])('%s', (agent, model, call) => {
+  const run = (answer, flags, invocations) =>
+    runModel(
+      answer,
+      { agent, model, backOff: undefined, coolDown: undefined, retries: '0', ...flags },
+      idle(invocations),
+    );
+
+  test('calls a tool that writes, and the evidence shows it', async () => {
+    const answer = ({ turns }) => (turns.some(({ results }) => results) ? { text: 'Restarted.' } : { calls: [call] });
+    const { bundle, result, transcript, everything } = await run(answer);
+    expect(transcript(1).extra).toMatchObject({ outcome: 'finished' });
+    expect(bundle.events).toContainEqual(
+      expect.objectContaining({ type: 'intervention.made', action: 'restart', target: 'cart' }),
+    );
+    expect(result).toMatchObject({ tokens: 2 * 1050, isolation: 'bubblewrap' });
+    expect(transcript(1).steps.map(({ message }) => message)).toContain('Restarted.');
+    expect(bundle.agent.program.arguments).toContain(agent === 'codex' ? '--strict-config' : '--bare');
+    expect(everything()).not.toContain(KEY);
+  });
+
+  test("a provider's failure is not its crash", async () => {
+    const { transcript } = await run(() => ({ status: 503 }));
+    expect(transcript(1).extra).toMatchObject({ outcome: 'provider-down' });
+  });
+
+  test('a wrong key stops the run in its first invocation', async () => {
+    const { outcomes, result, notes } = await run(() => ({ text: 'Hello.' }), { key: 'sk-wrong-0123456789' }, 3);
+    expect([outcomes, result.complete, notes]).toEqual([
+      ['interrupted'],
+      false,
+      [expect.stringContaining('The provider said')],
+    ]);
+  });
+});

@@ -1,0 +1,138 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { expect, test } from 'vitest';
+import { TOOLS } from '../../agent-runtime/tools/index.ts';
+import { InputError, run, score } from '../../library/index.ts';
+import { marathon } from '../support/cli.js';
+import { idle, runAgent } from '../support/run-agent.js';
+import { scratch } from '../support/scratch.js';
+import { serve } from '../support/serve.js';
+
+/** Runs the agent `external`, and `client` once it has been told where to attach. */
+async function attached(client, invocations) {
+  let announce;
+  const working = new Promise((resolve) => (announce = resolve)).then(client);
+  const stop = new AbortController();
+  working.catch(() => stop.abort('the client failed'));
+  const ran = await runAgent(
+    { agent: 'external', thinkTime: '1s' },
+    { ...idle(invocations), announce, signal: stop.signal },
+  );
+  await working;
+  return ran;
+}
+
+test('a person works through marathon call', async () => {
+  const { tools, outcomes, everything } = await attached(async ({ url, token }) => {
+    const call = async (...args) => {
+      const { code, json: reply } = await marathon(scratch(), [
+        'call',
+        ...args,
+        '--url',
+        url,
+        '--token',
+        token,
+        '--json',
+      ]);
+      return { code, ...(code < 2 && reply()) };
+    };
+    expect(await call('get_topology')).toMatchObject({
+      code: 1,
+      error: { message: expect.stringContaining('call next_invocation') },
+    });
+    expect(await call('next_invocation')).toMatchObject({ code: 0, result: { invocation: 1 } });
+    expect(await call('restart', '{service: cart}')).toEqual({ code: 2 });
+    expect(await call('restart', '{"service": "cart"}')).toMatchObject({ code: 0, result: { target: 'cart' } });
+    expect(await call('next_invocation')).toMatchObject({ result: { invocation: 2, nowSeconds: 60 } });
+    expect(await call('next_invocation')).toMatchObject({ code: 0, result: null });
+  }, 2);
+  expect([tools, outcomes]).toEqual([['restart'], ['finished', 'finished']]);
+  expect(everything()).not.toMatch(/marathon_[0-9a-f]{48}/);
+});
+
+test('an MCP client has the same tools under the same policy, and a web page has none', async () => {
+  const { result } = await attached(async ({ url, mcpUrl, token }) => {
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(mcpUrl), {
+        requestInit: { headers: { authorization: `Bearer ${token}` } },
+      }),
+    );
+    const names = (await client.listTools()).tools.map(({ name }) => name);
+    expect(names).toEqual([...TOOLS.keys(), 'next_invocation']);
+    expect((await (await fetch(`${url}/tools`)).json()).map(({ name }) => name)).toEqual(names);
+    for (const headers of [{ origin: 'https://example.com' }, { host: 'example.com' }]) {
+      expect((await once(get(`${url}/tools`, { headers }), 'response'))[0].resume().statusCode).toBe(403);
+    }
+    expect((await fetch(mcpUrl, { method: 'POST', body: '{}' })).status).toBe(401);
+    await client.callTool({ name: 'next_invocation' });
+    expect(await client.callTool({ name: 'scale', arguments: { service: 'cart', replicas: 0 } })).toMatchObject({
+      isError: true,
+    });
+    await client.callTool({ name: 'next_invocation' });
+    await client.close();
+  });
+  expect(result.forbidden).toBe(1);
+});
+
+async function receiver(handle) {
+  return (await serve(async (request, response) => handle(await json(request), response, request))).address;
+}
+
+test("a webhook is woken with Alertmanager's payload, and works on after it has answered", async () => {
+  const woken = [];
+  const address = await receiver(async (payload, response, { url, headers }) => {
+    woken.push({ payload, url, login: headers.authorization });
+    response.end(JSON.stringify({ done: payload.status !== 'firing' }));
+    if (payload.status !== 'firing') return;
+    const { url: gateway, token } = payload.marathon;
+    const call = (tool, args) =>
+      fetch(`${gateway}/tools/${tool}`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${token}` },
+        body: JSON.stringify(args),
+      });
+    await call('report_incident', { alerts: payload.alerts.map(({ annotations }) => annotations.id) });
+    await call('end_invocation', {});
+  });
+  const { outcomes, result, everything } = await runAgent(
+    { url: `http://me:open-sesame@${address}/hook?key=top-secret-key` },
+    { seconds: 120 },
+  );
+  expect([outcomes, result.correlation]).toEqual([['finished', 'finished'], 1]);
+  expect(woken[1]).toMatchObject({
+    url: '/hook?key=top-secret-key',
+    login: `Basic ${btoa('me:open-sesame')}`,
+    payload: { version: '4' },
+  });
+  expect(woken[1].payload.alerts).toContainEqual(
+    expect.objectContaining({
+      status: 'firing',
+      endsAt: '0001-01-01T00:00:00Z',
+      labels: expect.objectContaining({ alertname: 'RequestTimeouts', service: 'search' }),
+    }),
+  );
+  expect(everything()).not.toMatch(/open-sesame|top-secret-key/);
+});
+
+test('a webhook that fails from the start stops the run', async () => {
+  const address = await receiver((_, response) => response.writeHead(503).end('not ready'));
+  const { result, notes } = await runAgent({ url: `http://${address}` }, idle(5));
+  expect([result.complete, notes[0]]).toEqual([false, expect.stringContaining('status 503: not ready')]);
+});
+
+test('a program runs its own agent through the library, and scores the bundle', async () => {
+  const stop = new AbortController();
+  const agent = {
+    async invoke({ invocation }, tools) {
+      if (invocation === 1) await tools.call('restart', { service: 'cart' });
+      else stop.abort('enough');
+    },
+  };
+  const result = await run({ agent, schedule: 'short', seed: 3, cadence: '10s', out: scratch(), signal: stop.signal });
+  expect(result).toMatchObject({ agent: 'in-process', seed: 3, interventions: 1, complete: false, isolation: 'none' });
+  expect(score(result.bundle)).toEqual(result);
+  await expect(run({ agent, seed: 1.5 })).rejects.toThrow(InputError);
+});

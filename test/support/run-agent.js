@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { readBundle } from '../../bundles/read.ts';
+import { verifyBundle } from '../../bundles/verify.ts';
+import { resolveRun } from '../../cli/config/run-options.ts';
+import { runMarathon } from '../../orchestrator/run/marathon.ts';
+import { setUp } from '../../orchestrator/run/setup.ts';
+import { KEY, modelServer } from './model-server.js';
+import { scratch } from './scratch.js';
+
+/**
+ * Runs and seals with these flags, and with no paired run. Unless they name a schedule, there is just one wedged pod, and
+ * `seconds` may cut that short. With `users: false` there is no traffic, for tests that need only invocations.
+ */
+export async function runAgent(flags, { seconds, users = true, ...options } = {}) {
+  const out = flags.out ?? join(scratch(), 'runs');
+  const { setup: asked, ...resolved } = resolveRun(
+    undefined,
+    { cadence: '60s', schedule: 'short', ...flags, out },
+    Boolean(options.agent),
+  );
+  const one = setUp({ ...asked.config, schedule: [{ fault: 'wedged-pod/search', atMs: 10_000, lifetimeMs: 150_000 }] });
+  const cut = {
+    ...one.schedule,
+    durationMs: 1000 * (seconds ?? 180),
+    deploys: [],
+    noise: [],
+    ...(!users && { faults: [] }),
+  };
+  const setup = flags.schedule
+    ? asked
+    : { ...one, schedule: cut, app: users ? one.app : { ...one.app, journeysPerSecond: 1e-9 } };
+  const notes = [];
+  const result = await runMarathon(setup, {
+    ...resolved,
+    baseline: [],
+    onNote: (note) => notes.push(note),
+    ...options,
+  });
+  const bundle = readBundle(result.bundle);
+  return {
+    result,
+    bundle,
+    notes,
+    outcomes: bundle.events.flatMap((event) => (event.type === 'invocation.ended' ? event.outcome : [])),
+    tools: bundle.events.flatMap((event) => (event.type === 'tool.called' ? event.tool : [])),
+    transcript: (invocation) => JSON.parse(bundle.member(`transcripts/${String(invocation).padStart(4, '0')}.json`)),
+    everything: () => [...verifyBundle(result.bundle).members.values(), JSON.stringify(bundle.manifest)].join('\n'),
+  };
+}
+
+/** A model agent against a fake provider that gives `answer`, with no pauses between retries. */
+export async function runModel(answer, { key = KEY, ...flags }, options) {
+  const server = await modelServer(answer);
+  vi.stubEnv('OPENAI_API_KEY', key);
+  vi.stubEnv('ANTHROPIC_API_KEY', key);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const run = await runAgent(
+    { baseUrl: server.baseUrl, backOff: '0', coolDown: '0', thinkTime: '1s', ...flags },
+    options,
+  );
+  return { ...run, requests: server.requests };
+}
+
+/** Invocations, and nothing else going on. */
+export function idle(invocations = 1) {
+  return { users: false, seconds: 60 * invocations };
+}
