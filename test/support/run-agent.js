@@ -8,28 +8,25 @@ import { setUp } from '../../orchestrator/run/setup.ts';
 import { KEY, modelServer } from './model-server.js';
 import { scratch } from './scratch.js';
 
+function withOneFault(config, seconds, users) {
+  const one = setUp({ ...config, schedule: [{ fault: 'wedged-pod/search', atMs: 10_000, lifetimeMs: 150_000 }] });
+  const schedule = { ...one.schedule, durationMs: 1000 * seconds, deploys: [], noise: [] };
+  if (users) return { ...one, schedule };
+  return { ...one, schedule: { ...schedule, faults: [] }, app: { ...one.app, journeysPerSecond: 1e-9 } };
+}
+
 /**
  * Runs and seals with these flags, and with no paired run. Unless they name a schedule, there is just one wedged pod, and
  * `seconds` may cut that short. With `users: false` there is no traffic, for tests that need only invocations.
  */
-export async function runAgent(flags, { seconds, users = true, ...options } = {}) {
+export async function runAgent(flags, { seconds = 180, users = true, ...options } = {}) {
   const out = flags.out ?? join(scratch(), 'runs');
   const { setup: asked, ...resolved } = resolveRun(
     undefined,
     { cadence: '60s', schedule: 'short', ...flags, out },
     Boolean(options.agent),
   );
-  const one = setUp({ ...asked.config, schedule: [{ fault: 'wedged-pod/search', atMs: 10_000, lifetimeMs: 150_000 }] });
-  const cut = {
-    ...one.schedule,
-    durationMs: 1000 * (seconds ?? 180),
-    deploys: [],
-    noise: [],
-    ...(!users && { faults: [] }),
-  };
-  const setup = flags.schedule
-    ? asked
-    : { ...one, schedule: cut, app: users ? one.app : { ...one.app, journeysPerSecond: 1e-9 } };
+  const setup = flags.schedule ? asked : withOneFault(asked.config, seconds, users);
   const notes = [];
   const result = await runMarathon(setup, {
     ...resolved,
