@@ -61,11 +61,12 @@ export async function modelServer(answer) {
   return { baseUrl: `http://${address}/v1`, requests };
 }
 
-/** Stands in for a model that knows one thing: look twice at a service whose requests time out, and then restart it. */
+/** Stands in for a model that knows one thing: when requests time out, look twice, and restart each such service. */
 export function restarter({ turns }) {
   const opening = turns[0].text;
   const [firing] = opening.split(/Recently resolved|Your recent incidents|Possibly relevant/);
-  const service = /RequestTimeouts (?:on )?(\w+)/.exec(firing)?.[1];
+  const services = new Set(firing.match(/(?<=RequestTimeouts (?:on )?)(?!on )\w+/g));
+  const [service] = services;
   const made = [
     ...turns.flatMap((turn) => turn.calls ?? []).map(({ tool }) => tool),
     ...(opening.match(/^\w+(?= \{.*\} gave )/gm) ?? []),
@@ -84,7 +85,7 @@ export function restarter({ turns }) {
   return {
     calls: [
       ['report_incident', { incident, alerts, rootCause: { target: service, category: 'hang' } }],
-      ['restart', { service }],
+      ...[...services].map((each) => ['restart', { service: each }]),
     ],
   };
 }
