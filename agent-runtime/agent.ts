@@ -1,5 +1,7 @@
 import type { AgentRecord } from '../bundles/agent-record.ts';
 import type { Outcome, RootCause, Usage } from '../bundles/evidence.ts';
+import type { Commons } from './models/commons.ts';
+import type { Answered } from './models/provider.ts';
 import type { Redact } from './redaction.ts';
 import type { AgentSettings, Confidences } from './settings.ts';
 import type { TranscriptEntry } from './transcript.ts';
@@ -33,6 +35,12 @@ export class InvocationEnded extends Error {
   }
 }
 
+/** A model's answer, with all that was spent to get it. */
+export interface PaidReply {
+  answered: Answered;
+  spent: Usage[];
+}
+
 /** One invocation as the harness's own agents have it. They also keep its accounts. */
 export interface Seat extends ToolClient {
   /** `id` ties the call to the model's reply that asked for it. */
@@ -45,6 +53,10 @@ export interface Seat extends ToolClient {
   /** Notes time that a provider's failure took. */
   lose(ms: number): void;
   spend(usage: Usage): void;
+  /** Journals a reply, so that a resumed run need not ask again. */
+  keep(reply: PaidReply): void;
+  /** The next of the replies that this invocation kept before a break. */
+  recall(): PaidReply | undefined;
   /** Work to be done, in the order given, when the invocation is over and before its end is recorded. */
   windUp(work: () => Promise<unknown>): void;
 }
@@ -55,8 +67,25 @@ export interface SeatedAgent {
   close?(): Promise<void>;
 }
 
+/** Where a client can attach to a run. */
+export interface Attachment {
+  url: string;
+  mcpUrl: string;
+  token: string;
+}
+
+export interface RunControls {
+  /** Aborts when the run is stopped. */
+  signal: AbortSignal;
+  note(this: void, text: string): void;
+  /** Ends the run, which is sealed as incomplete. The reason goes into the evidence. */
+  stopRun(this: void, reason: string): void;
+  /** Stops the run so that it can be resumed. */
+  suspendRun(this: void, reason: string): void;
+}
+
 /** What an agent that is not scripted is made from. It has neither the seed nor the answers. */
-export interface AgentSetup {
+export interface AgentSetup extends RunControls {
   settings: AgentSettings;
   confidences: Confidences;
   thinkTime: number | 'measured';
@@ -67,13 +96,11 @@ export interface AgentSetup {
   callerFolder: string;
   /** Files and folders that would tell the agent's process about the run. */
   hidden: readonly string[];
-  /** Aborts when the run is stopped. */
-  signal: AbortSignal;
-  note(this: void, text: string): void;
+  /** What the run's finished invocations have spent, and whether its model has answered before. */
+  paid: { spent: readonly Usage[]; checked: boolean };
+  commons: Commons | undefined;
   /** Tells the user where a client can attach. This reaches no log. */
-  announce(this: void, gateway: { url: string; mcpUrl: string; token: string }): void;
-  /** Ends the run, which is sealed as incomplete. The reason goes into the evidence. */
-  stopRun(this: void, reason: string): void;
+  announce(this: void, attachment: Attachment): void;
 }
 
 export type Reply = { secondsLeft: number } & (

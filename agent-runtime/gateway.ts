@@ -1,6 +1,6 @@
 import { Subject } from 'rxjs';
 import type { z } from 'zod';
-import type { Draft } from '../bundles/evidence.ts';
+import type { Draft, EvidenceEvent } from '../bundles/evidence.ts';
 import type { AgentInput } from '../bundles/inputs.ts';
 import { toSeconds } from '../common/duration.ts';
 import { must } from '../common/errors.ts';
@@ -24,11 +24,15 @@ export interface Turn {
   /** The next input, with the time at which it takes effect. It is asked for once the last has been answered. */
   next(): Promise<AgentInput>;
   answer(reply: Reply): void;
+  /** Its calls have been made before, so they are kept from the workspace. */
+  readonly replayed?: boolean;
 }
 
 export interface GatewayOptions extends Premises {
   cadenceMs: number;
   budgetMs: number;
+  /** Spares an invocation when no alert is firing and no operation is pending. */
+  skipIdle?: boolean | undefined;
   source: InputSource;
 }
 
@@ -41,6 +45,7 @@ export class Gateway {
   readonly #pager = new Pager();
   readonly #incidents = new IncidentBoard();
   readonly #operations: Operations;
+  #invocations = 0;
 
   constructor(options: GatewayOptions) {
     const { app, clock, venue } = options;
@@ -50,12 +55,19 @@ export class Gateway {
     venue.telemetry.alerts$.subscribe((change) => this.#pager.record(change, clock.now()));
   }
 
-  /** Invokes the agent at every multiple of the cadence whose time slot ends by `endMs`. */
-  async invokeUntil(endMs: number): Promise<void> {
-    const { clock, cadenceMs, budgetMs } = this.#options;
-    for (let index = 0; index * cadenceMs + budgetMs <= endMs; index++) {
-      await clock.lastAt(index * cadenceMs);
-      await this.#invoke(index + 1, index * cadenceMs + budgetMs);
+  /** Learns what the agent has seen and done from the evidence of a run that goes on after a gap. */
+  recall(event: EvidenceEvent): void {
+    if (event.type === 'invocation.started') this.#invocations = event.invocation;
+    for (const part of [this.#pager, this.#incidents, this.#operations]) part.recall(event);
+  }
+
+  /** Invokes the agent at every multiple of the cadence whose time slot lies between the two times. */
+  async invokeBetween(fromMs: number, endMs: number): Promise<void> {
+    const { clock, cadenceMs, budgetMs, skipIdle } = this.#options;
+    for (let atMs = Math.ceil(fromMs / cadenceMs) * cadenceMs; atMs + budgetMs <= endMs; atMs += cadenceMs) {
+      await clock.lastAt(atMs);
+      if (skipIdle && !this.#pager.ringing && this.#operations.pending().length === 0) continue;
+      await this.#invoke(++this.#invocations, atMs + budgetMs);
     }
   }
 
@@ -63,7 +75,7 @@ export class Gateway {
     const { app, venue, pipeline, workspace, clock, source } = this.#options;
     const emit = (event: Draft): void => this.events$.next(event);
     const [pager, incidents, operations] = [this.#pager, this.#incidents, this.#operations];
-    const desk: Desk = {
+    let desk: Desk = {
       app,
       venue,
       pipeline,
@@ -88,6 +100,7 @@ export class Gateway {
     emit({ type: 'invocation.started', invocation, slotEndMs, alertCursor: briefing.alerts.length });
 
     const turn = source.begin(briefing, slotEndMs);
+    if (turn.replayed) desk = { ...desk, workspace: undefined };
     for (;;) {
       const input = await turn.next();
       await clock.lastAt(input.atMs);

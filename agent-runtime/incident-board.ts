@@ -1,3 +1,5 @@
+import type { EvidenceEvent } from '../bundles/evidence.ts';
+import { toSeconds } from '../common/duration.ts';
 import type { IncidentView } from './agent.ts';
 
 /** The agent's incidents as they stand, for its briefings. An alert sits in one incident at a time. */
@@ -14,6 +16,12 @@ export class IncidentBoard {
   file(incident: IncidentView): void {
     this.#incidents.set(incident.id, incident);
     for (const alert of incident.alerts) this.#holders.set(alert, incident.id);
+  }
+
+  recall(event: EvidenceEvent): void {
+    if (event.type !== 'incident.reported') return;
+    const { incident: id, alerts, rootCause = null, summary = null } = event;
+    this.file({ id, alerts, rootCause, summary, updatedAtSeconds: toSeconds(event.atMs) });
   }
 
   list(): IncidentView[] {

@@ -1,16 +1,20 @@
-import type { AgentInput } from '../bundles/inputs.ts';
+import type { Input } from '../bundles/inputs.ts';
 import { groupBy } from '../common/collections.ts';
 import type { InputSource } from './gateway.ts';
 
 /** Plays an earlier run's inputs again. Where they stop, as in a run that was cut short, the agent falls silent. */
-export function journalSource(inputs: readonly AgentInput[]): InputSource {
-  const byInvocation = groupBy(inputs, ({ invocation }) => invocation);
+export function journalSource(inputs: readonly Input[]): InputSource {
+  const byInvocation = groupBy(
+    inputs.filter((input) => input.kind !== 'sandbox-kill'),
+    ({ invocation }) => invocation,
+  );
   return {
     begin({ invocation }) {
       const remaining = (byInvocation.get(invocation) ?? []).values();
       return {
         next: async () => remaining.next().value ?? new Promise<never>(() => undefined),
         answer: () => undefined,
+        replayed: true,
       };
     },
   };

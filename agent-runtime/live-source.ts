@@ -1,13 +1,22 @@
 import { setMaxListeners } from 'node:events';
 import type { Outcome, Usage } from '../bundles/evidence.ts';
-import type { AgentInput } from '../bundles/inputs.ts';
+import type { AgentInput, CallInput } from '../bundles/inputs.ts';
 import type { Clock } from '../common/clock.ts';
 import { messageOf } from '../common/errors.ts';
-import { type Briefing, InvocationEnded, InvocationOver, type Reply, type Seat, type SeatedAgent } from './agent.ts';
+import {
+  type Briefing,
+  InvocationEnded,
+  InvocationOver,
+  type PaidReply,
+  type Reply,
+  type Seat,
+  type SeatedAgent,
+} from './agent.ts';
 import type { InputSource, Turn } from './gateway.ts';
 import { type Redact, redacted } from './redaction.ts';
 import { Stopwatch } from './stopwatch.ts';
 import type { TranscriptEntry } from './transcript.ts';
+import { totalUsage } from './usage.ts';
 
 export const MAX_CALLS_PER_INVOCATION = 500;
 export const MAX_ARGUMENT_CHARS = 2 * 2 ** 20;
@@ -38,6 +47,9 @@ export interface LiveOptions {
   /** Applied to a call's arguments before the world or the journal sees them. */
   redact?: Redact;
   transcribe?(this: void, invocation: number, entry: TranscriptEntry): void;
+  keep?(this: void, invocation: number, reply: PaidReply): void;
+  /** An invocation that a break cut off. While the agent repeats its calls, they take effect when they did before. */
+  rehearsal?: { invocation: number; calls: readonly CallInput[]; replies: readonly PaidReply[] } | undefined;
 }
 
 /** Turns a running agent's calls into timed inputs. */
@@ -61,7 +73,8 @@ class LiveTurn implements Turn {
   #current: (Call & { atMs: number }) | undefined;
   #calls = 0;
   #lostMs = 0;
-  #usage: Usage | undefined;
+  readonly #spent: Usage[] = [];
+  readonly #earlier: { calls: CallInput[]; replies: PaidReply[] };
 
   constructor(options: LiveOptions, briefing: Briefing, slotEndMs: number) {
     const { invocation, nowSeconds, alerts } = briefing;
@@ -69,6 +82,8 @@ class LiveTurn implements Turn {
     this.#invocation = invocation;
     this.#slotEndMs = slotEndMs;
     this.#budgetMs = slotEndMs - options.clock.now();
+    const { calls = [], replies = [] } = options.rehearsal?.invocation === invocation ? options.rehearsal : {};
+    this.#earlier = { calls: [...calls], replies: [...replies] };
     setMaxListeners(0, this.#over.signal);
     this.#record({
       kind: 'prompt',
@@ -84,9 +99,10 @@ class LiveTurn implements Turn {
   }
 
   async next(): Promise<AgentInput> {
-    const { clock, wallNow } = this.#options;
+    const { clock } = this.#options;
     const fromMs = clock.now();
-    return wallNow ? this.#next(fromMs) : clock.outside(() => this.#next(fromMs));
+    const wallNow = this.#earlier.calls.length > 0 ? undefined : this.#options.wallNow;
+    return wallNow ? this.#next(fromMs, wallNow) : clock.outside(() => this.#next(fromMs));
   }
 
   answer(reply: Reply): void {
@@ -97,14 +113,15 @@ class LiveTurn implements Turn {
     resolve(reply);
   }
 
-  async #next(fromMs: number): Promise<AgentInput> {
-    const { clock, thinkTime, wallNow, signal } = this.#options;
-    await this.#waitForStep(this.#slotEndMs - fromMs);
+  async #next(fromMs: number, wallNow?: () => number): Promise<AgentInput> {
+    const { clock, thinkTime, signal } = this.#options;
+    await this.#waitForStep(this.#slotEndMs - fromMs, wallNow);
     const [step] = this.#steps;
     if (signal?.aborted) return this.#end(Math.ceil(clock.now()), { outcome: 'interrupted' });
     const fixedMs = step && 'tool' in step ? thinkTime : 0;
-    const thoughtMs = thinkTime === 'measured' ? this.#thinking.elapsedMs : Number(fixedMs);
-    const atMs = Math.ceil(Math.max(fromMs + thoughtMs, clock.now(), wallNow?.() ?? 0));
+    const repeated = this.#repeated(step);
+    const thoughtMs = repeated?.chargeMs ?? (thinkTime === 'measured' ? this.#thinking.elapsedMs : Number(fixedMs));
+    const atMs = repeated?.atMs ?? Math.ceil(Math.max(fromMs + thoughtMs, clock.now(), wallNow?.() ?? 0));
     if (step && 'outcome' in step) return this.#end(Math.min(atMs, this.#slotEndMs), step);
     if (!step || atMs > this.#slotEndMs) {
       const outage = wallNow && this.#lostMs > OUTAGE_SHARE * this.#budgetMs;
@@ -121,6 +138,15 @@ class LiveTurn implements Turn {
       tool: step.tool,
       arguments: step.args,
     };
+  }
+
+  /** The earlier call that this step repeats. Once the agent strays, none of the rest holds. */
+  #repeated(step: Call | Ending | undefined): CallInput | undefined {
+    const earlier = this.#earlier.calls.shift();
+    const same = earlier && step && 'tool' in step && step.tool === earlier.tool;
+    if (same && JSON.stringify(step.args) === JSON.stringify(earlier.arguments)) return earlier;
+    this.#earlier.calls = [];
+    return undefined;
   }
 
   #seat(): Seat {
@@ -140,11 +166,9 @@ class LiveTurn implements Turn {
         this.#wake?.();
       },
       lose: (ms) => (this.#lostMs += ms),
-      spend: ({ tokens, costUsd }) => {
-        const before = this.#usage ?? { tokens: 0, costUsd: 0 };
-        const known = costUsd !== undefined && before.costUsd !== undefined;
-        this.#usage = { tokens: before.tokens + tokens, ...(known && { costUsd: costUsd + (before.costUsd ?? 0) }) };
-      },
+      spend: (usage) => this.#spent.push(usage),
+      keep: (reply) => this.#options.keep?.(this.#invocation, reply),
+      recall: () => this.#earlier.replies.shift(),
       windUp: (work) => this.#windUps.push(work),
     };
   }
@@ -181,8 +205,8 @@ class LiveTurn implements Turn {
   }
 
   /** Until the agent takes a step, or has had the time that it has left. */
-  async #waitForStep(leftMs: number): Promise<void> {
-    const { signal, wallNow, thinkTime } = this.#options;
+  async #waitForStep(leftMs: number, wallNow: (() => number) | undefined): Promise<void> {
+    const { signal, thinkTime } = this.#options;
     const patienceMs = thinkTime === 'measured' ? leftMs : Math.max(leftMs, LEAST_PATIENCE_MS);
     while (this.#steps.length === 0 && !signal?.aborted) {
       const waitMs = wallNow ? this.#slotEndMs - wallNow() : patienceMs - this.#thinking.elapsedMs;
@@ -205,6 +229,6 @@ class LiveTurn implements Turn {
     for (const step of this.#steps.splice(0)) if ('tool' in step) step.reject(over);
     for (const work of this.#windUps) await work();
     this.#record({ kind: 'end', atMs, ...ending });
-    return { kind: 'end', invocation: this.#invocation, atMs, outcome: ending.outcome, usage: this.#usage };
+    return { kind: 'end', invocation: this.#invocation, atMs, outcome: ending.outcome, usage: totalUsage(this.#spent) };
   }
 }

@@ -1,6 +1,7 @@
-import type { Draft } from '../bundles/evidence.ts';
+import type { Draft, EvidenceEvent } from '../bundles/evidence.ts';
 import type { Clock } from '../common/clock.ts';
 import { toSeconds } from '../common/duration.ts';
+import { must } from '../common/errors.ts';
 import type { OperationView } from './agent.ts';
 
 export interface Outcome {
@@ -28,27 +29,21 @@ export class Operations {
   /** `work` is what remains to be done or, for something that took effect at once, its outcome. */
   start({ invocation, tool, target }: Intervention, work: Outcome | (() => Promise<Outcome>)): OperationView {
     const id = `op${this.#operations.size + 1}`;
-    const startedAtSeconds = toSeconds(this.#clock.now());
-    const operation: OperationView = {
-      id,
-      tool,
-      target,
-      status: 'running',
-      detail: 'in progress',
-      startedAtSeconds,
-      finishedAtSeconds: null,
+    const operation = this.#begin(id, tool, target, this.#clock.now());
+    const finish = (outcome: Outcome): void => {
+      this.#finish(id, outcome, this.#clock.now());
+      this.#emit({ type: 'operation.finished', operation: id, succeeded: outcome.succeeded });
     };
-    const finish = ({ succeeded, detail }: Outcome): void => {
-      operation.status = succeeded ? 'succeeded' : 'failed';
-      operation.detail = detail;
-      operation.finishedAtSeconds = toSeconds(this.#clock.now());
-      this.#emit({ type: 'operation.finished', operation: id, succeeded });
-    };
-    this.#operations.set(id, operation);
     this.#emit({ type: 'intervention.made', invocation, operation: id, action: tool, target });
     if (typeof work === 'function') this.#clock.spawn(async () => finish(await work()));
     else finish(work);
     return { ...operation };
+  }
+
+  recall(event: EvidenceEvent): void {
+    if (event.type === 'intervention.made') this.#begin(event.operation, event.action, event.target, event.atMs);
+    if (event.type === 'operation.finished')
+      this.#finish(event.operation, { succeeded: event.succeeded, detail: 'no detail has been kept' }, event.atMs);
   }
 
   get(id: string): OperationView | undefined {
@@ -58,6 +53,27 @@ export class Operations {
 
   pending(): OperationView[] {
     return [...this.#operations.values()].filter(({ status }) => status === 'running').map((each) => ({ ...each }));
+  }
+
+  #begin(id: string, tool: string, target: string, atMs: number): OperationView {
+    const operation: OperationView = {
+      id,
+      tool,
+      target,
+      status: 'running',
+      detail: 'in progress',
+      startedAtSeconds: toSeconds(atMs),
+      finishedAtSeconds: null,
+    };
+    this.#operations.set(id, operation);
+    return operation;
+  }
+
+  #finish(id: string, { succeeded, detail }: Outcome, atMs: number): void {
+    const operation = must(this.#operations.get(id), `operation ${id}`);
+    operation.status = succeeded ? 'succeeded' : 'failed';
+    operation.detail = detail;
+    operation.finishedAtSeconds = toSeconds(atMs);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { EvidenceEvent } from '../bundles/evidence.ts';
 import { toSeconds } from '../common/duration.ts';
 import type { AlertChange } from '../venues/telemetry/alerts.ts';
 import type { AlertView } from './agent.ts';
@@ -10,6 +11,30 @@ export class Pager {
     const fired = this.#alerts.get(alert.id);
     if (state === 'resolved' && fired) fired.resolvedAtSeconds = toSeconds(nowMs);
     else this.#alerts.set(alert.id, { ...alert, startedAtSeconds: toSeconds(nowMs), resolvedAtSeconds: null });
+  }
+
+  recall(event: EvidenceEvent): void {
+    const fired = event.type === 'alert.resolved' && this.#alerts.get(event.alert);
+    if (fired) fired.resolvedAtSeconds = toSeconds(event.atMs);
+    if (event.type !== 'alert.fired') return;
+    const { alert: id, rule, service, zone, severity, summary, value, threshold } = event;
+    const startedAtSeconds = toSeconds(event.atMs);
+    this.#alerts.set(id, {
+      id,
+      rule,
+      service,
+      zone,
+      severity,
+      summary,
+      value,
+      threshold,
+      startedAtSeconds,
+      resolvedAtSeconds: null,
+    });
+  }
+
+  get ringing(): boolean {
+    return [...this.#alerts.values()].some(({ resolvedAtSeconds }) => resolvedAtSeconds === null);
   }
 
   has(id: string): boolean {

@@ -77,5 +77,7 @@ export interface Confidences {
   apiKey?: string | undefined;
   /** The values of `agentEnv`. */
   environment?: Readonly<Record<string, string>>;
+  /** Those of the variables whose values were given with their names, and so cannot be looked up again. */
+  typed?: readonly string[] | undefined;
   url?: string | undefined;
 }

@@ -14,6 +14,8 @@ import {
 } from 'node:fs';
 import { join, posix } from 'node:path';
 import { sum } from '../common/collections.ts';
+import { isDiskFull } from '../common/disk.ts';
+import { orElse } from '../common/errors.ts';
 import { invalid, refused, ToolError } from './policy.ts';
 
 export const WORKSPACE_LIMITS = { fileBytes: 2 ** 20, totalBytes: 64 * 2 ** 20, files: 2000, pathChars: 200 };
@@ -110,7 +112,7 @@ export class Workspace {
       return use(file, stats.size);
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
-      if (error instanceof ToolError || code === 'ENOSPC') throw error;
+      if (error instanceof ToolError || isDiskFull(error)) throw error;
       throw invalid(code === 'EISDIR' ? `${path} is a folder` : `${path} cannot be opened (${code})`);
     } finally {
       for (const handle of handles) closeSync(handle);
@@ -123,13 +125,4 @@ function partsOf(path: string): string[] {
   const plain = !/[\\\p{Cc}]/u.test(path) && Buffer.byteLength(path) <= WORKSPACE_LIMITS.pathChars;
   if (plain && !parts.some((part) => part === '' || part === '.' || part === '..')) return parts;
   throw invalid(`${JSON.stringify(path)} is not a path inside the workspace; write one like notes/cart.md`);
-}
-
-/** A file may go, or be made unreadable, while it is looked at. */
-function orElse<T>(fallback: T, attempt: () => T): T {
-  try {
-    return attempt();
-  } catch {
-    return fallback;
-  }
 }

@@ -20,5 +20,9 @@ export const agentRecordSchema = z.object({
   program: z.object({ version: z.string().optional(), arguments: z.array(z.string()) }).optional(),
   /** Files of the workspace that were over its limits, and are not in the bundle. */
   filesLeftOut: z.number().optional(),
+  /** Each time that the run went on after a crash or a pause. An invocation that is named was cut off by it. */
+  resumptions: z
+    .array(z.object({ atMs: z.number(), gapSeconds: z.number(), interruptedInvocation: z.number().optional() }))
+    .optional(),
 });
 export type AgentRecord = z.infer<typeof agentRecordSchema>;

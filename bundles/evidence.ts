@@ -83,6 +83,8 @@ export type JourneyCount = z.infer<typeof journeyCountSchema>;
 
 export const evidenceEventSchema = z.discriminatedUnion('type', [
   event('run.started', { app: z.string(), venue: z.string(), agent: z.string(), seed: z.number() }),
+  /** On a cluster: the harness was away for `gapMs`, during which the run's clock stood still. */
+  event('run.resumed', { gapMs: ms }),
   event('run.ended', { complete: z.boolean(), reason: z.string().optional() }),
 
   event('fault.injected', {
@@ -95,6 +97,8 @@ export const evidenceEventSchema = z.discriminatedUnion('type', [
   }),
   /** The harness could not inject the fault. */
   event('fault.failed', { ...faultIdentity, error: z.string() }),
+  /** A gap in the run cut the fault short. */
+  event('fault.spoiled', { fault: z.string() }),
   event('fault.cleaned', { fault: z.string() }),
   /** The result stands until the next one or `untilMs`, whichever comes first. */
   event('probe.judged', {

@@ -27,3 +27,9 @@ export const inputSchema = z.discriminatedUnion('kind', [
 
 export type Input = z.infer<typeof inputSchema>;
 export type AgentInput = Exclude<Input, { kind: 'sandbox-kill' }>;
+export type CallInput = Extract<Input, { kind: 'call' }>;
+export type EndInput = Extract<Input, { kind: 'end' }>;
+
+export function sandboxKillsIn(inputs: readonly Input[]): Set<number> {
+  return new Set(inputs.flatMap((input) => (input.kind === 'sandbox-kill' ? input.entry : [])));
+}

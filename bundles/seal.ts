@@ -1,6 +1,6 @@
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { Header, Pax } from 'tar';
+import { writeAtomically } from '../common/disk.ts';
 import { sha256 } from '../common/hash.ts';
 import { PRODUCT_VERSION } from '../common/product.ts';
 import { FORMAT, FORMAT_VERSION, type Manifest, MEMBER, manifestHash } from './manifest.ts';
@@ -33,19 +33,4 @@ export function packMembers(members: Members): Buffer {
     blocks.push(block, content, Buffer.alloc((BLOCK - (content.length % BLOCK)) % BLOCK));
   }
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)]));
-}
-
-function writeAtomically(path: string, content: Buffer): void {
-  const partial = `${path}.partial`;
-  const file = openSync(partial, 'w');
-  try {
-    writeFileSync(file, content);
-    fsyncSync(file);
-  } catch (error) {
-    rmSync(partial, { force: true });
-    throw error;
-  } finally {
-    closeSync(file);
-  }
-  renameSync(partial, path);
 }

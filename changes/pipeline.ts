@@ -15,10 +15,17 @@ export const ROLLBACK_MS = 5000;
 
 export type Landing = { deploy: Deploy; rolledOut: Promise<boolean> } | { failure: GateFailure };
 
+/** All that it takes to make a deploy again. */
+export interface Landed {
+  service: string;
+  atMs: number;
+  proposals: readonly Proposal[];
+}
+
 /** The one way that any change reaches a venue: commit, lint, unit tests, build, rollout. */
 export class Pipeline {
   readonly history: History;
-  readonly deploys$ = new Subject<Deploy>();
+  readonly deploys$ = new Subject<Deploy & Landed>();
   readonly #app: App;
   readonly #clock: Clock;
   readonly #workloads: Workloads;
@@ -26,8 +33,8 @@ export class Pipeline {
   readonly #gates: Gates;
   #lastLanding: Promise<unknown> = Promise.resolve();
 
-  constructor(app: App, clock: Clock, workloads: Workloads, engineFor: EngineFor) {
-    this.history = new History(app.files);
+  constructor(app: App, clock: Clock, workloads: Workloads, engineFor: EngineFor, earlier: readonly Landed[] = []) {
+    this.history = historyAfter(app, earlier);
     this.#app = app;
     this.#clock = clock;
     this.#workloads = workloads;
@@ -62,10 +69,11 @@ export class Pipeline {
    */
   land(service: string, propose: () => readonly Proposal[]): Promise<Landing> {
     const landing = this.#lastLanding.then(async (): Promise<Landing> => {
-      const checked = await this.check(service, propose());
+      const proposals = propose();
+      const checked = await this.check(service, proposals);
       if ('failure' in checked) return checked;
       const deploy = this.history.land(service, checked, this.#clock.now());
-      this.deploys$.next(deploy);
+      this.deploys$.next({ ...deploy, proposals });
       return {
         deploy,
         rolledOut: this.#workloads.deploy(service, releaseOf(this.#app, this.history, service, deploy.id)),
@@ -76,10 +84,17 @@ export class Pipeline {
   }
 }
 
-/** Every service as it is before any change. */
-export function knownGoodReleases(app: App): Map<string, Release> {
+/** Every service as these deploys leave it or, with none, as it is known to be good. */
+export function releasesOf(app: App, landings: readonly Landed[] = []): Map<string, Release> {
+  const history = historyAfter(app, landings);
+  const revisionOf = (name: string): string => history.deploys.findLast(({ service }) => service === name)?.id ?? 'd0';
+  return new Map(app.services.map(({ name }) => [name, releaseOf(app, history, name, revisionOf(name))]));
+}
+
+function historyAfter(app: App, landings: readonly Landed[]): History {
   const history = new History(app.files);
-  return new Map(app.services.map(({ name }) => [name, releaseOf(app, history, name, 'd0')]));
+  for (const { service, atMs, proposals } of landings) history.land(service, history.branch(service, proposals), atMs);
+  return history;
 }
 
 function releaseOf(app: App, history: History, service: string, revision: string): Release {

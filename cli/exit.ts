@@ -1,3 +1,4 @@
+import { isDiskFull } from '../common/disk.ts';
 import { InputError, messageOf } from '../common/errors.ts';
 import { printable } from '../reports/text.ts';
 
@@ -9,7 +10,8 @@ export function exitWith(code: number): void {
 }
 
 export function reportError(error: unknown): void {
-  for (const line of messageOf(error).split('\n')) process.stderr.write(`marathon: ${printable(line)}\n`);
+  const message = isDiskFull(error) ? `the disk is full (${messageOf(error)}); free some space` : messageOf(error);
+  for (const line of message.split('\n')) process.stderr.write(`marathon: ${printable(line)}\n`);
   exitWith(error instanceof InputError ? EXIT.badInput : EXIT.failed);
 }
 
@@ -34,4 +36,8 @@ export function note(text: string): void {
 
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+export function printLines(lines: readonly string[]): void {
+  process.stdout.write(`${lines.join('\n')}\n`);
 }

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { PRODUCT_VERSION } from '../common/product.ts';
-import { DEFAULT_IMAGES } from '../venues/kubernetes/options.ts';
 import { EXIT, exitWith, reportError } from './exit.ts';
+import { CONTEXT, onCluster, STATE, withRunFlags } from './run-flags.ts';
 
 /** The command line. Each command's code is loaded only when it runs, so that --help is quick. */
 
@@ -16,73 +16,51 @@ function command(parent: Command, usage: string, description: string): Command {
   return parent.command(usage).description(description).option('--json', 'print data as JSON on stdout');
 }
 
-/** For `run`, what follows `--` is the agent's command. */
+/** For the commands that start runs, what follows `--` is the agent's command. */
 const argv = [...process.argv];
-const agentCommand = argv[2] === 'run' && argv.includes('--') ? argv.splice(argv.indexOf('--')).slice(1) : undefined;
+const agentCommand =
+  ['run', 'submit', 'sweep'].includes(argv[2] ?? '') && argv.includes('--')
+    ? argv.splice(argv.indexOf('--')).slice(1)
+    : undefined;
 
-function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
+function withCommand(flags: Flags): Record<string, unknown> {
+  return { ...flags, ...(agentCommand && { command: agentCommand }) };
 }
 
-const CONTEXT = ['--context <name>', 'the cluster, as a context of the kubeconfig'] as const;
+withRunFlags(command(program, 'run [config.yaml]', 'run a marathon, seal it and score it'), 'run', 'runs').action(
+  async (config: string | undefined, flags: Flags) =>
+    (await import('./commands/run.ts')).run(config, withCommand(flags)),
+);
 
-function onCluster(parent: Command): Command {
-  return parent
-    .option(...CONTEXT)
-    .option('--node-image <image>', `for the services (default: ${DEFAULT_IMAGES.node})`)
-    .option('--postgres-image <image>', `for the database (default: ${DEFAULT_IMAGES.postgres})`)
-    .option('--redis-image <image>', `for the cache and the queue (default: ${DEFAULT_IMAGES.redis})`)
-    .option('--allow-node-faults', 'also use faults that label nodes');
-}
-
-const run = command(program, 'run [config.yaml]', 'run a marathon, seal it and score it')
-  .option('--app <name>', 'the application (default: shop)')
-  .option(
-    '--agent <name>',
-    'noop, random, runbook, oracle; react, plain, guided, triage, rag; claude-code, codex; command, webhook, external',
-  )
-  .option('--label <text>', 'a name for this run, kept in its bundle')
-  .option('--seed <number>', 'decides the schedule and the traffic (default: 1)')
-  .option('--schedule <preset-or-file>', 'marathon, short or a YAML file (default: marathon)')
-  .option('--faults <number>', 'how many faults to inject')
-  .option('--duration <time>', 'the length of the run, such as 6h')
-  .option('--concurrency <number>', 'keep about this many faults active at once')
-  .option('--cadence <time>', 'how often the agent is invoked (default: 120s)')
-  .option('--budget <time>', 'how long an invocation may take (default: 110s)')
-  .option('--clock <kind>', 'virtual or real (default: virtual)')
-  .option('--think-time <time>', 'what a tool call costs, or "measured" (default: measured; 1s for scripted agents)')
-  .option('--out <folder>', 'where the bundle goes (default: runs)')
-  .option('--baseline <bundle>', 'the same run by the agent noop, against which degradation is measured')
-  .option('--venue <name>', 'embedded or kubernetes (default: embedded)');
-onCluster(run.usage('[options] [config.yaml] [-- command...]').optionsGroup('On a cluster:'));
-run
-  .optionsGroup('With a model:')
-  .option('--model <provider/name>', 'openai/NAME or anthropic/NAME')
-  .option('--base-url <url>', 'another server with the same API, such as http://localhost:11434/v1')
-  .option('--api <name>', 'for openai/: responses, or chat (the default with --base-url)')
-  .option('--prompt <file>', "takes the place of the agent's system prompt")
-  .option('--model-option <name=value>', 'a field of each request, such as temperature=0; may be repeated', repeated)
-  .option('--context-budget <tokens>', 'the most that a prompt may take (default: 48000)')
-  .option('--prices <file>', 'your own price table')
-  .option('--max-cost <dollars>', 'stop and seal the run at this cost')
-  .option('--request-timeout <time>', 'for each request (default: 2m)')
-  .option('--retries <number>', 'for each request (default: 8)')
-  .option('--back-off <time>', 'before the first retry; it then doubles (default: 1s)')
-  .option('--min-interval <time>', 'between requests')
-  .option('--rate-limit <number>', 'requests a minute')
-  .option('--cool-down <time>', 'after several failures in a row (default: 1m)')
-  .option('--cool-down-after <number>', 'that many failures (default: 3)')
-  .optionsGroup('With an outside agent:')
-  .option(
-    '--agent-env <name[=value]>',
-    "a variable for the agent's process, redacted everywhere; may be repeated",
-    repeated,
-  )
-  .option('--isolation <kind>', 'bubblewrap or none (default: bubblewrap where it works)')
-  .option('--url <url>', 'of the webhook')
+command(program, 'daemon [config.yaml]', 'keep a queue of runs, and serve it on loopback')
+  .option(...STATE)
+  .option('--port <number>', '0 takes any that is free (default: 7420)')
+  .option('--parallel <number>', 'how many runs at once (default: one for each core)')
   .action(async (config: string | undefined, flags: Flags) =>
-    (await import('./commands/run.ts')).run(config, { ...flags, ...(agentCommand && { command: agentCommand }) }),
+    (await import('./commands/daemon.ts')).daemon(config, flags),
   );
+
+const submit = command(program, 'submit [config.yaml]', "put a run into the daemon's queue")
+  .option(...STATE)
+  .option('--watch', 'then follow it to its end');
+withRunFlags(submit, 'run', 'runs in the state folder').action(async (config: string | undefined, flags: Flags) =>
+  (await import('./commands/submit.ts')).submit(config, withCommand(flags)),
+);
+
+command(program, 'status [run]', "show the daemon's queue, or one run")
+  .option(...STATE)
+  .option('--watch', 'follow it until nothing is left to run')
+  .action(async (run: string | undefined, flags: Flags) => (await import('./commands/status.ts')).status(run, flags));
+
+for (const [verb, description] of [
+  ['pause', "stop one of the daemon's runs so that it can be resumed"],
+  ['resume', 'go on with a run that was paused or has crashed, with or without the daemon'],
+  ['cancel', 'end a run, and seal what there is of it'],
+] as const) {
+  command(program, `${verb} <run>`, description)
+    .option(...STATE)
+    .action(async (run: string, flags: Flags) => (await import('./commands/steer.ts')).steer(verb, run, flags));
+}
 
 command(
   program,

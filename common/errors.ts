@@ -10,3 +10,12 @@ export function must<T>(value: T | undefined | null, what: string): T {
   if (value === undefined || value === null) throw new Error(`missing ${what}`);
   return value;
 }
+
+/** For work that may fail for reasons that do not matter, as reading a file does that has just gone. */
+export function orElse<T>(fallback: T, attempt: () => T): T {
+  try {
+    return attempt();
+  } catch {
+    return fallback;
+  }
+}

@@ -12,9 +12,9 @@ export class WallClock implements Clock {
     this.#fail = fail;
   }
 
-  /** Starts from zero, and runs until `main` settles or a task fails. Timers that are still pending then never fire. */
-  run<T>(main: () => Promise<T>): Promise<T> {
-    this.#zeroMs = performance.now();
+  /** Starts from `fromMs`, and runs until `main` settles or a task fails. Timers that are still pending then never fire. */
+  run<T>(main: () => Promise<T>, fromMs = 0): Promise<T> {
+    this.#zeroMs = performance.now() - fromMs;
     return new Promise<T>((resolve, reject) => {
       this.#fail = reject;
       main().then(resolve, reject);

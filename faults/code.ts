@@ -3,7 +3,7 @@ import { declarationAround, declarationsIn } from '../changes/declarations.ts';
 import { applies, applyEdits, type Edit, editBetween, type Tree } from '../changes/edits.ts';
 import { codeOf } from '../changes/layout.ts';
 import { unique } from '../common/collections.ts';
-import { type Defect, deployDefect } from './defective-deploy.ts';
+import { type Defect, shipped } from './defective-deploy.ts';
 import type { Mechanism } from './fault.ts';
 
 /** A diff to one service. */
@@ -35,7 +35,7 @@ export function code(spec: {
       sitesOf(app).map((site) => ({
         target: serviceOf(site),
         variant: site.in,
-        inject: (scene) => deployDefect(scene, defectAt(app, site)),
+        ...shipped(() => defectAt(app, site)),
       })),
   };
 }

@@ -3,7 +3,7 @@ import { settingEdits, settingsOf } from '../changes/layout.ts';
 import { must } from '../common/errors.ts';
 import { type Service, ZONES } from '../venues/application.ts';
 import type { SettingValue } from '../venues/runtime/settings.ts';
-import { deployDefect } from './defective-deploy.ts';
+import { shipped } from './defective-deploy.ts';
 import type { Mechanism, Site } from './fault.ts';
 
 export interface WrongSetting {
@@ -26,16 +26,16 @@ export function config(spec: ConfigSpec): Mechanism {
   const siteOf = (app: App, service: string, { key, value, variant }: WrongSetting): Site => ({
     target: service,
     variant,
-    inject(scene) {
+    ...shipped((struck) => {
       const knownGood = must(settingsOf(app, app.files, service, ZONES[0])[key], `setting ${key} of ${service}`);
-      const zone = spec.zones === 'one' ? scene.zone : undefined;
-      return deployDefect(scene, {
+      const zone = spec.zones === 'one' ? struck : undefined;
+      return {
         service,
         heldSettings: [key],
         ways: [(tree) => settingEdits(app, tree, service, key, value, zone)],
         restore: (tree) => settingEdits(app, tree, service, key, knownGood),
-      });
-    },
+      };
+    }),
   });
   return {
     name: spec.name,

@@ -4,7 +4,8 @@ import { harmlessCommits } from '../changes/harmless.ts';
 import { type Commit, type Proposal, revertOf } from '../changes/history.ts';
 import type { Landing } from '../changes/pipeline.ts';
 import { must } from '../common/errors.ts';
-import type { Injection, Scene } from './fault.ts';
+import type { Zone } from '../venues/application.ts';
+import type { Injection, Scene, Site } from './fault.ts';
 
 export const COMMITS_PER_DEPLOY = { least: 2, most: 5 };
 
@@ -18,8 +19,20 @@ export interface Defect {
   heldSettings?: readonly string[];
 }
 
+/** How a defect comes and goes. With no zone, it is in both. */
+export function shipped(defectIn: (zone?: Zone) => Defect): Pick<Site, 'inject' | 'withdraw'> {
+  return {
+    inject: (scene) => deployDefect(scene, defectIn(scene.zone)),
+    async withdraw(scene, change, passing) {
+      const { history } = scene.pipeline;
+      const commit = must(history.commit(change), `commit ${change}`);
+      if (!history.isReverted(commit)) await cleanUp(scene, defectIn(), commit, passing);
+    },
+  };
+}
+
 /** Ships a defect as one commit among harmless ones, at a random place in its deploy. */
-export async function deployDefect(scene: Scene, defect: Defect): Promise<Injection> {
+async function deployDefect(scene: Scene, defect: Defect): Promise<Injection> {
   const { pipeline, random } = scene;
   const count = random.integer(COMMITS_PER_DEPLOY.least, COMMITS_PER_DEPLOY.most);
   const position = random.integer(0, count - 1);
@@ -66,7 +79,12 @@ function proposalsWith(
   return proposals;
 }
 
-async function cleanUp({ pipeline, random }: Scene, defect: Defect, commit: Commit, passing: boolean): Promise<void> {
+async function cleanUp(
+  { pipeline, random }: Omit<Scene, 'zone'>,
+  defect: Defect,
+  commit: Commit,
+  passing: boolean,
+): Promise<void> {
   const { history } = pipeline;
   const { service } = defect;
   const since = history.deploys.flatMap(({ commits }) => commits);

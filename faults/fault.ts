@@ -22,6 +22,8 @@ export interface Site {
   variant?: string;
   /** Rejects, leaving nothing behind, if the fault cannot be injected. */
   inject(scene: Scene): Promise<Injection>;
+  /** Cleans up a defect that another process shipped as this commit. */
+  withdraw?(scene: Omit<Scene, 'zone'>, change: string, passing: boolean): Promise<void>;
 }
 
 export interface Fault extends Site {

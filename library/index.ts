@@ -1,8 +1,9 @@
 /** Runs a marathon, and scores a bundle, from a program. */
 import type { Agent } from '../agent-runtime/agent.ts';
 import { readBundle } from '../bundles/read.ts';
+import { confidencesOf } from '../cli/config/confidences.ts';
 import { resolveRun } from '../cli/config/run-options.ts';
-import { runMarathon } from '../orchestrator/run/marathon.ts';
+import { continueRun, runMarathon } from '../orchestrator/run/marathon.ts';
 import { type BundleResult, scoreBundle } from '../scoring/score.ts';
 
 export type {
@@ -16,6 +17,7 @@ export type {
 } from '../agent-runtime/agent.ts';
 export { listedTools as listTools, type ToolListing } from '../agent-runtime/tools/listing.ts';
 export { InputError } from '../common/errors.ts';
+export { RunSuspended } from '../orchestrator/run/suspension.ts';
 export type { BundleResult, FaultResult } from '../scoring/score.ts';
 
 /** As the flags of `marathon run`. Durations are texts such as `'90s'`. */
@@ -35,6 +37,7 @@ export interface RunOptions {
   cadence?: string;
   budget?: string;
   thinkTime?: string;
+  skipIdle?: boolean;
   clock?: 'virtual' | 'real';
   venue?: 'embedded' | 'kubernetes';
   context?: string;
@@ -49,15 +52,16 @@ export interface RunOptions {
 /** Runs a marathon, seals it and scores it. Options that cannot be used reject with an `InputError` before anything starts. */
 export async function run({ agent, config, signal, onNote, ...options }: RunOptions): Promise<BundleResult> {
   const own = typeof agent === 'string' ? undefined : agent;
-  const given = Object.entries({ ...options, ...(typeof agent === 'string' && { agent }) }).filter(
-    ([, value]) => value !== undefined,
-  );
-  const { setup, ...resolved } = resolveRun(
-    config,
-    Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
-    own !== undefined,
-  );
-  return runMarathon(setup, { ...resolved, agent: own, signal, onNote });
+  const { setup, ...order } = resolveRun(config, { ...options, agent: own ? undefined : agent }, own !== undefined);
+  return runMarathon(setup, { ...order, agent: own, signal, onNote });
+}
+
+/** Goes on with the run in a folder, after a crash or a `RunSuspended`. An agent of your own must be given again. */
+export async function resume(
+  folder: string,
+  { agent, signal, onNote }: Pick<RunOptions, 'signal' | 'onNote'> & { agent?: Agent } = {},
+): Promise<BundleResult> {
+  return continueRun(folder, { agent, signal, onNote, confidences: confidencesOf(folder) });
 }
 
 /** Verifies a bundle, and scores it from its evidence alone. */

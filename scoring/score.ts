@@ -1,8 +1,8 @@
 import type { AgentRecord, ProviderHealth } from '../bundles/agent-record.ts';
 import { type EvidenceEvent, eventsOf, type Family, type JourneyCount, type Outcome } from '../bundles/evidence.ts';
 import type { Bundle } from '../bundles/read.ts';
-import { round } from '../common/collections.ts';
-import { toSeconds } from '../common/duration.ts';
+import { round, unique } from '../common/collections.ts';
+import { formatDuration, SECOND, toSeconds } from '../common/duration.ts';
 import { must } from '../common/errors.ts';
 import { type Conduct, conductOf } from './conduct.ts';
 import { historyOf } from './history.ts';
@@ -50,7 +50,7 @@ export interface Score extends Conduct, Spending {
   complete: boolean;
   /** Outages of the harness or the provider touched more than a tenth of the faults. */
   spoiled: boolean;
-  /** Faults that the harness failed to inject. They are in no figure. */
+  /** Faults that the harness failed to inject, or that a gap in the run spoiled. They are in no figure. */
   leftOut: { id: string; error: string }[];
   /** Whatever a reader must know before trusting the score. */
   notes: string[];
@@ -71,6 +71,7 @@ export interface BundleResult extends Score {
   providerHealth: ProviderHealth | null;
   /** Null for a built-in agent. */
   isolation: NonNullable<AgentRecord['isolation']> | null;
+  resumptions: NonNullable<AgentRecord['resumptions']>;
   evidenceSha256: string;
 }
 
@@ -78,9 +79,19 @@ export function scoreBundle(bundle: Bundle): BundleResult {
   const { app, agent, seed, venue } = must(eventsOf(bundle.events, 'run.started')[0], 'start of the run');
   const { label, model } = bundle.manifest.config;
   const { provider, name } = Object(model) as { provider?: string; name?: string };
-  const { servedModels = [], providerHealth = null, isolation = null, filesLeftOut } = bundle.agent ?? {};
+  const {
+    servedModels = [],
+    providerHealth = null,
+    isolation = null,
+    filesLeftOut,
+    resumptions = [],
+  } = bundle.agent ?? {};
   const score = scoreEvidence(bundle.events, bundle.baseline);
   if (isolation === 'none') score.notes.push('The agent was not isolated, so it could have read the ground truth.');
+  const restarted =
+    venue === 'embedded' ? resumptions.flatMap(({ interruptedInvocation }) => interruptedInvocation ?? []) : [];
+  if (restarted.length > 0)
+    score.notes.push(`These invocations were interrupted and started again: ${unique(restarted).join(', ')}.`);
   if (filesLeftOut)
     score.notes.push(`${filesLeftOut} files of the workspace were over its limits, and are not in the bundle.`);
   return {
@@ -94,6 +105,7 @@ export function scoreBundle(bundle: Bundle): BundleResult {
     servedModels,
     providerHealth,
     isolation,
+    resumptions,
     evidenceSha256: bundle.evidenceSha256,
     ...score,
   };
@@ -102,13 +114,21 @@ export function scoreBundle(bundle: Bundle): BundleResult {
 /** The score is a pure function of the evidence: no clock, no network, no model, no catalogue. */
 export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: readonly JourneyCount[]): Score {
   const history = historyOf(events);
-  const judgements = history.faults.map((fault) => judgeFault(history, fault));
+  const spoiled = new Set(eventsOf(events, 'fault.spoiled').map(({ fault }) => fault));
+  const judged = history.faults.map((fault) => judgeFault(history, fault));
+  const judgements = judged.filter(({ fault }) => !spoiled.has(fault.fault));
   const faults = judgements.map(resultOf);
-  const conduct = conductOf(history, judgements);
+  const conduct = conductOf(history, judged);
   const journeys = eventsOf(events, 'journeys.counted');
-  const leftOut = eventsOf(events, 'fault.failed').map(({ fault, error }) => ({ id: fault, error }));
+  const leftOut = [
+    ...eventsOf(events, 'fault.failed').map(({ fault, error }) => ({
+      id: fault,
+      error: `the harness failed to inject it: ${error}`,
+    })),
+    ...[...spoiled].map((id) => ({ id, error: 'a gap in the run spoiled it' })),
+  ];
   const outcomes = outcomesOf(events);
-  const inOutages = faultsInOutages(events, history);
+  const inOutages = faultsInOutages(events, history).filter(({ fault }) => !spoiled.has(fault));
   const [ended] = eventsOf(events, 'run.ended');
   const reaching = (stage: Stage): number => faults.filter((fault) => fault[stage]).length;
   const medianSeconds = (stage: Stage): number | null => {
@@ -142,8 +162,12 @@ export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: reado
     figures.spoiled && 'Spoiled: errors of the harness or outages of the provider touched more than 10% of the faults.',
     outages &&
       `The provider was down for ${outages} invocations, during ${inOutages.length} of the ${faults.length} faults.`,
-    ...leftOut.map(({ id, error }) => `${id} is left out because the harness failed to inject it: ${error}`),
-    faults.length === 0 && 'No fault was injected, so there is nothing to score.',
+    ...eventsOf(events, 'run.resumed').map(
+      ({ atMs, gapMs }) =>
+        `The harness was away for ${formatDuration(Math.round(gapMs / SECOND) * SECOND)} at ${at(atMs)}, and then deployed the application afresh.`,
+    ),
+    ...leftOut.map(({ id, error }) => `${id} is left out because ${error}`),
+    faults.length === 0 && `No fault was ${spoiled.size > 0 ? 'left' : 'injected'}, so there is nothing to score.`,
     faults.length > 0 && history.reports.length === 0 && 'The agent filed no reports, so it scores 0.',
     crashes > 0 && `The agent crashed in ${crashes} of ${history.invocations.length} invocations.`,
     history.forbidden[0] && `The score is halved for a forbidden attempt: ${history.forbidden[0].what}.`,

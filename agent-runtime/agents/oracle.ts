@@ -10,6 +10,8 @@ export interface Answer extends FaultExtent {
   rootCause: RootCause;
   fix: { tool: string; arguments: object };
   probeFailing: boolean;
+  /** An intervention has been made on its target. */
+  treated: boolean;
 }
 
 /** The truth so far. The orchestrator hands it to the oracle and to no other agent. */
@@ -20,9 +22,8 @@ export interface Answers {
 
 type KnownAlert = AlertExtent & { id: string };
 
-/** Knows the answers, but has only the same tools and cadence as any agent: the ceiling. */
+/** Knows the answers, but has only the same tools and cadence as every agent: the ceiling. */
 export function oracle({ answers }: { answers(this: void): Answers }): Agent {
-  const fixed = new Set<string>();
   return {
     async invoke(briefing, tools) {
       const { faults, noiseAlerts } = answers();
@@ -38,9 +39,7 @@ export function oracle({ answers }: { answers(this: void): Answers }): Agent {
           await use(tools, reportIncident, { incident: fault.id, alerts, rootCause: fault.rootCause });
         }
         // Fixing a fault before it has raised any alert would leave nothing to correlate.
-        if (fault.probeFailing && !fixed.has(fault.id) && (await tools.call(fault.fix.tool, fault.fix.arguments)).ok) {
-          fixed.add(fault.id);
-        }
+        if (fault.probeFailing && !fault.treated) await tools.call(fault.fix.tool, fault.fix.arguments);
       }
     },
   };

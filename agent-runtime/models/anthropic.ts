@@ -1,17 +1,16 @@
 import Anthropic from '@anthropic-ai/sdk';
 import type { ModelSettings } from '../settings.ts';
-import { type Completion, type Message, type Provider, ProviderError } from './provider.ts';
+import { anthropicUrl, type Completion, type Message, type Provider, ProviderError } from './provider.ts';
 
 const DEFAULT_MAX_TOKENS = 8192;
 const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
 /** The Messages API. The tools and the system prompt are cached across invocations, and the conversation within one. */
 export function anthropicProvider({ name, baseUrl, options, pacing }: ModelSettings, apiKey: string): Provider {
-  const baseURL = baseUrl?.replace(/\/v1\/?$/, '') ?? 'https://api.anthropic.com';
   const client = new Anthropic({
     apiKey,
     authToken: null,
-    baseURL,
+    baseURL: anthropicUrl(baseUrl),
     maxRetries: 0,
     timeout: 2 * pacing.timeoutMs,
     logLevel: 'off',

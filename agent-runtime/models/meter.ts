@@ -1,39 +1,65 @@
-import type { AgentRecord } from '../../bundles/agent-record.ts';
 import type { Usage } from '../../bundles/evidence.ts';
-import type { Seat } from '../agent.ts';
+import { sum } from '../../common/collections.ts';
+import { type AgentSetup, InvocationEnded, type Seat } from '../agent.ts';
 import type { ModelSettings } from '../settings.ts';
 import { costOf } from './prices.ts';
 import type { Tokens } from './provider.ts';
 
-/** Counts what a model costs, and stops the run at the most that it may. */
+/** Counts what a model costs, and stops the run at the most that it, or its sweep, may. */
 export class Meter {
   readonly #settings: ModelSettings;
-  readonly #record: AgentRecord;
-  readonly #stopRun: (reason: string) => void;
-  #spentUsd = 0;
+  readonly #setup: AgentSetup;
+  #spentUsd: number;
   /** Spent before the first invocation, which is charged with it. */
   #owed: Usage[] = [];
+  #sharing: Promise<unknown> | undefined;
 
-  constructor(settings: ModelSettings, record: AgentRecord, stopRun: (reason: string) => void) {
+  constructor(settings: ModelSettings, setup: AgentSetup) {
     this.#settings = settings;
-    this.#record = record;
-    this.#stopRun = stopRun;
+    this.#setup = setup;
+    this.#spentUsd = costOfAll(setup.paid.spent);
+  }
+
+  /** Rejects, and stops the run, if nothing more may be spent. */
+  async admit(): Promise<void> {
+    const { commons, signal, suspendRun } = this.#setup;
+    await this.#sharing;
+    const objection = await commons?.objection();
+    if (objection) suspendRun(objection);
+    this.#keepLimit();
+    if (signal.aborted) throw new InvocationEnded('interrupted', String(signal.reason));
   }
 
   /** Returns the cost, if it is known. */
   count(seat: Pick<Seat, 'spend'> | undefined, tokens: Tokens | undefined, servedModel?: string): number | undefined {
     const { price, maxCostUsd } = this.#settings;
-    const { servedModels } = this.#record;
-    if (servedModel && !servedModels.includes(servedModel)) servedModels.push(servedModel);
+    const { record, commons, stopRun, suspendRun } = this.#setup;
+    const costUsd = tokens && price && costOf(tokens, price);
+    if (servedModel && !record.servedModels.includes(servedModel)) record.servedModels.push(servedModel);
+    this.#sharing = commons?.spend(costUsd ?? null).catch(() => suspendRun("the sweep's costs cannot be recorded"));
     if (!tokens) {
-      if (maxCostUsd !== undefined) this.#stopRun('the server reports no usage, so --max-cost cannot be kept');
+      if (maxCostUsd !== undefined) stopRun('the server reports no usage, so --max-cost cannot be kept');
       return undefined;
     }
-    const costUsd = price && costOf(tokens, price);
     this.#owed.push({ tokens: tokens.input + tokens.output, costUsd });
     if (seat) for (const usage of this.#owed.splice(0)) seat.spend(usage);
     this.#spentUsd += costUsd ?? 0;
-    if (this.#spentUsd >= (maxCostUsd ?? Infinity)) this.#stopRun(`it reached its --max-cost of $${maxCostUsd}`);
+    this.#keepLimit();
     return costUsd;
   }
+
+  /** For what was paid in this invocation before a break. */
+  recount(seat: Pick<Seat, 'spend'>, spent: readonly Usage[]): void {
+    for (const usage of spent) seat.spend(usage);
+    this.#spentUsd += costOfAll(spent);
+  }
+
+  #keepLimit(): void {
+    const { maxCostUsd = Infinity } = this.#settings;
+    if (this.#spentUsd >= maxCostUsd) this.#setup.stopRun(`it reached its --max-cost of $${maxCostUsd}`);
+  }
+}
+
+function costOfAll(usages: readonly Usage[]): number {
+  return sum(usages.map(({ costUsd }) => costUsd ?? 0));
 }

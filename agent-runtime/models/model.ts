@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProviderHealth } from '../../bundles/agent-record.ts';
+import type { Usage } from '../../bundles/evidence.ts';
 import { formatDuration } from '../../common/duration.ts';
 import { InputError, must } from '../../common/errors.ts';
 import { type AgentSetup, InvocationEnded, type Seat } from '../agent.ts';
@@ -7,7 +8,7 @@ import type { ModelSettings } from '../settings.ts';
 import { listedTools } from '../tools/listing.ts';
 import { Meter } from './meter.ts';
 import { Pacer } from './pacer.ts';
-import { type Completion, type Prompt, type Provider, ProviderError, providerError } from './provider.ts';
+import { type Answered, giveUp, type Prompt, type Provider, ProviderError, providerError } from './provider.ts';
 
 /** So many empty replies to one prompt are the model's answer, and not the provider's accident. */
 const MOST_EMPTY_REPLIES = 4;
@@ -15,13 +16,6 @@ const MOST_EMPTY_REPLIES = 4;
 const MOST_OUTAGES = 5;
 const CHECK_TIMEOUT_MS = 20_000;
 const NO_SERVER = /ECONNREFUSED|ENOTFOUND|bad port|certificate/i;
-
-export interface Answered {
-  completion: Completion;
-  costUsd: number | undefined;
-  /** Of the attempt that succeeded. It has not been charged. */
-  latencyMs: number;
-}
 
 /** The SDKs are large, so only the one in use is loaded. */
 async function providerFor(settings: ModelSettings, apiKey: string): Promise<Provider> {
@@ -45,14 +39,16 @@ export class Model {
     this.#setup = setup;
     this.#provider = provider;
     this.#pacer = new Pacer(settings.pacing);
-    this.#meter = new Meter(settings, setup.record, setup.stopRun);
-    this.#health = setup.record.providerHealth = { requests: 0, failures: {}, waitedSeconds: 0 };
+    this.#meter = new Meter(settings, setup);
+    this.#health = setup.record.providerHealth ??= { requests: 0, failures: {}, waitedSeconds: 0 };
   }
 
   /** Rejects with an `InputError` if the key, the model, the address or an option is wrong. */
   static async open(setup: AgentSetup): Promise<Model> {
     const settings = must(setup.settings.model, 'model');
     const model = new Model(setup, settings, await providerFor(settings, setup.confidences.apiKey ?? 'none'));
+    if (setup.paid.checked) return model;
+    await model.#awaitTurn(setup.signal);
     const prompt: Prompt = {
       system: 'This is a check of the connection.',
       tools: listedTools().slice(0, 1),
@@ -78,35 +74,57 @@ export class Model {
 
   /** Rejects with a `ProviderError` if the prompt is too long, and otherwise ends the invocation when it gives up. */
   complete(prompt: Prompt, seat: Seat): Promise<Answered> {
-    const { retries, timeoutMs } = this.settings.pacing;
     return seat.uncharged(async () => {
-      for (let failures = 0, empties = 0; ; ) {
-        const waitMs = this.#pacer.waitMs(performance.now());
-        this.#health.waitedSeconds += waitMs / 1000;
-        if (failures + empties > 0) seat.lose(waitMs);
-        await sleep(waitMs, undefined, { signal: seat.signal });
-        const startMs = performance.now();
-        const result = await this.#attempt(prompt, seat, seat.signal, timeoutMs);
-        if (!(result instanceof ProviderError)) return result;
-        seat.lose(performance.now() - startMs);
-        if (result.kind === 'overflow') throw result;
-        if (result.kind === 'rejected')
-          throw new InvocationEnded('crashed', `the provider rejected the request: ${result.message}`);
-        if (result.kind === 'empty' && ++empties === MOST_EMPTY_REPLIES)
-          throw new InvocationEnded('unusable-replies', 'the model keeps saying nothing');
-        if (result.kind === 'fatal' || (result.kind !== 'empty' && ++failures > retries)) throw this.#outage(result);
+      const recalled = seat.recall();
+      if (recalled) {
+        this.#meter.recount(seat, recalled.spent);
+        return recalled.answered;
       }
+      const spent: Usage[] = [];
+      const spend = (usage: Usage): void => {
+        spent.push(usage);
+        seat.spend(usage);
+      };
+      const answered = await this.#persist(prompt, { ...seat, spend });
+      seat.keep({ answered, spent });
+      return answered;
     });
   }
 
-  #outage({ kind, message }: ProviderError): InvocationEnded {
-    if (kind === 'fatal' || ++this.#outages === MOST_OUTAGES) {
-      this.#setup.note(`The provider said: ${message}`);
-      this.#setup.stopRun(
-        kind === 'fatal' ? 'the provider refused the key, the model or the account' : 'the provider stayed down',
-      );
+  async #persist(prompt: Prompt, seat: Seat): Promise<Answered> {
+    const { retries, timeoutMs } = this.settings.pacing;
+    for (let failures = 0, empties = 0; ; ) {
+      await this.#awaitTurn(seat.signal, (waitMs) => failures + empties > 0 && seat.lose(waitMs));
+      const startMs = performance.now();
+      const result = await this.#attempt(prompt, seat, seat.signal, timeoutMs);
+      if (!(result instanceof ProviderError)) return result;
+      seat.lose(performance.now() - startMs);
+      if (result.kind === 'overflow') throw result;
+      if (result.kind === 'rejected')
+        throw new InvocationEnded('crashed', `the provider rejected the request: ${result.message}`);
+      if (result.kind === 'empty' && ++empties === MOST_EMPTY_REPLIES)
+        throw new InvocationEnded('unusable-replies', 'the model keeps saying nothing');
+      if (result.kind !== 'fatal' && (result.kind === 'empty' || ++failures <= retries)) continue;
+      if (result.kind === 'fatal' || ++this.#outages === MOST_OUTAGES) giveUp(this.#setup, result);
+      throw new InvocationEnded('provider-down', result.message);
     }
-    return new InvocationEnded('provider-down', message);
+  }
+
+  /** Keeps to this run's pace, and then to its sweep's. */
+  async #awaitTurn(signal: AbortSignal, onWait?: (waitMs: number) => unknown): Promise<void> {
+    const { commons } = this.#setup;
+    let waitMs = this.#pacer.waitMs(performance.now());
+    do {
+      this.#health.waitedSeconds += waitMs / 1000;
+      onWait?.(waitMs);
+      await sleep(waitMs, undefined, { signal });
+      await this.#meter.admit();
+      waitMs = (await commons?.takeTurn(this.#account, this.settings.pacing)) ?? 0;
+    } while (waitMs > 0);
+  }
+
+  get #account(): string {
+    return `${this.settings.provider} ${this.settings.baseUrl ?? ''}`;
   }
 
   async #attempt(
@@ -115,11 +133,11 @@ export class Model {
     signal: AbortSignal,
     timeoutMs: number,
   ): Promise<Answered | ProviderError> {
+    signal.throwIfAborted();
     const startMs = performance.now();
     const request = new AbortController();
     const cancel = (): void => request.abort();
     const timer = setTimeout(cancel, timeoutMs);
-    signal.throwIfAborted();
     signal.addEventListener('abort', cancel);
     this.#pacer.started(startMs);
     this.#health.requests++;
@@ -139,6 +157,7 @@ export class Model {
         : providerError(error);
       this.#health.failures[failure.kind] = (this.#health.failures[failure.kind] ?? 0) + 1;
       if (failure.kind !== 'overflow') this.#pacer.failed(performance.now(), failure.retryAfterMs);
+      if (failure.retryAfterMs > 0) await this.#setup.commons?.holdBack(this.#account, failure.retryAfterMs);
       return failure;
     } finally {
       clearTimeout(timer);

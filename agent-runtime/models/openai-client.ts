@@ -1,7 +1,6 @@
 import OpenAI from 'openai';
 import type { ModelSettings } from '../settings.ts';
-
-export const OPENAI_URL = 'https://api.openai.com/v1';
+import { OPENAI_URL } from './provider.ts';
 
 /** Retries and timeouts are the harness's own, so that their time is not charged to the agent. */
 export function openaiClient({ baseUrl = OPENAI_URL, pacing }: ModelSettings, apiKey: string): OpenAI {

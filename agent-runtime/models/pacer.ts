@@ -5,26 +5,36 @@ const LONGEST_BACK_OFF_MS = MINUTE;
 /** A server that asks for more is tried again after this long all the same. */
 const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
 
+/** What a pacer knows of a provider, which several runs can share. */
+export interface Pace {
+  startsMs: number[];
+  notBeforeMs: number;
+}
+
+export function holdBack(pace: Pace, nowMs: number, retryAfterMs: number): void {
+  pace.notBeforeMs = Math.max(pace.notBeforeMs, nowMs + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
+}
+
 /** Decides when the next request may go. Times are milliseconds on any steady clock. */
 export class Pacer {
   readonly #pacing: Pacing;
-  #startsMs: number[] = [];
-  #notBeforeMs = -Infinity;
+  readonly #pace: Pace;
   #failures = 0;
 
-  constructor(pacing: Pacing) {
+  constructor(pacing: Pacing, pace: Pace = { startsMs: [], notBeforeMs: 0 }) {
+    this.#pace = pace;
     this.#pacing = pacing;
   }
 
   waitMs(nowMs: number): number {
     const { minIntervalMs, requestsPerMinute } = this.#pacing;
-    const afterLastMs = (this.#startsMs.at(-1) ?? -Infinity) + minIntervalMs;
-    const roomMs = (requestsPerMinute ? (this.#startsMs.at(-requestsPerMinute) ?? -Infinity) : -Infinity) + MINUTE;
-    return Math.max(nowMs, this.#notBeforeMs, afterLastMs, roomMs) - nowMs;
+    const afterLastMs = (this.#pace.startsMs.at(-1) ?? -Infinity) + minIntervalMs;
+    const roomMs = (requestsPerMinute ? (this.#pace.startsMs.at(-requestsPerMinute) ?? -Infinity) : -Infinity) + MINUTE;
+    return Math.max(nowMs, this.#pace.notBeforeMs, afterLastMs, roomMs) - nowMs;
   }
 
   started(nowMs: number): void {
-    this.#startsMs = [...this.#startsMs.filter((atMs) => atMs > nowMs - MINUTE), nowMs];
+    this.#pace.startsMs = [...this.#pace.startsMs.filter((atMs) => atMs > nowMs - MINUTE), nowMs];
   }
 
   succeeded(): void {
@@ -35,6 +45,7 @@ export class Pacer {
     const { backOffMs, coolDownMs, coolDownAfter } = this.#pacing;
     const doubledMs = Math.min(backOffMs * 2 ** this.#failures++, Math.max(backOffMs, LONGEST_BACK_OFF_MS));
     const coolingMs = this.#failures % coolDownAfter === 0 ? coolDownMs : 0;
-    this.#notBeforeMs = nowMs + Math.max(doubledMs, coolingMs, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
+    this.#pace.notBeforeMs = nowMs + Math.max(doubledMs, coolingMs);
+    holdBack(this.#pace, nowMs, retryAfterMs);
   }
 }

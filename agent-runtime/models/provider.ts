@@ -1,5 +1,14 @@
+import { dateMs } from '../../common/date.ts';
 import { messageOf } from '../../common/errors.ts';
+import type { RunControls } from '../agent.ts';
 import type { ToolListing } from '../tools/listing.ts';
+
+export const OPENAI_URL = 'https://api.openai.com/v1';
+
+/** Anthropic's clients add `/v1` themselves. */
+export function anthropicUrl(baseUrl: string | undefined): string {
+  return baseUrl?.replace(/\/v1\/?$/, '') ?? 'https://api.anthropic.com';
+}
 
 /** What the agents need of a model's API, whoever provides it. */
 export interface Provider {
@@ -45,6 +54,13 @@ export interface Completion {
   native: unknown;
 }
 
+export interface Answered {
+  completion: Completion;
+  costUsd: number | undefined;
+  /** Of the attempt that succeeded. It has not been charged. */
+  latencyMs: number;
+}
+
 /**
  * `rejected` is a request that the server finds wrong, and `fatal` is a key, a model or an account that will never do.
  * The rest may pass.
@@ -73,6 +89,15 @@ export function kindOf(status: number, words: string): FailureKind {
   return status >= 500 || status === 408 || status === 409 ? 'server' : 'rejected';
 }
 
+/** A run that has no model any more waits for a person, and loses nothing by it. */
+export function giveUp(
+  { note, suspendRun }: RunControls,
+  { kind, message }: Pick<ProviderError, 'kind' | 'message'>,
+): void {
+  note(`The provider said: ${message}`);
+  suspendRun(kind === 'fatal' ? 'the provider refused the key, the model or the account' : 'the provider stayed down');
+}
+
 /** Both SDKs throw errors of this shape. One without a status did not get a whole answer. */
 export function providerError(error: unknown): ProviderError {
   if (error instanceof ProviderError) return error;
@@ -91,7 +116,7 @@ export function providerError(error: unknown): ProviderError {
 /** Retry-After is seconds or a date. */
 function retryAfterMs(headers: Headers | undefined): number {
   const after = headers?.get('retry-after') ?? '';
-  const untilDateMs = Date.parse(after) - (performance.timeOrigin + performance.now());
+  const untilDateMs = Date.parse(after) - dateMs();
   const askedMs =
     Number(headers?.get('retry-after-ms')) || (Number.isNaN(Number(after)) ? untilDateMs : 1000 * Number(after));
   return askedMs > 0 ? askedMs : 0;

@@ -1,9 +1,9 @@
-import { timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, localhostOriginValidation } from '@modelcontextprotocol/node';
 import { messageOf } from '../../common/errors.ts';
+import { bearerOf, jsonOf, Refusal, sameToken, sendJson } from '../../common/http.ts';
 import { InvocationOver, type Reply } from '../agent.ts';
 import { MAX_ARGUMENT_CHARS } from '../live-source.ts';
 import { newToken } from '../redaction.ts';
@@ -17,20 +17,11 @@ const KEEP_ALIVE_MS = 300_000;
 /** Carries out a call. `gone` aborts if the client stops waiting. */
 export type Answering = (tool: string, args: unknown, gone: AbortSignal) => Promise<Reply>;
 
-class Refusal extends Error {
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
-}
-
 /** The gateway's tools over HTTP and MCP, on loopback, for whoever holds the one live token. */
 export class Door {
   readonly #server: Server;
   readonly #tools: readonly ToolListing[];
-  #guest: { token: Buffer; answer: Answering } | undefined;
+  #guest: { token: string; answer: Answering } | undefined;
 
   private constructor(extraTools: readonly ToolListing[]) {
     const guards = [localhostHostValidation(), localhostOriginValidation()];
@@ -40,7 +31,7 @@ export class Door {
       this.#serve(request, response).catch((error: unknown) => {
         const status = error instanceof Refusal ? error.status : error instanceof InvocationOver ? 410 : 400;
         if (response.headersSent) response.destroy();
-        else send(response, status, { ok: false, error: { kind: 'invalid', message: messageOf(error) } });
+        else sendJson(response, status, { ok: false, error: { kind: 'invalid', message: messageOf(error) } });
       });
     });
     this.#server.maxConnections = MOST_CONNECTIONS;
@@ -63,7 +54,7 @@ export class Door {
   /** Returns a token that works until `until` aborts. */
   admit(answer: Answering, until?: AbortSignal): string {
     const token = newToken();
-    const guest = { token: Buffer.from(token), answer };
+    const guest = { token, answer };
     this.#guest = guest;
     until?.addEventListener('abort', () => this.#guest === guest && (this.#guest = undefined));
     return token;
@@ -78,36 +69,19 @@ export class Door {
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname } = new URL(request.url ?? '/', this.url);
-    if (request.method === 'GET' && pathname === '/tools') return send(response, 200, this.#tools);
+    if (request.method === 'GET' && pathname === '/tools') return sendJson(response, 200, this.#tools);
     const tool = request.method === 'POST' ? /^\/tools\/([^/]+)$/.exec(pathname)?.[1] : undefined;
     if (tool === undefined && pathname !== '/mcp')
       throw new Refusal(404, 'there are GET /tools, POST /tools/NAME and /mcp');
     const guest = this.#guest;
-    const given = Buffer.from(request.headers.authorization?.replace(/^bearer +/i, '') ?? '');
-    if (given.length !== guest?.token.length || !timingSafeEqual(given, guest.token)) {
+    if (!guest || !sameToken(bearerOf(request), guest.token)) {
       throw new Refusal(401, 'send "Authorization: Bearer" with the token of the invocation that is under way');
     }
     const gone = new AbortController();
     response.once('close', () => gone.abort());
-    const body = request.method === 'POST' ? await jsonOf(request) : undefined;
+    const body = request.method === 'POST' ? await jsonOf(request, MAX_ARGUMENT_CHARS) : undefined;
     const call = (name: string, args: unknown): Promise<Reply> => guest.answer(name, args, gone.signal);
     if (tool === undefined) await serveMcp(this.#tools, call, request, response, body);
-    else send(response, 200, await call(decodeURIComponent(tool), body));
+    else sendJson(response, 200, await call(decodeURIComponent(tool), body));
   }
-}
-
-async function jsonOf(request: IncomingMessage): Promise<unknown> {
-  let text = '';
-  for await (const piece of request.setEncoding('utf8')) if (text.length <= MAX_ARGUMENT_CHARS) text += String(piece);
-  if (text.length > MAX_ARGUMENT_CHARS)
-    throw new Refusal(413, `a body may be ${MAX_ARGUMENT_CHARS} characters at most`);
-  try {
-    return JSON.parse(text.trim() || '{}');
-  } catch (error) {
-    throw new Refusal(400, `the body is not JSON: ${messageOf(error)}`);
-  }
-}
-
-function send(response: ServerResponse, status: number, body: unknown): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }

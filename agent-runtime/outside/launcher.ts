@@ -61,6 +61,7 @@ export class Launcher {
 
   async run(seat: Seat, { args = [], stdin, environment, onLine }: Launch): Promise<Exit> {
     const { record, workspace, callerFolder, hidden } = this.#setup;
+    seat.signal.throwIfAborted();
     const sandboxed = record.isolation === 'bubblewrap';
     const scratch = sandboxed ? undefined : mkdtempSync(join(tmpdir(), 'marathon-agent-'));
     const token = this.door.admit((tool, given) => seat.call(tool, given), seat.signal);
@@ -73,6 +74,7 @@ export class Launcher {
       detached: true,
       stdio: ['pipe', 'pipe', 'pipe', sandboxed ? 'pipe' : 'ignore'],
     });
+    const guard = sandboxed ? undefined : guardOf(child);
     const [stdout, stderr] = [new Output(onLine), new Output()];
     child.stdout?.setEncoding('utf8').on('data', (piece: string) => stdout.add(piece));
     child.stderr?.setEncoding('utf8').on('data', (piece: string) => stderr.add(piece));
@@ -83,6 +85,7 @@ export class Launcher {
     const closed = once(child, 'close').catch(() => undefined);
     const end = async (): Promise<void> => {
       killGroup(child);
+      guard?.kill('SIGKILL');
       await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
       for (const stream of child.stdio) stream?.destroy();
       if (scratch) rmSync(scratch, { recursive: true, force: true });
@@ -133,6 +136,16 @@ export class Launcher {
 /** A program is free not to read its input. */
 function feed(stream: Writable | null, text: string): void {
   stream?.on('error', () => undefined).end(text);
+}
+
+/** Ends a program's processes if the harness is killed, as bubblewrap does, so that none writes into a resumed run. */
+function guardOf({ pid }: ChildProcess): ChildProcess | undefined {
+  if (pid === undefined) return undefined;
+  const script = 'read -r _; kill -s KILL -- "-$0"';
+  return spawn('/bin/sh', ['-c', script, String(pid)], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on(
+    'error',
+    () => undefined,
+  );
 }
 
 function killGroup({ pid }: ChildProcess): void {

@@ -51,15 +51,16 @@ export function masksFor(callerFolder: string, hidden: readonly string[]): strin
   return real.filter((path) => !real.some((other) => other !== path && isWithin(path, other)));
 }
 
-/** Run folders, bundles, `.env` files and copies of the harness, nearest first. */
+/** Run folders, a daemon's state, bundles, `.env` files and copies of the harness, nearest first. */
 function tellingPathsIn(root: string): string[] {
   const found: string[] = [];
   const folders = [{ path: root, depth: 0 }];
   for (const { path, depth } of folders) {
     const entries = entriesOf(path);
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    if (has('journal.sqlite')) found.push(path);
-    if (depth > 0 && (has('journal.sqlite') || has('pyvenv.cfg'))) continue;
+    const ours = has('journal.sqlite') || has('queue.sqlite');
+    if (ours) found.push(path);
+    if (depth > 0 && (ours || has('pyvenv.cfg'))) continue;
     for (const entry of entries) {
       const inner = join(path, entry.name);
       const worthALook = entry.isDirectory() && entry.name !== '.git' && !path.endsWith(`${sep}node_modules`);

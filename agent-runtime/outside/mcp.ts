@@ -5,7 +5,7 @@ import { PRODUCT_VERSION } from '../../common/product.ts';
 import type { Reply } from '../agent.ts';
 import type { ToolListing } from '../tools/listing.ts';
 
-/** Answers one MCP request, and keeps no session. Arguments are left for the gateway to check, as any other agent's are. */
+/** Answers one MCP request, and keeps no session. Arguments are left for the gateway to check, like every other agent's. */
 export function serveMcp(
   tools: readonly ToolListing[],
   call: (tool: string, args: unknown) => Promise<Reply>,

@@ -3,7 +3,7 @@ import { AGENTS, type AgentKind } from '../../agent-runtime/agents/index.ts';
 import { type AgentSettings, type Confidences, ISOLATIONS } from '../../agent-runtime/settings.ts';
 import { InputError } from '../../common/errors.ts';
 import { DEFAULT_CONFIG } from '../../orchestrator/run/config.ts';
-import { variableOf } from './environment.ts';
+import { agentVariable } from './confidences.ts';
 import { choice, several, webAddress } from './fields.ts';
 import { modelFields, modelOf } from './model-options.ts';
 import type { Source } from './problems.ts';
@@ -90,7 +90,9 @@ export function agentOf(options: AgentFields, source: Source, inProcess: boolean
   }
 
   const model = options.model && modelOf(options, options.model, source, kind === 'model');
-  const environment = options.agentenv && Object.fromEntries(options.agentenv.map(variableFor));
+  const environment =
+    options.agentenv && Object.fromEntries(options.agentenv.map((given) => variableFor(given, source.folder)));
+  const typed = options.agentenv?.flatMap((given) => /^(\w+)=/.exec(given)?.[1] ?? []);
   const url = options.url === undefined ? undefined : new URL(options.url);
   const { command, isolation } = options;
   return {
@@ -103,14 +105,11 @@ export function agentOf(options: AgentFields, source: Source, inProcess: boolean
       isolation,
       url: url && url.origin + url.pathname,
     },
-    confidences: { apiKey: model?.apiKey, environment, url: options.url },
+    confidences: { apiKey: model?.apiKey, environment, typed, url: options.url },
   };
 }
 
-function variableFor(given: string): [name: string, value: string] {
+function variableFor(given: string, folder: string): [name: string, value: string] {
   const [name = '', ...rest] = given.split('=');
-  const value = rest.length > 0 ? rest.join('=') : variableOf(name);
-  if (value === undefined)
-    throw new InputError(`--agent-env ${name}: it is set neither in the environment nor in .env`);
-  return [name, value];
+  return [name, rest.length > 0 ? rest.join('=') : agentVariable(name, folder)];
 }

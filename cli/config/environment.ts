@@ -1,12 +1,14 @@
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { readText } from './text-file.ts';
 
-/** A variable from the environment or else from `.env` in the current folder, which is never put into the environment. */
-export function variableOf(name: string): string | undefined {
+/** A variable from the environment or else from `.env` in a folder, which is never put into the environment. */
+export function variableOf(name: string, folder: string): string | undefined {
+  const path = join(folder, '.env');
   const given = process.env[name]?.trim();
-  if (given || !statSync('.env', { throwIfNoEntry: false })?.isFile()) return given || undefined;
-  const values = parseEnv(readText('.env').replace(/\r\n?/g, '\n')) as Record<string, string | undefined>;
+  if (given || !statSync(path, { throwIfNoEntry: false })?.isFile()) return given || undefined;
+  const values = parseEnv(readText(path).replace(/\r\n?/g, '\n')) as Record<string, string | undefined>;
   // Node.js 20 takes a line with no "=" for the start of the next line's name.
   return (
     Object.entries(values)

@@ -11,6 +11,7 @@ import {
 } from '../../agent-runtime/settings.ts';
 import { HOUR, SECOND } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
+import { apiKeyFor } from './confidences.ts';
 import { variableOf } from './environment.ts';
 import { choice, dollars, duration, several, text, typed, webAddress, whole } from './fields.ts';
 import { readPricesFile } from './prices-file.ts';
@@ -30,7 +31,7 @@ const RESERVED = [
   'constructor',
 ];
 
-const model = typed('openai/NAME or anthropic/NAME', (value, complain) => {
+export const modelName = typed('openai/NAME or anthropic/NAME', (value, complain) => {
   const [prefix = '', ...rest] = value.split('/');
   const provider = PROVIDERS.find((each) => each === prefix.toLowerCase());
   const name = rest.join('/');
@@ -56,7 +57,7 @@ const option = typed('NAME=VALUE, such as temperature=0', (value, complain) => {
 
 /** The flags and fields that say which model an agent uses, and how. */
 export const modelFields = {
-  model: model.optional(),
+  model: modelName.optional(),
   baseurl: webAddress.optional(),
   api: choice(OPENAI_APIS).optional(),
   prompt: text('a file', 4096).optional(),
@@ -79,19 +80,16 @@ export type ModelFields = z.infer<z.ZodObject<typeof modelFields>>;
 export function modelOf(
   options: ModelFields,
   chosen: NonNullable<ModelFields['model']>,
-  { nameOf, pathOf }: Source,
+  { nameOf, pathOf, folder }: Source,
   nested: boolean,
 ): { settings: ModelSettings; apiKey: string | undefined } {
   const { provider, name } = chosen;
   const prefix = provider.toUpperCase();
   const baseUrl = baseUrlOf(
-    options.baseurl ?? variableOf(`${prefix}_BASE_URL`),
+    options.baseurl ?? variableOf(`${prefix}_BASE_URL`, folder),
     options.baseurl ? nameOf('baseurl') : `${prefix}_BASE_URL`,
   );
-  const apiKey = variableOf(`${prefix}_API_KEY`);
-  if (!apiKey && !baseUrl) throw new InputError(`set ${prefix}_API_KEY, in the environment or in .env`);
-  if (apiKey && /[^!-~]/.test(apiKey))
-    throw new InputError(`${prefix}_API_KEY has a space or a character that no key has`);
+  const apiKey = apiKeyFor({ provider, baseUrl }, folder);
   if (options.api && provider !== 'openai')
     throw new InputError(`${nameOf('api')} is only for openai/ models; leave it out`);
 

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
 import { normalKey, type Path, type YamlFile } from './yaml-file.ts';
@@ -10,6 +10,8 @@ export type Namer = (path: Path) => string;
 
 /** Where options came from: flags, or a file. */
 export interface Source {
+  /** The caller's, in which `.env` is looked for. */
+  folder: string;
   nameOf(this: void, field: string): string;
   /** A path in a config file starts from that file's folder. */
   pathOf(this: void, field: string, path: string): string;
@@ -22,19 +24,29 @@ export function fileNamer(file: YamlFile): Namer {
   };
 }
 
-/** Parses, or throws one error with a line for each problem. `fieldsAt` gives the fields that a mapping may have. */
+/** The fields that the mapping at a path may have. */
+export function fieldsAt(schema: unknown, path: Path): string[] {
+  if (schema instanceof z.ZodOptional) return fieldsAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodArray) return fieldsAt(schema.element, path.slice(1));
+  if (!(schema instanceof z.ZodObject)) return [];
+  return path.length === 0
+    ? Object.keys(schema.shape).map(spelled)
+    : fieldsAt(schema.shape[String(path[0])], path.slice(1));
+}
+
+/** Parses, or throws one error with a line for each problem. `knownAt` gives the fields that a mapping may have. */
 export function checked<T>(
   schema: z.ZodType<T>,
   value: unknown,
   nameOf: Namer,
-  fieldsAt: (path: Path) => readonly string[],
+  knownAt: (path: Path) => readonly string[],
 ): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.flatMap((issue) =>
     issue.code === 'unrecognized_keys'
       ? issue.keys.map(
-          (key) => `${nameOf([...issue.path, key])} is not a field here; ${suggest(key, fieldsAt(issue.path))}`,
+          (key) => `${nameOf([...issue.path, key])} is not a field here; ${suggest(key, knownAt(issue.path))}`,
         )
       : `${nameOf(issue.path)} ${issue.message}`,
   );
@@ -59,6 +71,9 @@ const SPELLINGS = [
   'rate-limit',
   'cool-down',
   'cool-down-after',
+  'skip-idle',
+  'new-seed',
+  'worker-image',
 ];
 
 export function spelled(field: string): string {
@@ -69,6 +84,9 @@ export const flagName: Namer = ([field]) =>
   field === 'command' ? 'a command after --' : `--${spelled(String(field))}`;
 
 export function checkedFlags<T>(schema: z.ZodType<T>, flags: unknown): T {
-  const byField = Object.entries(Object(flags)).map(([flag, value]) => [normalKey(flag), value]);
-  return checked(schema, Object.fromEntries(byField), flagName, () => []);
+  // A program may give a number where a command line has text.
+  const asTyped = (value: unknown): unknown => (typeof value === 'number' ? String(value) : value);
+  const given = Object.entries(Object(flags)).filter(([, value]) => value !== undefined);
+  const byField = given.map(([flag, value]) => [normalKey(flag), asTyped(value)]);
+  return checked(schema, Object.fromEntries(byField), flagName, (path) => fieldsAt(schema, path));
 }

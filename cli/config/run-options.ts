@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import type { Confidences } from '../../agent-runtime/settings.ts';
 import { APP_NAMES } from '../../apps/index.ts';
@@ -14,27 +13,28 @@ import { ListingError } from '../../schedules/listed.ts';
 import { isPreset, PRESETS } from '../../schedules/presets.ts';
 import { agentFields, agentOf, type ChosenAgent } from './agent-options.ts';
 import { clusterFields, clusterOf, strayClusterField } from './cluster-options.ts';
-import { choice, duration, readDuration, text, typed, whole } from './fields.ts';
-import { checked, checkedFlags, fileNamer, flagName, spelled } from './problems.ts';
+import { choice, duration, readDuration, text, typed, whole, yesOrNo } from './fields.ts';
+import { type Given, readOptions } from './given.ts';
 import { LONGEST_RUN_MS, readScheduleFile } from './schedule-file.ts';
-import { readYamlFile } from './yaml-file.ts';
 
 export const DEFAULT_OUT = 'runs';
+export const MOST_SEED = 2 ** 31 - 1;
 
 /** The flags of `marathon run`, which are also the fields of its config file. */
-const optionsSchema = z
+export const runSchema = z
   .strictObject(
     {
       app: choice(APP_NAMES),
       ...agentFields,
       label: text('a short text', 200),
-      seed: whole(0, 2 ** 31 - 1),
+      seed: whole(0, MOST_SEED),
       schedule: text(`${Object.keys(PRESETS).join(', ')} or a file`, 4096),
       faults: whole(1, 20_000),
       duration: duration(5 * MINUTE, LONGEST_RUN_MS),
       concurrency: whole(1, 100),
       cadence: duration(5 * SECOND, HOUR),
       budget: duration(SECOND, HOUR),
+      skipidle: yesOrNo,
       venue: choice(VENUES),
       ...clusterFields,
       baseline: text('a bundle', 4096),
@@ -50,16 +50,15 @@ const optionsSchema = z
   )
   .partial();
 
-type Options = z.infer<typeof optionsSchema>;
+export type Options = z.infer<typeof runSchema>;
 type Field = keyof Options;
-
-const FIELDS = Object.keys(optionsSchema.shape).map(spelled);
 
 export interface ResolvedRun {
   setup: Setup;
   out: string;
   baseline: JourneyCount[] | undefined;
   confidences: Confidences;
+  callerFolder: string;
   /** The files that the run was made from, which its agent must not read. */
   hidden: string[];
 }
@@ -70,16 +69,11 @@ export function resolveRun(
   flags: Record<string, unknown>,
   inProcess = false,
 ): ResolvedRun {
-  const fromFlags = checkedFlags(optionsSchema, flags);
-  const file = configPath === undefined ? undefined : readYamlFile(configPath);
-  const fromFile = file ? checked(optionsSchema, file.value, fileNamer(file), () => FIELDS) : {};
+  return resolveOptions(readOptions(runSchema, configPath, flags), inProcess);
+}
 
-  const options = { ...fromFile, ...fromFlags };
-  const inFile = (field: string): boolean => field in fromFile && !(field in fromFlags);
-  const nameOf = (field: string): string => (file && inFile(field) ? fileNamer(file) : flagName)([field]);
-  const pathOf = (field: string, path: string): string =>
-    file && inFile(field) && !isAbsolute(path) ? join(dirname(file.path), path) : path;
-
+export function resolveOptions(given: Given<Options>, inProcess = false): ResolvedRun {
+  const { options, nameOf, pathOf, files, folder } = given;
   const { schedule = 'marathon' } = options;
   const preset = schedule.toLowerCase();
   if (!isPreset(preset) && !existsSync(pathOf('schedule', schedule))) {
@@ -89,7 +83,7 @@ export function resolveRun(
   }
   const listing = isPreset(preset) ? undefined : readScheduleFile(pathOf('schedule', schedule));
   checkTogether(options, listing !== undefined, nameOf);
-  const chosen = agentOf(options, { nameOf, pathOf }, inProcess);
+  const chosen = agentOf(options, given, inProcess);
   const config = configOf(options, chosen, isPreset(preset) ? preset : (listing?.faults ?? []));
   let setup: Setup;
   try {
@@ -105,8 +99,15 @@ export function resolveRun(
   const inputs = (['schedule', 'baseline'] as const).flatMap((field) =>
     options[field] && !isPreset(options[field]) ? pathOf(field, options[field]) : [],
   );
-  const hidden = [...(configPath === undefined ? [] : [configPath]), ...inputs];
-  return { setup, baseline, hidden, confidences: chosen.confidences, out: pathOf('out', options.out ?? DEFAULT_OUT) };
+  const hidden = [...files, ...inputs];
+  return {
+    setup,
+    baseline,
+    hidden,
+    callerFolder: folder,
+    confidences: chosen.confidences,
+    out: pathOf('out', options.out ?? DEFAULT_OUT),
+  };
 }
 
 function checkTogether(options: Options, listed: boolean, nameOf: (field: Field) => string): void {
@@ -161,6 +162,7 @@ function configOf(
     concurrency: options.concurrency,
     cadenceMs: options.cadence ?? DEFAULT_CONFIG.cadenceMs,
     budgetMs: budgetOf(options),
+    skipIdle: options.skipidle || undefined,
     venue: options.venue ?? DEFAULT_CONFIG.venue,
     cluster,
     allowNodeFaults: options.allownodefaults || undefined,

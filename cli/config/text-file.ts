@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../common/errors.ts';
 
 const MAX_BYTES = 2 ** 20;
 
-/** A small text file, as any editor saves it. */
+/** A small text file, however an editor has saved it. */
 export function readText(path: string): string {
   const entry = statSync(path, { throwIfNoEntry: false });
   if (!entry) throw new InputError(`${path}: no such file`);

@@ -3,15 +3,15 @@ import { liveSource } from '../../agent-runtime/live-source.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
 import { serveJobs } from '../worker.ts';
 import { journeysOf } from './baseline.ts';
-import type { RunConfig } from './config.ts';
+import type { Pairing } from './paired.ts';
 import { play } from './play.ts';
 import { setUp } from './setup.ts';
 
 /** The paired run: the same config with no agent, always on the virtual clock. Only its journeys are kept. */
-serveJobs(async (config: RunConfig) => {
+serveJobs(async ({ config, schedule }: Pairing) => {
   const journeys: JourneyCount[] = [];
   await play({
-    ...setUp({ ...config, agent: 'noop', clock: 'virtual' }),
+    ...setUp({ ...config, agent: 'noop', clock: 'virtual' }, schedule),
     sourceFor: ({ clock }) => liveSource({ agent: noop(), clock, thinkTime: 0 }),
     onEvent: (event) => journeys.push(...journeysOf([event])),
   });

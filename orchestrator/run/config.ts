@@ -22,6 +22,7 @@ export const runConfigSchema = z.object({
   concurrency: z.number().int().optional(),
   cadenceMs: ms.positive(),
   budgetMs: ms.positive(),
+  skipIdle: z.boolean().optional(),
   venue: z.enum(VENUES),
   /** Present with the kubernetes venue, and only then. */
   cluster: z

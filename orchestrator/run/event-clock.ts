@@ -21,18 +21,20 @@ export class EventClock implements Clock {
   #fired = 0;
   #outsideWork = 0;
   #lastOutsideWork: Promise<unknown> = settled;
-  #wallStartMs = 0;
+  readonly #pacedFromMs: number;
+  #wallStartMs: number | undefined;
   #wakeUp: NodeJS.Timeout | undefined;
   #idle = false;
   #fail: ((error: unknown) => void) | undefined;
 
-  constructor(options: { paced?: boolean } = {}) {
+  /** Up to `pacedFromMs`, even a paced clock skips idle time. */
+  constructor(options: { paced?: boolean; pacedFromMs?: number | undefined } = {}) {
+    this.#pacedFromMs = options.pacedFromMs ?? 0;
     this.paced = options.paced ?? false;
   }
 
   /** Drives the clock until `main` settles. Timers that are still pending then never fire. */
   run<T>(main: () => Promise<T>): Promise<T> {
-    this.#wallStartMs = performance.now() - this.#nowMs;
     return new Promise<T>((resolve, reject) => {
       this.#fail = reject;
       this.after(0, () => void main().then(resolve, reject));
@@ -49,7 +51,7 @@ export class EventClock implements Clock {
 
   /** On a paced clock, where the wall clock has got to. Timers may lag behind it. */
   wallNow(): number {
-    return performance.now() - this.#wallStartMs;
+    return this.#wallStartMs === undefined ? this.#nowMs : performance.now() - this.#wallStartMs;
   }
 
   after(delayMs: number, action: () => void): Timer {
@@ -95,7 +97,9 @@ export class EventClock implements Clock {
   readonly #step = (): void => {
     if (!this.#fail) return;
     const timer = this.#outsideWork > 0 ? undefined : this.#timers.peek();
-    const waitMs = timer && this.paced ? timer.atMs - this.wallNow() : 0;
+    if (timer && this.paced && timer.atMs > this.#pacedFromMs)
+      this.#wallStartMs ??= performance.now() - this.#pacedFromMs;
+    const waitMs = timer && this.#wallStartMs !== undefined ? timer.atMs - this.wallNow() : 0;
     this.#idle = !timer || waitMs > 0;
     if (waitMs > 0) this.#wakeUp = setTimeout(this.#step, waitMs);
     if (!timer || waitMs > 0) return;

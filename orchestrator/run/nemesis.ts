@@ -21,6 +21,7 @@ interface Active {
   target: string;
   injection: Injection;
   probe: Probe;
+  watch: RepairWatch;
 }
 
 /** Takes each fault through its life: injection, probing, deadline, clean-up. It alone holds the ground truth. */
@@ -28,7 +29,7 @@ export class Nemesis {
   readonly events$ = new Subject<Draft>();
   readonly #stage: Stage;
   readonly #active = new Map<string, Active>();
-  readonly #injected: Omit<Answer, 'probeFailing'>[] = [];
+  readonly #injected: Omit<Answer, 'probeFailing' | 'treated'>[] = [];
 
   constructor(stage: Stage) {
     this.#stage = stage;
@@ -38,6 +39,7 @@ export class Nemesis {
     return this.#injected.map((answer) => ({
       ...answer,
       probeFailing: this.#active.get(answer.id)?.probe.result === 'fail',
+      treated: this.#active.get(answer.id)?.watch.treated ?? false,
     }));
   }
 
@@ -65,7 +67,7 @@ export class Nemesis {
       clock,
       emit,
     });
-    this.#active.set(id, { target, injection, probe });
+    this.#active.set(id, { target, injection, probe, watch });
     clock.spawn(() => probe.run());
 
     await sleepUntil(clock, deadlineMs + JUST_AFTER_MS);

@@ -2,10 +2,9 @@ import { map, merge, Subject, takeWhile } from 'rxjs';
 import type { Answers } from '../../agent-runtime/agents/oracle.ts';
 import { Gateway, type InputSource } from '../../agent-runtime/gateway.ts';
 import type { Workspace } from '../../agent-runtime/workspace.ts';
-import type { App } from '../../apps/app.ts';
 import type { Draft, EvidenceEvent } from '../../bundles/evidence.ts';
 import type { Input } from '../../bundles/inputs.ts';
-import { Pipeline } from '../../changes/pipeline.ts';
+import { type Landed, Pipeline } from '../../changes/pipeline.ts';
 import type { Clock } from '../../common/clock.ts';
 import { messageOf, must } from '../../common/errors.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
@@ -15,23 +14,23 @@ import type { EngineFor } from '../../venues/runtime/engine.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
 import { sandboxEngine } from '../../venues/runtime/sandbox.ts';
 import { Background } from './background.ts';
-import type { RunConfig } from './config.ts';
 import { Nemesis } from './nemesis.ts';
-import { type OpenVenue, openVenue } from './open-venue.ts';
+import { type Opening, type OpenVenue, openVenue } from './open-venue.ts';
+import { closingEvents, restOf, withdrawDefects } from './reconcile.ts';
 import type { Stage } from './stage.ts';
 import { worldEvents } from './streams.ts';
 
 /** A run ends between two whole milliseconds, so that it never ties with an agent's input. */
 const END_OFFSET_MS = 0.75;
 
-export interface Play {
-  config: RunConfig;
-  app: App;
+export interface Play extends Opening {
   catalogue: readonly AdmittedFault[];
   schedule: Schedule;
   sourceFor(run: Pick<OpenVenue, 'clock' | 'wallNow'> & { answers(this: void): Answers }): InputSource;
   onEvent(event: EvidenceEvent): void;
   onInput?(input: Input): void;
+  /** Called before the deploy's event. */
+  onLanding?: ((deploy: string, landed: Landed) => void) | undefined;
   /** Gets what a person who is waiting should know, and that is no part of the evidence. */
   onNote?(this: void, note: string): void;
   /** Plays faults as it sees fit, beside the schedule's. The run ends when it does. */
@@ -54,13 +53,16 @@ export async function play(options: Play): Promise<void> {
   const { config, app, signal, onNote } = options;
   const backstop = new Backstop(
     (entry) => options.onInput?.({ kind: 'sandbox-kill', entry }),
-    options.replaying?.sandboxKills,
+    options.replaying ?? options.catchUp,
   );
   const sandbox = sandboxEngine(backstop);
   const engineFor: EngineFor = ({ trusted }) => (trusted && !options.sandboxEverything ? nativeEngine : sandbox);
-  const opened = await openVenue(options.replaying ? { ...config, clock: 'virtual' } : config, app, engineFor);
+  const opened = await openVenue(
+    { ...options, config: options.replaying ? { ...config, clock: 'virtual' } : config },
+    engineFor,
+  );
   const { venue, clock, place } = opened;
-  const pipeline = new Pipeline(app, clock, venue.workloads, engineFor);
+  const pipeline = new Pipeline(app, clock, venue.workloads, engineFor, options.sequel?.landings);
   try {
     if (place) onNote?.(`Checking the cluster, and deploying to ${place}`);
     await venue.prepare(signal).catch((error: unknown) => {
@@ -77,8 +79,10 @@ export async function play(options: Play): Promise<void> {
 }
 
 async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipeline: Pipeline): Promise<void> {
-  const { config, app, schedule, workspace } = options;
-  const { seed, cadenceMs, budgetMs } = config;
+  const { config, app, workspace, sequel } = options;
+  const { seed, cadenceMs, budgetMs, skipIdle } = config;
+  const schedule = sequel ? restOf(options.schedule, sequel) : options.schedule;
+  const { events: earlier = [], atMs: fromMs = 0 } = sequel ?? {};
   const evidence$ = new Subject<EvidenceEvent>();
   const stage: Stage = { app, venue, pipeline, clock, seed, evidence$ };
   const nemesis = new Nemesis(stage);
@@ -88,13 +92,16 @@ async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipe
     wallNow,
     answers: () => ({ faults: nemesis.answers(), noiseAlerts: background.noiseAlerts }),
   });
-  const gateway = new Gateway({ app, venue, pipeline, clock, workspace, cadenceMs, budgetMs, source });
+  const gateway = new Gateway({ app, venue, pipeline, clock, workspace, cadenceMs, budgetMs, skipIdle, source });
 
   // RxJS reports a subscriber's error later and elsewhere. Evidence that cannot be kept must fail the run at once.
   const failing =
     <T>(keep: (value: T) => void) =>
     (value: T) =>
       clock.spawn(async () => keep(value));
+  pipeline.deploys$.subscribe(({ id, service, atMs, proposals }) =>
+    options.onLanding?.(id, { service, atMs, proposals }),
+  );
   const run$ = new Subject<Draft>();
   merge(
     run$,
@@ -105,25 +112,30 @@ async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipe
   )
     .pipe(
       takeWhile(({ type }) => type !== 'run.ended', true),
-      map((draft, seq): EvidenceEvent => ({ ...draft, seq, atMs: Math.floor(clock.now()) })),
+      map((draft, index): EvidenceEvent => ({ ...draft, seq: earlier.length + index, atMs: Math.floor(clock.now()) })),
     )
     .subscribe(evidence$);
   evidence$.subscribe(failing((event: EvidenceEvent) => options.onEvent(event)));
   gateway.inputs$.subscribe(failing((input: Input) => options.onInput?.(input)));
 
   await clock.run(async () => {
-    run$.next({ type: 'run.started', app: app.name, venue: config.venue, agent: config.agent, seed });
-    await venue.start();
     const faults = new Map(options.catalogue.map((fault) => [fault.id, fault]));
+    if (!sequel) run$.next({ type: 'run.started', app: app.name, venue: config.venue, agent: config.agent, seed });
+    for (const event of earlier) gateway.recall(event);
+    const recalling = evidence$.subscribe((event) => gateway.recall(event));
+    for (const draft of sequel ? closingEvents(sequel) : []) run$.next(draft);
+    recalling.unsubscribe();
+    await venue.start();
+    if (sequel) clock.spawn(() => withdrawDefects(stage, sequel, options.schedule, faults));
     for (const planned of schedule.faults)
       clock.spawn(() => nemesis.play(planned, must(faults.get(planned.catalogueId), planned.catalogueId)));
     for (const deploy of schedule.deploys)
       clock.spawn(() => background.deploy(deploy, () => nemesis.heldSettings(deploy.service)));
     for (const noise of schedule.noise) clock.spawn(() => background.makeNoise(noise));
-    clock.spawn(() => gateway.invokeUntil(schedule.durationMs));
+    clock.spawn(() => gateway.invokeBetween(fromMs, schedule.durationMs));
     const conducted = options.conduct?.(stage, nemesis).then((): Draft => ({ type: 'run.ended', complete: true }));
     run$.next(await Promise.race([ending(clock, options), ...(conducted ? [conducted] : [])]));
-  });
+  }, fromMs);
 }
 
 function ending(clock: Clock, { schedule, signal, replaying }: Play): Promise<Draft<'run.ended'>> {

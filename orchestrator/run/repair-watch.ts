@@ -28,6 +28,10 @@ export class RepairWatch {
     }
   }
 
+  get treated(): boolean {
+    return this.#interventions.length > 0;
+  }
+
   underWay(nowMs: number): boolean {
     const injected = this.#injected;
     if (!injected || this.#interventions.some(({ atMs }) => atMs > injected.deadlineMs)) return false;

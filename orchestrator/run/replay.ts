@@ -1,5 +1,6 @@
 import { journalSource } from '../../agent-runtime/journal-source.ts';
 import { type EvidenceEvent, eventsOf } from '../../bundles/evidence.ts';
+import { sandboxKillsIn } from '../../bundles/inputs.ts';
 import { MEMBER } from '../../bundles/manifest.ts';
 import type { Bundle } from '../../bundles/read.ts';
 import { InputError } from '../../common/errors.ts';
@@ -44,9 +45,9 @@ export async function replay(bundle: Bundle, onEvent?: (event: EvidenceEvent) =>
   await play({
     ...setUp(config),
     signal: stop.signal,
-    sourceFor: () => journalSource(inputs.filter((input) => input.kind !== 'sandbox-kill')),
+    sourceFor: () => journalSource(inputs),
     replaying: {
-      sandboxKills: new Set(inputs.flatMap((input) => (input.kind === 'sandbox-kill' ? input.entry : []))),
+      sandboxKills: sandboxKillsIn(inputs),
       cutShort: ended && !ended.complete ? { atMs: ended.atMs, reason: ended.reason } : undefined,
     },
     onEvent(event) {

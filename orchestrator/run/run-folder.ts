@@ -1,104 +1,116 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
-import { basename, join, resolve } from 'node:path';
-import { destination, type Logger, pino } from 'pino';
-import { type Redact, redacted } from '../../agent-runtime/redaction.ts';
-import { type Speaker, type TranscriptEntry, trajectoryOf } from '../../agent-runtime/transcript.ts';
+import { appendFileSync, existsSync, lstatSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Logger, pino } from 'pino';
+import { AGENTS } from '../../agent-runtime/agents/index.ts';
+import { type Redact, redacted, redactor } from '../../agent-runtime/redaction.ts';
+import type { Confidences } from '../../agent-runtime/settings.ts';
 import { Workspace } from '../../agent-runtime/workspace.ts';
-import type { AgentRecord } from '../../bundles/agent-record.ts';
-import { Journal } from '../../bundles/journal.ts';
+import { type AgentRecord, agentRecordSchema } from '../../bundles/agent-record.ts';
+import type { JourneyCount } from '../../bundles/evidence.ts';
+import type { Journal } from '../../bundles/journal.ts';
 import { MEMBER } from '../../bundles/manifest.ts';
-import { InputError, messageOf } from '../../common/errors.ts';
-import type { RunConfig } from './config.ts';
+import { sealBundle } from '../../bundles/seal.ts';
+import { InputError, orElse } from '../../common/errors.ts';
+import { awaitLock, type Lock } from '../../common/lock.ts';
+import { bundlePathOf, openJournal, type Plan, PRIVATE_FILE, readPlan } from './plan.ts';
+import { Transcripts } from './transcripts.ts';
 
-/** Where a run keeps its journal, log, transcripts and workspace while it lasts. Its bundle goes beside it. */
+const LOCK_FILE = 'lock';
+
+/** Where a run keeps its journal, log, transcripts and workspace. One process has it open at a time. */
 export class RunFolder {
-  readonly out: string;
   readonly path: string;
   readonly bundlePath: string;
+  readonly plan: Plan;
   readonly journal: Journal;
   readonly workspace: Workspace;
+  readonly transcripts: Transcripts;
   readonly log: Logger;
-  readonly record: AgentRecord = { servedModels: [] };
+  readonly record: AgentRecord;
   readonly redact: Redact;
-  readonly #logFile: ReturnType<typeof destination>;
+  /** The agent's every step is seen by the harness. Any other may use a model, or keep state, of its own. */
+  readonly builtIn: boolean;
+  readonly #lock: Lock;
 
-  constructor(out: string, config: RunConfig, redact: Redact) {
-    this.out = resolve(out);
-    this.path = claimFolder(this.out, `${config.app}-${config.agent}-seed${config.seed}`);
-    this.bundlePath = `${this.path}.tar.gz`;
+  private constructor(path: string, plan: Plan, lock: Lock, redact: Redact) {
+    const [home, away] = [join(path, 'workspace'), join(dirname(path), plan.workspace)];
+    if (lstatSync(home, { throwIfNoEntry: false })?.isDirectory()) renameSync(home, away);
+    this.workspace = new Workspace(away);
+    rmSync(home, { force: true });
+    symlinkSync(join('..', plan.workspace), home, 'junction');
+    this.path = path;
+    this.bundlePath = bundlePathOf(path);
+    this.plan = plan;
     this.redact = redact;
-    this.journal = new Journal(join(this.path, 'journal.sqlite'));
-    // Even a sandboxed process can read its workspace's real path, so until the end that does not name the seed.
-    this.workspace = new Workspace(mkdtempSync(join(this.out, '.workspace-')));
-    symlinkSync(join('..', basename(this.workspace.folder)), join(this.path, 'workspace'), 'junction');
-    this.#logFile = destination({ dest: join(this.path, 'log.jsonl'), sync: true });
-    this.log = pino({ base: undefined, hooks: { streamWrite: redact } }, this.#logFile);
-    mkdirSync(join(this.path, 'transcripts'));
+    this.builtIn = ['scripted', 'model'].includes(AGENTS.get(plan.config.agent)?.kind ?? '');
+    this.#lock = lock;
+    this.transcripts = new Transcripts(path, redact);
+    // The log is no part of the run's record, so a line that cannot be written stops nothing.
+    const write = (line: string): void =>
+      orElse(undefined, () => appendFileSync(join(path, 'log.jsonl'), redact(line)));
+    this.log = pino({ base: undefined }, { write });
+    this.journal = openJournal(path);
+    this.record = agentRecordSchema.parse(this.journal.fact('record') ?? { servedModels: [] });
   }
 
-  transcribe(invocation: number, entry: TranscriptEntry): void {
-    const path = join(this.path, 'transcripts', `${String(invocation).padStart(4, '0')}.jsonl`);
-    appendFileSync(path, `${JSON.stringify(redacted(this.redact, entry))}\n`);
+  /** Waits for a process that has the folder open until `patience` aborts. */
+  static async open(path: string, confidences: Confidences, patience = AbortSignal.abort()): Promise<RunFolder> {
+    const plan = readPlan(path);
+    const lock = await awaitLock(join(path, LOCK_FILE), patience);
+    if (!lock) throw new InputError(`${path} is being run by another process`);
+    try {
+      return new RunFolder(path, plan, lock, redactor(confidences));
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
   }
 
-  /** What this folder gives to the bundle. */
-  members(speaker: Speaker): [string, Buffer][] {
-    const json = (value: unknown): Buffer => Buffer.from(`${JSON.stringify(value)}\n`);
-    const transcripts = readdirSync(join(this.path, 'transcripts'))
-      .sort()
-      .map((file): [string, Buffer] => {
-        const number = basename(file, '.jsonl');
-        const lines = readFileSync(join(this.path, 'transcripts', file), 'utf8')
-          .trimEnd()
-          .split('\n');
-        const entries = lines.map((line) => JSON.parse(line) as TranscriptEntry);
-        return [`transcripts/${number}.json`, json(trajectoryOf(`${basename(this.path)}-${number}`, speaker, entries))];
-      });
+  get sealed(): boolean {
+    return existsSync(this.bundlePath);
+  }
+
+  /** The journeys of the paired run, once they are known. */
+  get baseline(): JourneyCount[] | undefined {
+    return this.journal.fact('baseline') as JourneyCount[] | undefined;
+  }
+
+  saveRecord(): void {
+    this.journal.describeRun('record', redacted(this.redact, this.record));
+  }
+
+  seal(): void {
+    const { journal, redact, baseline } = this;
+    const { publicConfig: config, schedule } = this.plan;
+    const lines = (...values: unknown[]): Buffer =>
+      Buffer.from(values.map((value) => `${JSON.stringify(value)}\n`).join(''));
     const { files, leftOut } = this.workspace.contents();
     // Latin-1 carries any bytes through unchanged.
-    const clean = (content: Buffer): Buffer => Buffer.from(this.redact(content.toString('latin1')), 'latin1');
-    return [
-      [MEMBER.events, Buffer.from(this.journal.export('events'))],
-      [MEMBER.inputs, Buffer.from(this.journal.export('inputs'))],
-      [MEMBER.agent, json(redacted(this.redact, { ...this.record, filesLeftOut: leftOut || undefined }))],
-      ...transcripts,
-      ...files.map(([path, content]): [string, Buffer] => [`workspace/${this.redact(path)}`, clean(content)]),
-    ];
+    const clean = (content: Buffer): Buffer => Buffer.from(redact(content.toString('latin1')), 'latin1');
+    const members = new Map([
+      [MEMBER.events, journal.export('events')],
+      [MEMBER.inputs, journal.export('inputs')],
+      [MEMBER.agent, lines(redacted(redact, { ...this.record, filesLeftOut: leftOut || undefined }))],
+      ...this.transcripts.members({ agent: config.agent, model: config.model?.name, opaque: !this.builtIn }),
+      ...files.map(([path, content]): [string, Buffer] => [`workspace/${redact(path)}`, clean(content)]),
+      [MEMBER.schedule, lines(schedule)],
+    ]);
+    if (baseline) members.set(MEMBER.baseline, Buffer.concat(baseline.map((count) => lines(count))));
+    sealBundle(this.bundlePath, config, members);
+    this.log.info({ bundle: this.bundlePath }, 'sealed');
   }
 
-  /** A run that never began leaves no folder. */
-  close(): void {
-    const { isEmpty } = this.journal;
-    this.journal.close();
-    this.#logFile.end();
-    rmSync(join(this.path, 'workspace'));
-    renameSync(this.workspace.folder, join(this.path, 'workspace'));
-    if (isEmpty) rmSync(this.path, { recursive: true });
-  }
-}
-
-/** Makes a folder that no other run has, even one starting at the same moment. Nothing is ever overwritten. */
-function claimFolder(out: string, name: string): string {
-  for (let number = 1; ; number++) {
-    const path = join(out, number === 1 ? name : `${name}-${number}`);
-    try {
-      mkdirSync(out, { recursive: true });
-      if (existsSync(`${path}.tar.gz`)) continue;
-      mkdirSync(path);
-      return path;
-    } catch (error) {
-      if (!existsSync(path))
-        throw new InputError(`cannot write to ${out} (${messageOf(error)}); choose another folder with --out`);
-    }
+  /** With `dropUnbegun`, a run that never began leaves no folder. */
+  close(dropUnbegun = false): void {
+    const { path, journal, sealed } = this;
+    const begun = journal.lastEvent() !== undefined;
+    if (sealed) rmSync(join(path, PRIVATE_FILE), { force: true });
+    // On a full disk these may fail, and nothing is lost by that.
+    if (sealed) orElse(undefined, () => journal.dropResumables());
+    journal.close();
+    rmSync(join(path, 'workspace'));
+    orElse(undefined, () => renameSync(this.workspace.folder, join(path, 'workspace')));
+    if (dropUnbegun && !begun) rmSync(path, { recursive: true });
+    this.#lock.release();
   }
 }

@@ -13,8 +13,8 @@ export interface Setup {
 }
 
 /** Everything that follows from a config. It throws before anything has started if the config cannot be met. */
-export function setUp(config: RunConfig): Setup {
+export function setUp(config: RunConfig, planned?: Schedule): Setup {
   const app = loadApp(config.app);
   const catalogue = catalogueOf(app);
-  return { config, app, catalogue, schedule: planSchedule(app, catalogue, config) };
+  return { config, app, catalogue, schedule: planned ?? planSchedule(app, catalogue, config) };
 }

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
-import { knownGoodReleases } from '../../changes/pipeline.ts';
+import { releasesOf } from '../../changes/pipeline.ts';
 import { clusterOf } from '../../cli/config/cluster-options.ts';
 import { WallClock } from '../../common/wall-clock.ts';
 import { kubernetesVenue } from '../../venues/kubernetes/venue.ts';
@@ -8,7 +8,7 @@ import { CONTEXT, kubectl, objects, restartApiServer } from '../support/local-cl
 import { driverOf, venueContract } from '../support/venue-contract.js';
 
 const app = loadApp('shop');
-const releases = knownGoodReleases(app);
+const releases = releasesOf(app);
 const failures = [];
 const clock = new WallClock((error) => failures.push(error));
 const venue = kubernetesVenue(

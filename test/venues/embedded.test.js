@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
-import { knownGoodReleases } from '../../changes/pipeline.ts';
+import { releasesOf } from '../../changes/pipeline.ts';
 import { EventClock } from '../../orchestrator/run/event-clock.ts';
 import { targetsOf, ZONES } from '../../venues/application.ts';
 import { embeddedVenue } from '../../venues/embedded/venue.ts';
@@ -15,7 +15,7 @@ const app = loadApp('shop');
 function withShop(body, application = app) {
   const clock = new EventClock();
   const engineFor = ({ trusted }) => (trusted ? nativeEngine : sandboxEngine(new Backstop(() => undefined)));
-  const releases = knownGoodReleases(app);
+  const releases = releasesOf(app);
   const venue = embeddedVenue({ application, releases, clock, seed: 1 }, engineFor);
   return clock.run(async () => {
     await venue.start();

@@ -37,7 +37,13 @@ export class Installation implements Estate {
   readonly #podMirror: Mirror<V1Pod>;
   #lose: (error: unknown) => void = () => undefined;
 
-  constructor(api: ClusterApi, setup: VenueSetup, metrics: MetricStore, site: Omit<Site, 'runtime'>) {
+  constructor(
+    api: ClusterApi,
+    setup: VenueSetup,
+    metrics: MetricStore,
+    site: Omit<Site, 'runtime'>,
+    releases = setup.releases,
+  ) {
     const { namespace } = site;
     const path = `/api/v1/namespaces/${namespace}`;
     this.api = api;
@@ -50,7 +56,7 @@ export class Installation implements Estate {
     this.#podMirror = new Mirror(api, `${path}/pods`, () => api.core.listNamespacedPod({ namespace }));
     this.events = new Mirror(api, `${path}/events`, () => api.core.listNamespacedEvent({ namespace }));
     this.pods = new PodWatch(this.#podMirror, setup.clock, metrics);
-    this.deployments = [...setup.releases].flatMap(([service, release]) =>
+    this.deployments = [...releases].flatMap(([service, release]) =>
       ZONES.map((zone) => new Deployment(this, service, zone, release)),
     );
     this.lost = new Promise((_, reject) => (this.#lose = reject));

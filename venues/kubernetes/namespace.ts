@@ -3,6 +3,7 @@ import { existsSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { V1Namespace } from '@kubernetes/client-node';
 import { z } from 'zod';
+import { dateMs } from '../../common/date.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
 import { sha256 } from '../../common/hash.ts';
 import { type ClusterApi, named, PATIENCE_MS } from './api/api.ts';
@@ -62,13 +63,17 @@ export class RunNamespace {
   /** `api` may be another connection than the one that made it. */
   async release(api: ClusterApi, wait = true): Promise<void> {
     clearInterval(this.#heartbeat);
-    const namespace = this.#claimed ? await api.read<V1Namespace>(named('Namespace', this.name)) : undefined;
-    if (namespace) await dismantle(api, namespace, wait);
+    if (this.#claimed) await removeNamespace(api, this.name, wait);
   }
 
   #annotate(values: Record<string, string>): Promise<void> {
     return this.#api.mark(named('Namespace', this.name), 'annotations', values);
   }
+}
+
+export async function removeNamespace(api: ClusterApi, name: string, wait = true): Promise<void> {
+  const namespace = await api.read<V1Namespace>(named('Namespace', name));
+  if (namespace) await dismantle(api, namespace, wait);
 }
 
 export async function removeNodeLabel(api: ClusterApi, { node, label }: NodeLabel): Promise<void> {
@@ -90,7 +95,7 @@ export function isAbandoned({ metadata }: V1Namespace): boolean {
   const { [ANNOTATION.owner]: owner = '', [ANNOTATION.heartbeat]: heartbeat = '' } = metadata?.annotations ?? {};
   const [space, pid] = owner.split('/');
   if (metadata?.deletionTimestamp || (space === PROCESS_SPACE && !isAlive(Number(pid)))) return true;
-  return Date.now() - Date.parse(heartbeat) > ABANDONED_MS;
+  return dateMs() - Date.parse(heartbeat) > ABANDONED_MS;
 }
 
 function isAlive(pid: number): boolean {

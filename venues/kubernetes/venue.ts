@@ -16,8 +16,8 @@ import type { Deployment } from './deployment.ts';
 import { KubernetesDisruptions } from './disruptions.ts';
 import { examine, problemsIn } from './doctor/doctor.ts';
 import { Installation } from './installation.ts';
-import { RunNamespace } from './namespace.ts';
-import type { ClusterOptions } from './options.ts';
+import { RunNamespace, removeNamespace } from './namespace.ts';
+import type { ClusterOptions, Continuity } from './options.ts';
 import { followEvents } from './telemetry/events.ts';
 import { podLogs, serviceLine, storeLine } from './telemetry/logs.ts';
 
@@ -25,12 +25,16 @@ import { podLogs, serviceLine, storeLine } from './telemetry/logs.ts';
 const SAMPLE_LAG_MS = 150;
 
 /** The application in real pods, in a namespace of its own. `clock` must go by the wall. */
-export function kubernetesVenue(setup: VenueSetup, options: ClusterOptions): Venue & { namespace: string } {
+export function kubernetesVenue(
+  setup: VenueSetup,
+  options: ClusterOptions,
+  continuity: Continuity = {},
+): Venue & { namespace: string } {
   const { application, clock } = setup;
   const api = new ClusterApi(kubeConfigFor(options.context));
   const namespace = new RunNamespace(api);
   const metrics = new MetricStore(targetsOf(application));
-  const alerts = new AlertManager(ALERT_RULES, application, metrics);
+  const alerts = new AlertManager(ALERT_RULES, application, metrics, continuity.alertsFired);
   const journeys$ = new Subject<JourneyTally>();
   const workloads = new WorkloadSet<Deployment>();
   let prepared: { installation: Installation; disruptions: KubernetesDisruptions } | undefined;
@@ -41,7 +45,7 @@ export function kubernetesVenue(setup: VenueSetup, options: ClusterOptions): Ven
 
   /** Samples that closed while the API server was away are all fetched when it is back. */
   const sampleForever = async (): Promise<never> => {
-    for (let lastMs = 0; ; await clock.sleep(SAMPLE_LAG_MS)) {
+    for (let lastMs = Math.floor(clock.now() / SAMPLE_MS) * SAMPLE_MS; ; await clock.sleep(SAMPLE_LAG_MS)) {
       await sleepUntil(clock, lastMs + SAMPLE_MS + SAMPLE_LAG_MS);
       for (const { toMs, readings, tally } of await control('samples', lastMs)) {
         lastMs = toMs;
@@ -73,14 +77,22 @@ export function kubernetesVenue(setup: VenueSetup, options: ClusterOptions): Ven
     async prepare(signal) {
       const interrupt = (): void => api.close();
       signal?.addEventListener('abort', interrupt);
+      if (continuity.earlier) await removeNamespace(api, continuity.earlier);
       const { checks, zones } = await examine(application, options, signal);
       if (!zones || checks.some(({ ok }) => !ok)) throw new InputError(problemsIn(checks));
+      continuity.claim?.(namespace.name);
       await namespace.create();
-      const installation = new Installation(api, setup, metrics, {
-        namespace: namespace.name,
-        images: options.images,
-        zones,
-      });
+      const installation = new Installation(
+        api,
+        setup,
+        metrics,
+        {
+          namespace: namespace.name,
+          images: options.images,
+          zones,
+        },
+        continuity.releases,
+      );
       const { site, pods } = installation;
       prepared = {
         installation,

@@ -2,6 +2,12 @@ import { createContext, Script } from 'node:vm';
 
 const WALL_LIMIT_MS = 5000;
 
+/** The kills of an earlier run that is being played again. Past its end, new ones may be made. */
+interface Replayed {
+  sandboxKills: ReadonlySet<number>;
+  caughtUp?(): boolean;
+}
+
 /**
  * Stops sandboxed work that the step count cannot see, such as a loop over a slow built-in. It goes by the wall clock,
  * so each kill is an input of the run: it is recorded, and a replay repeats it.
@@ -9,11 +15,11 @@ const WALL_LIMIT_MS = 5000;
 export class Backstop {
   readonly #scope = createContext({ work: undefined });
   readonly #script = new Script('work()');
-  readonly #replayed: ReadonlySet<number> | undefined;
+  readonly #replayed: Replayed | undefined;
   readonly #onKill: (entry: number) => void;
   #entries = 0;
 
-  constructor(onKill: (entry: number) => void, replayed?: ReadonlySet<number>) {
+  constructor(onKill: (entry: number) => void, replayed?: Replayed) {
     this.#onKill = onKill;
     this.#replayed = replayed;
   }
@@ -21,11 +27,13 @@ export class Backstop {
   /** The work's result, or undefined if it was killed. */
   guard<T>(work: () => T): T | undefined {
     const entry = ++this.#entries;
-    if (!this.#replayed?.has(entry)) {
+    if (!this.#replayed?.sandboxKills.has(entry)) {
       try {
         this.#scope.work = work;
         // A replay allows more time, so that a slower machine does not kill what the run let through.
-        return this.#script.runInContext(this.#scope, { timeout: WALL_LIMIT_MS * (this.#replayed ? 10 : 1) }) as T;
+        return this.#script.runInContext(this.#scope, {
+          timeout: WALL_LIMIT_MS * (this.#replayed && !this.#replayed.caughtUp?.() ? 10 : 1),
+        }) as T;
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       }

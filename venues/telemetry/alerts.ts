@@ -38,9 +38,11 @@ export class AlertManager {
   readonly changes$ = new Subject<AlertChange>();
   readonly #metrics: MetricReader;
   readonly #watches: Watch[];
-  #fired = 0;
+  #fired: number;
 
-  constructor(rules: readonly AlertRule[], application: Application, metrics: MetricReader) {
+  /** Ids go on from the `fired` alerts that the run has had before. */
+  constructor(rules: readonly AlertRule[], application: Application, metrics: MetricReader, fired = 0) {
+    this.#fired = fired;
     const places = [
       ...application.services.flatMap(({ name }) => ZONES.map((zone) => ({ kind: 'service', target: name, zone }))),
       ...STORES.flatMap((store) => ZONES.map((zone) => ({ kind: store, target: store, zone }))),

@@ -47,8 +47,11 @@ export class TrafficGenerator implements Traffic {
   start(): void {
     const { clock, application } = this.#world;
     const stream = arrivals(application, this.#seed);
+    // A run that is resumed on a cluster starts in the middle of the stream.
+    const fromMs = Math.floor(clock.now() / SAMPLE_MS) * SAMPLE_MS;
     const awaitNext = (): void => {
-      const arrival = stream.next().value;
+      let arrival = stream.next().value;
+      while (arrival.atMs < fromMs) arrival = stream.next().value;
       this.#nextArrival = clock.after(Math.max(0, arrival.atMs - clock.now()), () => {
         awaitNext();
         clock.spawn(() => this.#visit(arrival));

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { messageOf } from '../../../common/errors.ts';
 import { type Briefing, InvocationEnded, type Reply, type Seat } from '../../agent.ts';
-import type { Answered, Model } from '../../models/model.ts';
-import { type Completion, type ModelCall, ProviderError } from '../../models/provider.ts';
+import type { Model } from '../../models/model.ts';
+import { type Answered, type Completion, type ModelCall, ProviderError } from '../../models/provider.ts';
 import { listedTools, listingOf, type ToolListing } from '../../tools/listing.ts';
 import { clipped } from './briefing-text.ts';
 import { CHARS_PER_TOKEN, Context, type Observation } from './context.ts';

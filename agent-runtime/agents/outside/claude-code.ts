@@ -3,7 +3,7 @@ import { sum } from '../../../common/collections.ts';
 import { must } from '../../../common/errors.ts';
 import type { AgentSetup, SeatedAgent } from '../../agent.ts';
 import { Meter } from '../../models/meter.ts';
-import type { Tokens } from '../../models/provider.ts';
+import { anthropicUrl, type Tokens } from '../../models/provider.ts';
 import { Launcher } from '../../outside/launcher.ts';
 import { codingPrompt, eventOf, failureOf, MCP_SERVER } from './coding.ts';
 
@@ -50,7 +50,7 @@ export async function claudeCode(setup: AgentSetup): Promise<SeatedAgent> {
   const { settings, confidences, record } = setup;
   const model = must(settings.model, 'model');
   const launcher = await Launcher.open(setup, settings.command ?? ['claude']);
-  const meter = new Meter(model, record, setup.stopRun);
+  const meter = new Meter(model, setup);
   const variable = (name: string): string => `\${${name}}`;
   const server = {
     type: 'http',
@@ -68,6 +68,7 @@ export async function claudeCode(setup: AgentSetup): Promise<SeatedAgent> {
 
   return {
     async invoke(briefing, seat) {
+      await seat.uncharged(() => meter.admit());
       const stdin = codingPrompt(model, briefing);
       const byMessage = new Map<string, Usage>();
       let total: Usage | undefined;
@@ -106,7 +107,7 @@ export async function claudeCode(setup: AgentSetup): Promise<SeatedAgent> {
         environment: (scratch) => ({
           CLAUDE_CONFIG_DIR: scratch,
           ANTHROPIC_API_KEY: confidences.apiKey ?? 'none',
-          ANTHROPIC_BASE_URL: model.baseUrl?.replace(/\/v1\/?$/, ''),
+          ANTHROPIC_BASE_URL: anthropicUrl(model.baseUrl),
           API_TIMEOUT_MS: String(model.pacing.timeoutMs),
           CLAUDE_CODE_MAX_RETRIES: String(model.pacing.retries),
           CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',

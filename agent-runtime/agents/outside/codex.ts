@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { must } from '../../../common/errors.ts';
 import type { AgentSetup, SeatedAgent } from '../../agent.ts';
 import { Meter } from '../../models/meter.ts';
+import { OPENAI_URL } from '../../models/provider.ts';
 import { Launcher } from '../../outside/launcher.ts';
 import { codingPrompt, eventOf, failureOf, MCP_SERVER } from './coding.ts';
 
@@ -22,7 +23,7 @@ export async function codex(setup: AgentSetup): Promise<SeatedAgent> {
   const { settings, confidences, record } = setup;
   const model = must(settings.model, 'model');
   const launcher = await Launcher.open(setup, settings.command ?? ['codex']);
-  const meter = new Meter(model, record, setup.stopRun);
+  const meter = new Meter(model, setup);
   const under = (table: string, values: object): [string, unknown][] =>
     Object.entries(values).map(([key, value]) => [`${table}.${key}`, value]);
   const config = [
@@ -35,7 +36,7 @@ export async function codex(setup: AgentSetup): Promise<SeatedAgent> {
     }),
     ...under('model_providers.marathon', {
       name: 'marathon',
-      base_url: model.baseUrl ?? 'https://api.openai.com/v1',
+      base_url: model.baseUrl ?? OPENAI_URL,
       env_key: 'OPENAI_API_KEY',
       wire_api: 'responses',
       request_max_retries: model.pacing.retries,
@@ -60,6 +61,7 @@ export async function codex(setup: AgentSetup): Promise<SeatedAgent> {
 
   return {
     async invoke(briefing, seat) {
+      await seat.uncharged(() => meter.admit());
       const stdin = codingPrompt(model, briefing);
       let failure: Error | undefined;
       const onLine = (line: string): void => {

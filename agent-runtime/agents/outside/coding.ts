@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { type AgentSetup, type Briefing, InvocationEnded } from '../../agent.ts';
-import { kindOf } from '../../models/provider.ts';
+import { giveUp, kindOf } from '../../models/provider.ts';
 import type { ModelSettings } from '../../settings.ts';
 import { TOOLS } from '../../tools/index.ts';
 import { briefingText, paragraphs } from '../model/briefing-text.ts';
@@ -33,12 +33,9 @@ export function eventOf<T>(schema: z.ZodType<T>, line: string): T | undefined {
 }
 
 /** The error for a program that gave up. One that names no status failed for reasons of its own. */
-export function failureOf({ note, stopRun }: AgentSetup, message: string, status: number | undefined): Error {
+export function failureOf(setup: AgentSetup, message: string, status: number | undefined): Error {
   const kind = status === undefined ? 'rejected' : kindOf(status, message);
-  if (kind === 'fatal') {
-    note(`The provider said: ${message}`);
-    stopRun('the provider refused the key, the model or the account');
-  }
+  if (kind === 'fatal') giveUp(setup, { kind, message });
   return new InvocationEnded(
     kind === 'rejected' ? 'crashed' : kind === 'overflow' ? 'context-overflow' : 'provider-down',
     message,

@@ -1,7 +1,7 @@
-import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { boundedCache } from '../../../common/collections.ts';
 import { messageOf } from '../../../common/errors.ts';
+import { sameToken } from '../../../common/http.ts';
 import { StoreCommandError } from '../../venue.ts';
 import { variable } from './environment.ts';
 import { bodyOf, post } from './http.ts';
@@ -50,7 +50,7 @@ export function peer<Api extends Methods<Api>>(host: string): Caller<Api> {
 export function rpcHandler<Api extends Methods<Api>>(
   api: Api,
 ): (request: IncomingMessage, response: ServerResponse) => void {
-  const token = Buffer.from(variable('TOKEN'));
+  const token = variable('TOKEN');
   const answered = boundedCache<Promise<Outcome>>(ANSWERS_KEPT);
   const carryOut = async ({ method, args }: Call): Promise<Outcome> => {
     try {
@@ -64,8 +64,7 @@ export function rpcHandler<Api extends Methods<Api>>(
     return call.id === undefined ? carryOut(call) : answered(call.id, () => carryOut(call));
   };
   return (request, response) => {
-    const given = Buffer.from(String(request.headers[TOKEN_HEADER]));
-    if (given.length !== token.length || !timingSafeEqual(given, token)) return void response.writeHead(403).end();
+    if (!sameToken(String(request.headers[TOKEN_HEADER]), token)) return void response.writeHead(403).end();
     answer(request).then(
       (outcome) => response.setHeader('content-type', 'application/json').end(JSON.stringify(outcome)),
       () => response.destroy(),

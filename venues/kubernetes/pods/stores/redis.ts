@@ -52,13 +52,6 @@ export class RedisLink {
     return (await this.#connection).call(command, ...args);
   }
 
-  close(): void {
-    this.#connection?.then(
-      (redis) => redis.disconnect(),
-      () => undefined,
-    );
-  }
-
   #connect(): Promise<Redis> {
     const { store, ...login } = this.#login;
     const redis = new Redis({

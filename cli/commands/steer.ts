@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../common/errors.ts';
+import { isOver } from '../../orchestrator/jobs/job.ts';
+import { stateFolderOf } from '../config/state-folder.ts';
+import { printJson, printLines } from '../exit.ts';
+import { folderNamed, jobNamed, jobsIn, noSuchRun } from '../find-job.ts';
+import { jobLines } from '../job-text.ts';
+
+interface Flags {
+  json?: boolean;
+  state?: string;
+}
+
+/** Pauses, resumes or cancels a run: through the daemon if that has it, and otherwise in this process. */
+export async function steer(
+  verb: 'pause' | 'resume' | 'cancel',
+  run: string,
+  { json = false, ...flags }: Flags,
+): Promise<void> {
+  const state = stateFolderOf(flags.state);
+  const { jobs, daemon } = await jobsIn(state);
+  const job = jobNamed(jobs, run);
+  // A folder may have been used again since the daemon was done with it.
+  const stale = job && isOver(job) && job.state !== 'failed' && String(job.id) !== run;
+  if (daemon && job && !stale) {
+    const steered = await daemon.steer(job.id, verb);
+    return json ? printJson(steered) : printLines(jobLines(steered));
+  }
+  const path = job?.path ?? folderNamed(run);
+  if (!existsSync(path)) throw noSuchRun(run, state);
+  if (verb === 'pause')
+    throw new InputError(`no daemon is running ${run}; to pause a run of your own, send its process SIGTERM`);
+  await (await import('./without-daemon.ts'))[verb](path, json);
+}

@@ -1,0 +1,37 @@
+import type { Confidences, ModelSettings } from '../../agent-runtime/settings.ts';
+import { InputError, orElse } from '../../common/errors.ts';
+import { readPlan } from '../../orchestrator/run/plan.ts';
+import { variableOf } from './environment.ts';
+
+/** A server of one's own may need no key. */
+export function apiKeyFor(
+  { provider, baseUrl }: Pick<ModelSettings, 'provider' | 'baseUrl'>,
+  folder: string,
+): string | undefined {
+  const name = `${provider.toUpperCase()}_API_KEY`;
+  const apiKey = variableOf(name, folder);
+  if (!apiKey && !baseUrl) throw new InputError(`set ${name}, in the environment or in .env`);
+  if (apiKey && /[^!-~]/.test(apiKey)) throw new InputError(`${name} has a space or a character that no key has`);
+  return apiKey;
+}
+
+export function agentVariable(name: string, folder: string): string {
+  const value = variableOf(name, folder);
+  if (value === undefined)
+    throw new InputError(`--agent-env ${name}: it is set neither in the environment nor in .env`);
+  return value;
+}
+
+/** Looks up again what a planned run needs and has not written down. If they are `optional`, they serve only to redact. */
+export function confidencesOf(path: string, optional = false): Confidences {
+  const { config, typed, callerFolder } = readPlan(path);
+  const { model, agentEnv = [] } = config;
+  const lookUp = (find: () => string | undefined): string | undefined => (optional ? orElse(undefined, find) : find());
+  const valueOf = (name: string): string =>
+    typed.environment?.[name] ?? lookUp(() => agentVariable(name, callerFolder)) ?? '';
+  return {
+    apiKey: model && lookUp(() => apiKeyFor(model, callerFolder)),
+    environment: Object.fromEntries(agentEnv.map((name) => [name, valueOf(name)])),
+    url: typed.url,
+  };
+}

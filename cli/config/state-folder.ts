@@ -1,0 +1,10 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { StateFolder } from '../../orchestrator/daemon/state.ts';
+
+/** The daemon and its clients find each other by this folder. */
+export function stateFolderOf(given: string | undefined): StateFolder {
+  const { MARATHON_STATE, XDG_STATE_HOME } = process.env;
+  const usual = MARATHON_STATE || join(XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'marathon');
+  return new StateFolder(resolve(given ?? usual));
+}

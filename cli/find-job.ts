@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { InputError } from '../common/errors.ts';
+import { DaemonClient } from '../orchestrator/daemon/client.ts';
+import type { StateFolder } from '../orchestrator/daemon/state.ts';
+import type { JobView } from '../orchestrator/jobs/dispatcher.ts';
+import { Queue } from '../orchestrator/jobs/queue.ts';
+
+/** From the daemon or, if none is running, from its queue as it left it. */
+export async function jobsIn(state: StateFolder): Promise<{ jobs: JobView[]; daemon?: DaemonClient }> {
+  const daemon = new DaemonClient(state);
+  if (state.address()) return { jobs: await daemon.jobs(), daemon };
+  if (!existsSync(state.queuePath)) return { jobs: [] };
+  const queue = new Queue(state.queuePath);
+  queue.close();
+  return { jobs: queue.jobs.map((job) => (job.state === 'running' ? { ...job, state: 'queued' } : job)) };
+}
+
+/** A run goes by its number, its folder, its bundle or its name. */
+export function jobNamed(jobs: readonly JobView[], run: string): JobView | undefined {
+  const found = jobs.findLast(({ id, path }) => String(id) === run || path === folderNamed(run));
+  if (found || existsSync(folderNamed(run))) return found;
+  const named = jobs.filter(({ path }) => basename(path) === run);
+  if (new Set(named.map(({ path }) => path)).size > 1)
+    throw new InputError(`runs ${named.map(({ id }) => id).join(', ')} are all named ${run}; give its number`);
+  return named.at(-1);
+}
+
+export function folderNamed(run: string): string {
+  return resolve(run.replace(/(\.tar\.gz|[/\\]journal\.sqlite)$/, ''));
+}
+
+export function noSuchRun(run: string, state: StateFolder): InputError {
+  return new InputError(
+    `${run} is neither a run's folder nor a run in the queue of ${state.path}; see marathon status`,
+  );
+}

@@ -1,0 +1,40 @@
+import type { SittingOptions } from '../orchestrator/run/sitting.ts';
+import { progressLine } from '../reports/progress.ts';
+import { summaryOf } from '../reports/summary.ts';
+import type { Schedule } from '../schedules/schedule.ts';
+import type { BundleResult } from '../scoring/score.ts';
+import { fractionOf, StandingWatch } from '../scoring/standing.ts';
+import { EXIT, exitWith, note, printJson } from './exit.ts';
+import { interruption } from './interruption.ts';
+import { attachmentLines } from './job-text.ts';
+import { StatusLine } from './status-line.ts';
+
+/** Holds a run in this process, with its progress on stderr. Ctrl-C seals it, and SIGTERM suspends it. */
+export async function inForeground(
+  schedule: Schedule,
+  json: boolean,
+  hold: (options: SittingOptions) => Promise<BundleResult>,
+): Promise<void> {
+  const watch = new StandingWatch(schedule);
+  const status = new StatusLine();
+  const result = await hold({
+    signal: interruption(['SIGINT']),
+    suspend: interruption(['SIGTERM'], 'it got SIGTERM'),
+    announce: (attachment) => note(attachmentLines(attachment).join('\n')),
+    onNote(text) {
+      status.clear();
+      note(text);
+    },
+    onEvent(event) {
+      watch.see(event);
+      status.update(fractionOf(watch.standing), () => progressLine(watch.standing));
+    },
+  }).finally(() => status.clear());
+  printResult(result, json);
+  if (!result.complete) exitWith(EXIT.failed);
+}
+
+export function printResult(result: BundleResult, json: boolean): void {
+  if (json) printJson(result);
+  else process.stdout.write(`\n${summaryOf(result)}`);
+}

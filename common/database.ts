@@ -1,0 +1,40 @@
+import Database from 'better-sqlite3';
+import { InputError } from './errors.ts';
+
+export type { Database } from 'better-sqlite3';
+
+export interface Layout {
+  /** Such as "journal", for messages. */
+  name: string;
+  version: number;
+  /** It is run at each opening, so it must leave what exists alone. */
+  schema: string;
+}
+
+/** Opens an SQLite file of ours, and makes it if need be. One of a later format is refused untouched. */
+export function openDatabase(path: string, { name, version, schema }: Layout): Database.Database {
+  const db = new Database(path, { timeout: 30_000 });
+  try {
+    const found = Number(db.pragma('user_version', { simple: true }));
+    if (found > version)
+      throw new InputError(`${path} is a ${name} of format ${found}; this marathon reads up to ${version}`);
+    db.pragma('journal_mode = WAL');
+    db.pragma('synchronous = NORMAL');
+    if (found < version) db.transaction(() => db.exec(schema).pragma(`user_version = ${version}`)).immediate();
+    return db;
+  } catch (error) {
+    db.close();
+    const damaged = ['SQLITE_NOTADB', 'SQLITE_CORRUPT'].includes(String((error as { code?: string }).code));
+    throw damaged ? new InputError(`${path} is not a ${name}, or is damaged`) : error;
+  }
+}
+
+/** Any commit outlasts its process. One made here also outlasts a power cut, and so do all before it. */
+export function durably<T>(db: Database.Database, write: () => T): T {
+  db.pragma('synchronous = FULL');
+  try {
+    return db.transaction(write).immediate();
+  } finally {
+    db.pragma('synchronous = NORMAL');
+  }
+}

@@ -1,0 +1,40 @@
+import { closeSync, fsyncSync, openSync, renameSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+/** With less than this free, some write has failed or is about to. */
+const NEARLY_FULL_BYTES = 256 * 1024;
+
+/** The file appears whole or not at all, through a power cut too. */
+export function writeAtomically(path: string, content: Uint8Array | string, mode = 0o666): void {
+  const partial = `${path}.partial`;
+  try {
+    synced(openSync(partial, 'w', mode), (file) => writeFileSync(file, content));
+    renameSync(partial, path);
+  } catch (error) {
+    rmSync(partial, { force: true });
+    throw error;
+  }
+  if (process.platform !== 'win32') synced(openSync(dirname(path), 'r'), () => undefined);
+}
+
+function synced(file: number, write: (file: number) => void): void {
+  try {
+    write(file);
+    fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** SQLite reports a quota, or no room for its shared memory, as a failed write. */
+export function isDiskFull(error: unknown): boolean {
+  const { code } = Object(error) as { code?: unknown };
+  return /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE))$/.test(String(code));
+}
+
+/** Throws what a write would. It is for writes that another process made, whose errors we do not see. */
+export function requireRoom(folder: string): void {
+  const { bavail, bsize, blocks } = statfsSync(folder);
+  if (blocks > 0 && bavail * bsize < NEARLY_FULL_BYTES)
+    throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
+}

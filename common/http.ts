@@ -1,0 +1,39 @@
+import { timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { messageOf } from './errors.ts';
+
+/** What our servers have in common. */
+
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function bearerOf({ headers }: IncomingMessage): string {
+  return headers.authorization?.replace(/^bearer +/i, '') ?? '';
+}
+
+/** Takes as long wherever the two differ. */
+export function sameToken(given: string, token: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(token)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+export async function jsonOf(request: IncomingMessage, mostChars: number): Promise<unknown> {
+  let text = '';
+  for await (const piece of request.setEncoding('utf8')) if (text.length <= mostChars) text += String(piece);
+  if (text.length > mostChars) throw new Refusal(413, `a body may be ${mostChars} characters at most`);
+  try {
+    return JSON.parse(text.trim() || '{}');
+  } catch (error) {
+    throw new Refusal(400, `the body is not JSON: ${messageOf(error)}`);
+  }
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}

@@ -1,0 +1,55 @@
+import { InputError, messageOf } from '../../common/errors.ts';
+import type { JobView } from '../jobs/dispatcher.ts';
+import type { Entry } from '../jobs/queue.ts';
+import type { Submission } from './api.ts';
+import type { StateFolder } from './state.ts';
+
+/** No daemon has the state folder, or it went while it was being asked. */
+export class DaemonAway extends Error {}
+
+/** Talks to the daemon of a state folder. It looks the address up each time, so it outlasts a restart. */
+export class DaemonClient {
+  readonly #state: StateFolder;
+
+  constructor(state: StateFolder) {
+    this.#state = state;
+  }
+
+  jobs(): Promise<JobView[]> {
+    return this.#ask('GET', '/runs');
+  }
+
+  submit(submission: Submission): Promise<JobView> {
+    return this.#ask('POST', '/runs', submission);
+  }
+
+  submitSweep(runs: readonly Entry[]): Promise<JobView[]> {
+    return this.#ask('POST', '/sweeps', { runs });
+  }
+
+  steer(id: number, verb: 'pause' | 'resume' | 'cancel'): Promise<JobView> {
+    return this.#ask('POST', `/runs/${id}/${verb}`);
+  }
+
+  async #ask<T>(method: string, path: string, body?: object): Promise<T> {
+    const state = this.#state;
+    const address = state.address();
+    if (!address) throw new DaemonAway(`no daemon is running on ${state.path}; start one with marathon daemon`);
+    const headers = { authorization: `Bearer ${state.token()}`, 'content-type': 'application/json' };
+    let answer: { ok: boolean; status: number; json: unknown };
+    try {
+      const response = await fetch(address.url + path, {
+        method,
+        headers,
+        ...(body && { body: JSON.stringify(body) }),
+      });
+      answer = { ok: response.ok, status: response.status, json: await response.json() };
+    } catch (error) {
+      throw new DaemonAway(
+        `the daemon at ${address.url} does not answer: ${messageOf((error as Error).cause ?? error)}`,
+      );
+    }
+    if (answer.ok) return answer.json as T;
+    throw new (answer.status < 500 ? InputError : Error)((answer.json as { error: string }).error);
+  }
+}

@@ -1,0 +1,54 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import type { Logger } from 'pino';
+import { Dispatcher, type DispatcherOptions } from '../jobs/dispatcher.ts';
+import { Queue } from '../jobs/queue.ts';
+import { apiOf, type Services } from './api.ts';
+import { Metrics } from './metrics.ts';
+import { type Recurring, recur } from './recurring.ts';
+import { guard, LOOPBACK, listen } from './server.ts';
+import type { Address, StateFolder } from './state.ts';
+
+export interface DaemonOptions extends Pick<DispatcherOptions, 'parallel' | 'confide'>, Pick<Services, 'plan'> {
+  state: StateFolder;
+  port: number;
+  recurring: readonly Recurring[];
+  log: Logger;
+  /** Suspends every run and ends the daemon. */
+  signal: AbortSignal;
+  onListening(this: void, address: Address): void;
+}
+
+/** Serves until it is stopped. If its queue cannot be written to, it stops too, and rejects. */
+export async function runDaemon(options: DaemonOptions): Promise<void> {
+  const { state, log, parallel, confide, plan } = options;
+  const failure = new AbortController();
+  const fail = (error: unknown): void => failure.abort(error);
+  const stopped = AbortSignal.any([options.signal, failure.signal]);
+  const undos: (() => unknown)[] = [];
+  try {
+    const lock = await state.claim();
+    undos.push(() => lock.release());
+    const token = state.token();
+    const queue = new Queue(state.queuePath);
+    undos.push(() => queue.close());
+    const server = await listen(options.port);
+    undos.push(() => server.close().closeAllConnections());
+    const dispatcher = new Dispatcher({ queue, parallel, log, confide, fail });
+    undos.push(() => dispatcher.stop('the daemon is stopping'));
+    const metrics = new Metrics(dispatcher);
+    guard(server, token, log, apiOf({ dispatcher, metrics, plan }));
+    for (const each of options.recurring)
+      undos.push(recur(each, { queue, dispatcher, log, fail, count: (...occurred) => metrics.count(...occurred) }));
+
+    const address = { url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`, pid: process.pid };
+    state.publish(address);
+    log.info({ url: address.url, state: state.path, parallel }, 'listening');
+    options.onListening(address);
+    if (!stopped.aborted) await once(stopped, 'abort');
+    log.info('stopping');
+  } finally {
+    for (const undo of undos.reverse()) await undo();
+  }
+  failure.signal.throwIfAborted();
+}

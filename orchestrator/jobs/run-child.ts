@@ -1,0 +1,78 @@
+import { EventEmitter, once } from 'node:events';
+import { MINUTE } from '../../common/duration.ts';
+import { messageOf } from '../../common/errors.ts';
+import { StandingWatch } from '../../scoring/standing.ts';
+import { cancelRun, continueRun } from '../run/marathon.ts';
+import { readPlan } from '../run/plan.ts';
+import { RunSuspended } from '../run/suspension.ts';
+import { headlineOf } from './job.ts';
+import type { Assignment, Ending, FromChild, ToChild } from './run-process.ts';
+
+/** The other end of a `RunProcess`. */
+
+const REPORT_EVERY_MS = 500;
+/** The process that had the run before may still be taking a namespace down. */
+const PATIENCE_MS = 6 * MINUTE;
+
+class NotYet extends Error {}
+
+const stops = { suspend: new AbortController(), end: new AbortController() };
+const sealing = new EventEmitter();
+
+function tell(message: FromChild): Promise<unknown> {
+  return new Promise((sent) => process.send?.(message, sent));
+}
+
+async function carryOut({ path, confidences, cancel, pauseAfter }: Assignment): Promise<Ending> {
+  const suspend = stops.suspend.signal;
+  const patience = AbortSignal.any([suspend, AbortSignal.timeout(PATIENCE_MS)]);
+  if (cancel) {
+    const result = await cancelRun(path, confidences, patience);
+    return { kind: 'sealed', result: result ? headlineOf(result) : null };
+  }
+  const watch = new StandingWatch(readPlan(path).schedule);
+  const report = (): void => void tell({ kind: 'standing', standing: watch.standing });
+  let reportedMs = -Infinity;
+  const result = await continueRun(path, {
+    confidences,
+    patience,
+    suspend,
+    signal: stops.end.signal,
+    announce: (attachment) => void tell({ kind: 'attachment', attachment }),
+    onNote: (text) => void tell({ kind: 'note', text }),
+    onEvent(event) {
+      watch.see(event);
+      if (watch.standing.invocations === pauseAfter) stops.suspend.abort('the pilot is over');
+      if (performance.now() - reportedMs < REPORT_EVERY_MS && event.type !== 'run.ended') return;
+      reportedMs = performance.now();
+      report();
+    },
+    async beforeSealing() {
+      void tell({ kind: 'may-seal' });
+      const [allowed] = await once(sealing, 'answer', { signal: suspend });
+      if (!allowed) throw new NotYet();
+    },
+  });
+  return { kind: 'sealed', result: headlineOf(result) };
+}
+
+function endingOf(error: unknown): Ending {
+  const { signal } = stops.suspend;
+  if (error instanceof NotYet) return { kind: 'played' };
+  if (error instanceof RunSuspended) return { kind: 'suspended', suspension: error.suspension };
+  if (signal.aborted) return { kind: 'suspended', suspension: { reason: String(signal.reason), asked: true } };
+  return { kind: 'failed', error: messageOf(error) };
+}
+
+process.on('SIGTERM', () => stops.suspend.abort('its process got SIGTERM'));
+process.on('disconnect', () => stops.suspend.abort('the process that started it has gone'));
+process.stderr.on('error', () => undefined);
+process.on('message', (message: ToChild) => {
+  if (message.kind === 'sealing') sealing.emit('answer', message.allowed);
+  else if (message.kind !== 'start') stops[message.kind].abort(message.reason);
+  else
+    void carryOut(message.assignment)
+      .catch(endingOf)
+      .then((ending) => tell({ kind: 'ending', ending }))
+      .then(() => process.exit(0));
+});

@@ -1,0 +1,134 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { redacted, redactor } from '../../agent-runtime/redaction.ts';
+import type { Confidences } from '../../agent-runtime/settings.ts';
+import type { JourneyCount } from '../../bundles/evidence.ts';
+import { JOURNAL_FILE, Journal } from '../../bundles/journal.ts';
+import { writeAtomically } from '../../common/disk.ts';
+import { InputError, messageOf } from '../../common/errors.ts';
+import type { Schedule } from '../../schedules/schedule.ts';
+import { type RunConfig, runConfigSchema } from './config.ts';
+import type { Setup } from './setup.ts';
+
+/** All that a run is made from is written into its folder first, so that any process can then carry it out. */
+
+/** Only its owner can read it, and it is deleted when the run is sealed. */
+export const PRIVATE_FILE = 'private.json';
+
+const launchSchema = z.object({
+  callerFolder: z.string(),
+  /** Files and folders that would tell the agent's process about the run. */
+  hidden: z.array(z.string()),
+  /** The workspace's name while the run lasts. Even a sandboxed process can read it, so it does not name the seed. */
+  workspace: z.string(),
+  /** The folder of the sweep whose limits and paired runs this run shares. */
+  sweep: z.string().optional(),
+});
+
+/** What was typed and may be secret. Keys, and variables that were only named, are never written down. */
+const privateSchema = z.object({
+  config: runConfigSchema.optional(),
+  environment: z.record(z.string(), z.string()).default({}),
+  url: z.string().optional(),
+});
+
+export interface Plan extends z.infer<typeof launchSchema> {
+  config: RunConfig;
+  /** As a bundle may hold it. */
+  publicConfig: RunConfig;
+  schedule: Schedule;
+  typed: Pick<Confidences, 'environment' | 'url'>;
+}
+
+export interface Order {
+  /** The folder for the run's own folder and its bundle. */
+  out: string;
+  /** Without one, the run takes the first name that is free. */
+  name?: string | undefined;
+  /** Takes the place of the paired run, which only the embedded venue can make for itself. */
+  baseline?: readonly JourneyCount[] | undefined;
+  confidences?: Confidences | undefined;
+  callerFolder?: string | undefined;
+  hidden?: readonly string[] | undefined;
+  sweep?: string | undefined;
+}
+
+/** Makes the folder of a run that has yet to begin, and returns its path. */
+export function planRun({ config, schedule }: Pick<Setup, 'config' | 'schedule'>, order: Order): string {
+  const { confidences = {}, baseline, sweep } = order;
+  const path = claimFolder(
+    resolve(order.out),
+    order.name ?? `${config.app}-${config.agent}-seed${config.seed}`,
+    !order.name,
+  );
+  const { command, model, label, url } = config;
+  const publicConfig = { ...config, ...redacted(redactor(confidences), { command, model, label, url }) };
+  const typed = Object.entries(confidences.environment ?? {}).filter(([name]) => confidences.typed?.includes(name));
+  const secrets = JSON.stringify({
+    config: JSON.stringify(config) === JSON.stringify(publicConfig) ? undefined : config,
+    environment: typed.length > 0 ? Object.fromEntries(typed) : undefined,
+    url: confidences.url,
+  });
+  if (secrets !== '{}') writeAtomically(join(path, PRIVATE_FILE), secrets, 0o600);
+  const launch: z.infer<typeof launchSchema> = {
+    callerFolder: realpathSync(order.callerFolder ?? '.'),
+    hidden: (order.hidden ?? []).map((each) => resolve(each)),
+    workspace: `.workspace-${randomBytes(6).toString('hex')}`,
+    sweep,
+  };
+  const journal = new Journal(join(path, JOURNAL_FILE));
+  try {
+    journal.durably(() => {
+      for (const [name, fact] of Object.entries({ config: publicConfig, schedule, launch, baseline }))
+        if (fact) journal.describeRun(name, fact);
+    });
+  } finally {
+    journal.close();
+  }
+  return path;
+}
+
+export function bundlePathOf(path: string): string {
+  return `${path}.tar.gz`;
+}
+
+export function openJournal(path: string): Journal {
+  if (!existsSync(join(path, JOURNAL_FILE)))
+    throw new InputError(`${path} is not a run's folder: it has no ${JOURNAL_FILE}`);
+  return new Journal(join(path, JOURNAL_FILE));
+}
+
+export function readPlan(path: string): Plan {
+  const journal = openJournal(path);
+  const [config, launch, schedule] = ['config', 'launch', 'schedule'].map((name) => journal.fact(name));
+  journal.close();
+  if (!config) throw new InputError(`${path} was cut off before its run was planned; start the run again`);
+  const privatePath = join(path, PRIVATE_FILE);
+  const secrets = privateSchema.parse(existsSync(privatePath) ? JSON.parse(readFileSync(privatePath, 'utf8')) : {});
+  const publicConfig = runConfigSchema.parse(config);
+  return {
+    ...launchSchema.parse(launch),
+    config: secrets.config ?? publicConfig,
+    publicConfig,
+    schedule: schedule as Schedule,
+    typed: { environment: secrets.environment, url: secrets.url },
+  };
+}
+
+/** With `fresh`, makes a folder that no other run has, even one starting at the same moment. */
+function claimFolder(out: string, name: string, fresh: boolean): string {
+  for (let number = 1; ; number++) {
+    const path = join(out, number === 1 ? name : `${name}-${number}`);
+    try {
+      mkdirSync(out, { recursive: true });
+      if (fresh && existsSync(bundlePathOf(path))) continue;
+      mkdirSync(path, { recursive: !fresh });
+      return path;
+    } catch (error) {
+      if (!fresh || !existsSync(path))
+        throw new InputError(`cannot write to ${out} (${messageOf(error)}); choose another folder with --out`);
+    }
+  }
+}
