@@ -155,6 +155,11 @@ export class Journal {
     return Buffer.concat(pages);
   }
 
+  /** The whole database as one file would hold it. */
+  serialize(): Buffer {
+    return this.#db.serialize();
+  }
+
   close(): void {
     this.#db.close();
   }

@@ -13,7 +13,7 @@ export interface Unpacked {
 }
 
 /** Reads a bundle's members into memory. Nothing is written to disk, so no member's name can do harm. */
-export function unpack(path: string): Unpacked {
+export function unpack(path: string, packed = readPacked(path)): Unpacked {
   const damage: string[] = [];
   const members = new Map<string, Buffer>();
   const parser = new Parser({
@@ -32,12 +32,11 @@ export function unpack(path: string): Unpacked {
     },
   });
   parser.on('error', (error: unknown) => damage.push(`the archive is damaged: ${messageOf(error)}`));
-  parser.end(decompress(path, damage));
+  parser.end(decompress(path, packed, damage));
   return { members, damage };
 }
 
-function decompress(path: string, damage: string[]): Buffer {
-  const packed = readPacked(path);
+function decompress(path: string, packed: Buffer, damage: string[]): Buffer {
   if (packed[0] !== 0x1f || packed[1] !== 0x8b) throw new InputError(`${path}: is not a bundle (not a .tar.gz file)`);
   const limits = { maxOutputLength: MAX_UNPACKED_BYTES };
   try {

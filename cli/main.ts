@@ -32,6 +32,21 @@ withRunFlags(command(program, 'run [config.yaml]', 'run a marathon, seal it and 
     (await import('./commands/run.ts')).run(config, withCommand(flags)),
 );
 
+const sweep = command(program, 'sweep [config.yaml]', 'run every combination, or those that are still missing')
+  .option('--agents <names>', 'such as runbook,oracle; an entry may also be a config file that describes one agent')
+  .option('--models <names>', 'for the agents that take one')
+  .option('--apps <names>', 'the applications')
+  .option('--seeds <numbers>', 'such as 1-5 or 1,3,8')
+  .option('--repeats <number>', 'runs of each cell (default: 1)')
+  .option('--estimate', 'price the sweep from a small pilot, which the sweep then goes on from')
+  .option('--executor <name>', 'local, daemon or kubernetes (default: local)')
+  .option('--parallel <number>', 'how many runs at once (default: one for each core)')
+  .option('--worker-image <image>', 'for the kubernetes executor (default: $MARATHON_WORKER_IMAGE)')
+  .option(...STATE);
+withRunFlags(sweep, 'sweep', 'runs/sweep').action(async (config: string | undefined, flags: Flags) =>
+  (await import('./commands/sweep.ts')).sweep(config, withCommand(flags)),
+);
+
 command(program, 'daemon [config.yaml]', 'keep a queue of runs, and serve it on loopback')
   .option(...STATE)
   .option('--port <number>', '0 takes any that is free (default: 7420)')

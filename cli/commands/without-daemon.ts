@@ -15,7 +15,7 @@ export async function resume(path: string, json: boolean): Promise<void> {
 
 export async function cancel(path: string, json: boolean): Promise<void> {
   const { cluster } = readPlan(path).config;
-  const result = await cancelRun(path, confidencesOf(path, true));
+  const result = await cancelRun(path, { confidences: confidencesOf(path, true) });
   if (cluster) note(`If the run crashed, remove what it left with: marathon cleanup --context ${cluster.context}`);
   if (result) return printResult(result, json);
   note('The run had not begun, so there is no bundle.');

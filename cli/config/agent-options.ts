@@ -28,7 +28,7 @@ export const agentFields = {
 };
 
 type AgentFields = z.infer<z.ZodObject<typeof agentFields>>;
-type Field = keyof AgentFields;
+export type Field = keyof AgentFields;
 
 const OF_A_PROCESS: readonly Field[] = ['command', 'agentenv', 'isolation'];
 const OF_A_CODING_AGENT: readonly Field[] = [
@@ -48,7 +48,7 @@ const FIELDS_OF: Readonly<Record<string, readonly Field[]>> = {
   'claude-code': OF_A_CODING_AGENT,
   codex: [...OF_A_CODING_AGENT, 'modeloption'],
 };
-const PROVIDER_OF: Readonly<Record<string, string>> = { 'claude-code': 'anthropic', codex: 'openai' };
+export const PROVIDER_OF: Readonly<Record<string, string>> = { 'claude-code': 'anthropic', codex: 'openai' };
 
 export interface ChosenAgent {
   agent: string;
@@ -57,20 +57,17 @@ export interface ChosenAgent {
   confidences: Confidences;
 }
 
-function takes(agent: string, field: Field): boolean {
+export function takes(agent: string, field: Field): boolean {
   return AGENTS.get(agent)?.kind === 'model' ? field in modelFields : (FIELDS_OF[agent]?.includes(field) ?? false);
 }
 
 /** Where no agent is named, a command, a model or a URL says which is meant. */
+export function agentNamedIn({ agent, command, model, url }: AgentFields): string {
+  return agent ?? (command ? 'command' : model ? 'react' : url ? 'webhook' : DEFAULT_CONFIG.agent);
+}
+
 export function agentOf(options: AgentFields, source: Source, inProcess: boolean): ChosenAgent {
-  const implied = options.command
-    ? 'command'
-    : options.model
-      ? 'react'
-      : options.url
-        ? 'webhook'
-        : DEFAULT_CONFIG.agent;
-  const agent = inProcess ? IN_PROCESS : (options.agent ?? implied);
+  const agent = inProcess ? IN_PROCESS : agentNamedIn(options);
   const kind = AGENTS.get(agent)?.kind ?? 'outside';
   const stray = (Object.keys(agentFields) as Field[]).find(
     (field) => field !== 'agent' && options[field] !== undefined && !takes(agent, field),

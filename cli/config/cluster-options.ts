@@ -3,7 +3,7 @@ import { InputError } from '../../common/errors.ts';
 import { DEFAULT_IMAGES, type Images } from '../../venues/kubernetes/options.ts';
 import { text, typed, yesOrNo } from './fields.ts';
 
-const image = typed('an image such as redis:7', (value, complain) =>
+export const image = typed('an image such as redis:7', (value, complain) =>
   /^\w[\w.:/@-]{0,400}$/.test(value) ? value : complain('is not an image; write a name such as redis:7'),
 );
 

@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import { unique } from '../../common/collections.ts';
 import { formatDuration, parseDuration } from '../../common/duration.ts';
 import { suggest } from '../../common/suggest.ts';
 
 /** Schemas for values as people type them. Each message goes after the field's name and its value. */
+
+const LONGEST_RANGE = 5000;
 
 type Complain = (message: string) => never;
 
@@ -76,6 +79,26 @@ export const webAddress: z.ZodType<string> = z
 /** A flag that may be given again, or a field with one value or a list. */
 export function several<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z.preprocess((value) => [value].flat(), z.array(item));
+}
+
+/** A list in a file, or values between commas. */
+export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  const split = (each: unknown): unknown =>
+    typeof each === 'string' ? each.split(',').filter((part) => part.trim() !== '') : each;
+  return z.preprocess((value) => [value].flat().flatMap(split), z.array(item).min(1, 'is empty'));
+}
+
+/** Such as `1,2,4` or `1-5`. Each number counts once. */
+export function wholes(least: number, most: number): z.ZodType<number[]> {
+  const wanted = `a whole number from ${least} to ${most}, or a range such as 1-5`;
+  const range = typed(wanted, (value, complain) => {
+    const [, first, last = first] = /^(\d+)(?:\s*(?:[-–]|\.\.)\s*(\d+))?$/.exec(value) ?? complain(`is not ${wanted}`);
+    const [from, to] = [Number(first), Number(last)];
+    if (from < least || to > most || to < from) complain(`is not ${wanted}`);
+    if (to - from >= LONGEST_RANGE) complain(`has more than ${LONGEST_RANGE} numbers`);
+    return Array.from({ length: to - from + 1 }, (_, index) => from + index);
+  });
+  return listOf(range).transform((ranges) => unique(ranges.flat()));
 }
 
 /** A flag that is given, or a word in a file. */

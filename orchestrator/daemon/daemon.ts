@@ -34,7 +34,14 @@ export async function runDaemon(options: DaemonOptions): Promise<void> {
     undos.push(() => queue.close());
     const server = await listen(options.port);
     undos.push(() => server.close().closeAllConnections());
-    const dispatcher = new Dispatcher({ queue, parallel, log, confide, fail });
+    const dispatcher = new Dispatcher({
+      queue,
+      parallel,
+      log,
+      confide,
+      fail,
+      onNote: ({ id }, text) => log.warn({ run: id }, text),
+    });
     undos.push(() => dispatcher.stop('the daemon is stopping'));
     const metrics = new Metrics(dispatcher);
     guard(server, token, log, apiOf({ dispatcher, metrics, plan }));

@@ -14,7 +14,8 @@ export interface DispatcherOptions {
   queue: Queue;
   /** How many runs at once. */
   parallel: number;
-  log: Pick<Logger, 'info' | 'warn'>;
+  log?: Logger | undefined;
+  onNote(this: void, job: Job, text: string): void;
   /** Looks up the keys that a run needs. */
   confide(this: void, path: string, optional: boolean): Confidences;
   /** The queue could not be written to. */
@@ -69,7 +70,7 @@ export class Dispatcher {
       if (known?.state === 'paused') this.#move(known.id, 'queued');
       if (known) return known.id;
       const { id } = this.#queue.add(entry);
-      this.#options.log.info({ run: id, path: entry.path }, 'queued');
+      this.#options.log?.info({ run: id, path: entry.path }, 'queued');
       return id;
     });
     this.#dispatch();
@@ -137,7 +138,7 @@ export class Dispatcher {
   }
 
   #start({ id, path, state }: Job): void {
-    const { confide, pauseAfter, log, fail } = this.#options;
+    const { confide, pauseAfter, onNote, fail } = this.#options;
     const cancel = state === 'cancelling';
     let confidences: Confidences;
     try {
@@ -147,7 +148,7 @@ export class Dispatcher {
     }
     if (!cancel) this.#move(id, 'running');
     const hear = (news: News): void => {
-      if (news.kind === 'note') log.warn({ run: id }, news.text);
+      if (news.kind === 'note') onNote(this.job(id), news.text);
       else if (news.kind === 'standing') live.standing = news.standing;
       else live.attachment = news.attachment;
     };
@@ -197,6 +198,6 @@ export class Dispatcher {
   #move(id: number, state: JobState, changes: Partial<Job> = {}): void {
     const { detail, result } = this.#queue.update(id, { state, detail: null, ...changes });
     const fields = { run: id, detail: detail ?? undefined, ...result };
-    this.#options.log[state === 'failed' ? 'warn' : 'info'](fields, state);
+    this.#options.log?.[state === 'failed' ? 'warn' : 'info'](fields, state);
   }
 }

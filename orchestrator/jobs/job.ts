@@ -34,18 +34,21 @@ export interface Job {
   deaths: number;
 }
 
+/** What it takes to say how a job stands among others. */
+export type JobOutline = Pick<Job, 'path' | 'state' | 'detail' | 'wave' | 'standing'>;
+
 export function isOver({ state }: Pick<Job, 'state'>): boolean {
   return state === 'finished' || state === 'cancelled' || state === 'failed';
 }
 
 /** The jobs that keep this one from being sealed. */
-export function aheadOf({ wave }: Job, jobs: readonly Job[]): Job[] {
+export function aheadOf({ wave }: JobOutline, jobs: readonly JobOutline[]): JobOutline[] {
   if (!wave) return [];
   return jobs.filter((other) => other.wave?.sweep === wave.sweep && other.wave.number < wave.number && !isOver(other));
 }
 
 /** Nothing more will happen to it unless someone steps in. */
-export function isAtRest(job: Job, jobs: readonly Job[]): boolean {
+export function isAtRest(job: JobOutline, jobs: readonly JobOutline[]): boolean {
   if (job.state === 'queued') return aheadOf(job, jobs).some(({ state }) => state === 'paused');
   return job.state === 'paused' || isOver(job);
 }

@@ -27,7 +27,7 @@ async function carryOut({ path, confidences, cancel, pauseAfter }: Assignment): 
   const suspend = stops.suspend.signal;
   const patience = AbortSignal.any([suspend, AbortSignal.timeout(PATIENCE_MS)]);
   if (cancel) {
-    const result = await cancelRun(path, confidences, patience);
+    const result = await cancelRun(path, { confidences, patience });
     return { kind: 'sealed', result: result ? headlineOf(result) : null };
   }
   const watch = new StandingWatch(readPlan(path).schedule);

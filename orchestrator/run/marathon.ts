@@ -1,13 +1,12 @@
 import { basename, resolve } from 'node:path';
-import type { Confidences } from '../../agent-runtime/settings.ts';
 import { readBundle } from '../../bundles/read.ts';
 import { isDiskFull } from '../../common/disk.ts';
 import { InputError } from '../../common/errors.ts';
 import { type BundleResult, scoreBundle } from '../../scoring/score.ts';
 import { Ledger } from './ledger.ts';
 import { endAsItStands } from './past.ts';
-import { bundlePathOf, type Order, planRun } from './plan.ts';
-import { RunFolder } from './run-folder.ts';
+import { bundlePathOf, dropUnbegun, type Order, planRun } from './plan.ts';
+import { type Access, RunFolder } from './run-folder.ts';
 import type { Setup } from './setup.ts';
 import { Sitting, type SittingOptions } from './sitting.ts';
 import { DISK_FULL, RunSuspended } from './suspension.ts';
@@ -17,10 +16,7 @@ export interface MarathonOptions extends Order, SittingOptions {
   onPlanned?: ((path: string) => void) | undefined;
 }
 
-export interface ContinueOptions extends SittingOptions {
-  /** A run that another process has open is waited for until this aborts. */
-  patience?: AbortSignal | undefined;
-}
+export type ContinueOptions = SittingOptions & Access;
 
 /** Runs a marathon beside its paired run, seals it, and scores the sealed bundle, just as `score` would. */
 export async function runMarathon(setup: Setup, options: MarathonOptions): Promise<BundleResult> {
@@ -35,17 +31,14 @@ export function continueRun(path: string, options: ContinueOptions): Promise<Bun
 }
 
 /** Seals a run that no process is playing, marked incomplete. One that has no evidence yet gets no bundle. */
-export async function cancelRun(
-  path: string,
-  confidences: Confidences,
-  patience?: AbortSignal,
-): Promise<BundleResult | undefined> {
-  const folder = await RunFolder.open(resolve(path), confidences, patience);
+export async function cancelRun(path: string, access: Access): Promise<BundleResult | undefined> {
+  const folder = await RunFolder.open(resolve(path), access);
   try {
     if (!folder.sealed && endAsItStands(folder.journal, 'cancelled')) folder.seal();
   } finally {
-    folder.close(true);
+    folder.close();
   }
+  dropUnbegun(folder.path);
   return folder.sealed ? scoreBundle(readBundle(folder.bundlePath)) : undefined;
 }
 
@@ -54,7 +47,7 @@ async function sit(path: string, options: ContinueOptions, isNew: boolean): Prom
   let ledger: Ledger | undefined;
   let suspended = false;
   try {
-    folder = await RunFolder.open(path, options.confidences ?? {}, options.patience);
+    folder = await RunFolder.open(path, options);
     const { sweep, config } = folder.plan;
     if (sweep !== undefined && config.model && !options.commons) ledger = new Ledger(sweep);
     const commons = options.commons ?? ledger?.commonsOf(basename(path));
@@ -64,7 +57,8 @@ async function sit(path: string, options: ContinueOptions, isNew: boolean): Prom
     throw isDiskFull(error) ? new RunSuspended(path, { reason: DISK_FULL, asked: false }) : error;
   } finally {
     ledger?.close();
-    folder?.close(isNew && !suspended);
+    folder?.close();
+    if (isNew && !suspended) dropUnbegun(path);
   }
   return scoreBundle(readBundle(bundlePathOf(path)));
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { redacted, redactor } from '../../agent-runtime/redaction.ts';
@@ -8,6 +8,7 @@ import type { JourneyCount } from '../../bundles/evidence.ts';
 import { JOURNAL_FILE, Journal } from '../../bundles/journal.ts';
 import { writeAtomically } from '../../common/disk.ts';
 import { InputError, messageOf } from '../../common/errors.ts';
+import { tryLock } from '../../common/lock.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
 import { type RunConfig, runConfigSchema } from './config.ts';
 import type { Setup } from './setup.ts';
@@ -16,6 +17,7 @@ import type { Setup } from './setup.ts';
 
 /** Only its owner can read it, and it is deleted when the run is sealed. */
 export const PRIVATE_FILE = 'private.json';
+export const LOCK_FILE = 'lock';
 
 const launchSchema = z.object({
   callerFolder: z.string(),
@@ -45,7 +47,7 @@ export interface Plan extends z.infer<typeof launchSchema> {
 export interface Order {
   /** The folder for the run's own folder and its bundle. */
   out: string;
-  /** Without one, the run takes the first name that is free. */
+  /** A run of that name keeps what it has played. Without one, the run takes the first name that is free. */
   name?: string | undefined;
   /** Takes the place of the paired run, which only the embedded venue can make for itself. */
   baseline?: readonly JourneyCount[] | undefined;
@@ -55,7 +57,7 @@ export interface Order {
   sweep?: string | undefined;
 }
 
-/** Makes the folder of a run that has yet to begin, and returns its path. */
+/** Makes a run's folder, and returns its path. */
 export function planRun({ config, schedule }: Pick<Setup, 'config' | 'schedule'>, order: Order): string {
   const { confidences = {}, baseline, sweep } = order;
   const path = claimFolder(
@@ -63,8 +65,7 @@ export function planRun({ config, schedule }: Pick<Setup, 'config' | 'schedule'>
     order.name ?? `${config.app}-${config.agent}-seed${config.seed}`,
     !order.name,
   );
-  const { command, model, label, url } = config;
-  const publicConfig = { ...config, ...redacted(redactor(confidences), { command, model, label, url }) };
+  const publicConfig = publicConfigOf(config, confidences);
   const typed = Object.entries(confidences.environment ?? {}).filter(([name]) => confidences.typed?.includes(name));
   const secrets = JSON.stringify({
     config: JSON.stringify(config) === JSON.stringify(publicConfig) ? undefined : config,
@@ -72,22 +73,40 @@ export function planRun({ config, schedule }: Pick<Setup, 'config' | 'schedule'>
     url: confidences.url,
   });
   if (secrets !== '{}') writeAtomically(join(path, PRIVATE_FILE), secrets, 0o600);
-  const launch: z.infer<typeof launchSchema> = {
-    callerFolder: realpathSync(order.callerFolder ?? '.'),
-    hidden: (order.hidden ?? []).map((each) => resolve(each)),
-    workspace: `.workspace-${randomBytes(6).toString('hex')}`,
-    sweep,
-  };
   const journal = new Journal(join(path, JOURNAL_FILE));
   try {
+    const launch: z.infer<typeof launchSchema> = {
+      callerFolder: realpathSync(order.callerFolder ?? '.'),
+      hidden: (order.hidden ?? []).map((each) => resolve(each)),
+      workspace:
+        launchSchema.safeParse(journal.fact('launch')).data?.workspace ??
+        `.workspace-${randomBytes(6).toString('hex')}`,
+      sweep,
+    };
+    const facts = { config: publicConfig, schedule: journal.fact('schedule') ?? schedule, launch, baseline };
     journal.durably(() => {
-      for (const [name, fact] of Object.entries({ config: publicConfig, schedule, launch, baseline }))
-        if (fact) journal.describeRun(name, fact);
+      for (const [name, fact] of Object.entries(facts)) if (fact) journal.describeRun(name, fact);
     });
   } finally {
     journal.close();
   }
   return path;
+}
+
+export function publicConfigOf(config: RunConfig, confidences: Confidences = {}): RunConfig {
+  const { command, model, label, url } = config;
+  return { ...config, ...redacted(redactor(confidences), { command, model, label, url }) };
+}
+
+/** Takes away the folder of a run that has not begun, and that no process has open. */
+export function dropUnbegun(path: string): void {
+  const lock = existsSync(join(path, JOURNAL_FILE)) ? tryLock(join(path, LOCK_FILE)) : undefined;
+  if (!lock) return;
+  const journal = openJournal(path);
+  const begun = journal.lastEvent() !== undefined;
+  journal.close();
+  if (!begun) rmSync(path, { recursive: true });
+  lock.release();
 }
 
 export function bundlePathOf(path: string): string {

@@ -12,10 +12,16 @@ import { MEMBER } from '../../bundles/manifest.ts';
 import { sealBundle } from '../../bundles/seal.ts';
 import { InputError, orElse } from '../../common/errors.ts';
 import { awaitLock, type Lock } from '../../common/lock.ts';
-import { bundlePathOf, openJournal, type Plan, PRIVATE_FILE, readPlan } from './plan.ts';
+import { bundlePathOf, LOCK_FILE, openJournal, type Plan, PRIVATE_FILE, readPlan } from './plan.ts';
 import { Transcripts } from './transcripts.ts';
 
-const LOCK_FILE = 'lock';
+export interface Access {
+  confidences?: Confidences | undefined;
+  /** A run that another process has open is waited for until this aborts. */
+  patience?: AbortSignal | undefined;
+  /** The folder has been brought from another machine, whose paths mean nothing here. */
+  moved?: boolean | undefined;
+}
 
 /** Where a run keeps its journal, log, transcripts and workspace. One process has it open at a time. */
 export class RunFolder {
@@ -53,9 +59,11 @@ export class RunFolder {
     this.record = agentRecordSchema.parse(this.journal.fact('record') ?? { servedModels: [] });
   }
 
-  /** Waits for a process that has the folder open until `patience` aborts. */
-  static async open(path: string, confidences: Confidences, patience = AbortSignal.abort()): Promise<RunFolder> {
-    const plan = readPlan(path);
+  static async open(
+    path: string,
+    { confidences = {}, patience = AbortSignal.abort(), moved }: Access,
+  ): Promise<RunFolder> {
+    const plan = { ...readPlan(path), ...(moved && { callerFolder: process.cwd(), hidden: [], sweep: undefined }) };
     const lock = await awaitLock(join(path, LOCK_FILE), patience);
     if (!lock) throw new InputError(`${path} is being run by another process`);
     try {
@@ -100,17 +108,14 @@ export class RunFolder {
     this.log.info({ bundle: this.bundlePath }, 'sealed');
   }
 
-  /** With `dropUnbegun`, a run that never began leaves no folder. */
-  close(dropUnbegun = false): void {
+  close(): void {
     const { path, journal, sealed } = this;
-    const begun = journal.lastEvent() !== undefined;
     if (sealed) rmSync(join(path, PRIVATE_FILE), { force: true });
     // On a full disk these may fail, and nothing is lost by that.
     if (sealed) orElse(undefined, () => journal.dropResumables());
     journal.close();
     rmSync(join(path, 'workspace'));
     orElse(undefined, () => renameSync(this.workspace.folder, join(path, 'workspace')));
-    if (dropUnbegun && !begun) rmSync(path, { recursive: true });
     this.#lock.release();
   }
 }

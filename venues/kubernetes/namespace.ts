@@ -60,9 +60,14 @@ export class RunNamespace {
     await (this.#lastRecord = this.#lastRecord.then(write, write));
   }
 
+  /** Leaves it in the cluster. */
+  abandon(): void {
+    clearInterval(this.#heartbeat);
+  }
+
   /** `api` may be another connection than the one that made it. */
   async release(api: ClusterApi, wait = true): Promise<void> {
-    clearInterval(this.#heartbeat);
+    this.abandon();
     if (this.#claimed) await removeNamespace(api, this.name, wait);
   }
 

@@ -89,8 +89,12 @@ export class ClusterApi {
   }
 
   /** Sets labels or annotations, and removes those that are null. */
-  async mark(object: Named, field: 'labels' | 'annotations', values: Record<string, string | null>): Promise<void> {
-    const patch = { ...object, metadata: { ...object.metadata, [field]: values } };
+  mark(object: Named, field: 'labels' | 'annotations', values: Record<string, string | null>): Promise<void> {
+    return this.merge(object, { metadata: { ...object.metadata, [field]: values } });
+  }
+
+  async merge(object: Named, fields: object): Promise<void> {
+    const patch = { ...object, ...fields };
     await this.request(`patch ${titleOf(object)}`, () =>
       this.#objects.patch(patch, undefined, undefined, FIELD_MANAGER, undefined, PatchStrategy.MergePatch),
     );

@@ -3,13 +3,18 @@ import http from 'node:http';
 import https from 'node:https';
 import { bodyOf } from '../pods/http.ts';
 import { ADMIN_PORT, CONTROL, type ControlApi, TOKEN_HEADER } from '../pods/protocol.ts';
-import { type Caller, callerOver, RPC_PATH } from '../pods/rpc.ts';
+import { type Caller, callerOver, type Methods, RPC_PATH } from '../pods/rpc.ts';
 import type { ClusterApi } from './api.ts';
 
 export type Control = Caller<ControlApi>;
 
 /** Calls the control pod through the API server's proxy, so the harness needs no other way into the cluster. */
-export function controlClient(api: ClusterApi, namespace: string, token: string): Control {
+export function controlClient<Api extends Methods<Api> = ControlApi>(
+  api: ClusterApi,
+  namespace: string,
+  token: string,
+  idempotent = false,
+): Caller<Api> {
   const server = api.config.getCurrentCluster()?.server;
   const url = new URL(`${server}/api/v1/namespaces/${namespace}/pods/${CONTROL}:${ADMIN_PORT}/proxy${RPC_PATH}`);
   // The library makes an agent for each request. The first for each client certificate is kept, with its connections.
@@ -29,8 +34,8 @@ export function controlClient(api: ClusterApi, namespace: string, token: string)
     if (response.statusCode === 200) return answer;
     throw Object.assign(new Error(answer), { code: response.statusCode, headers: response.headers, body: answer });
   };
-  return callerOver<ControlApi>((call) => {
-    const body = JSON.stringify({ ...call, id: randomUUID() });
+  return callerOver<Api>((call) => {
+    const body = JSON.stringify({ ...call, id: idempotent ? undefined : randomUUID() });
     return api.request(`reach ${CONTROL}`, () => post(body));
   });
 }

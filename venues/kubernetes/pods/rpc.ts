@@ -13,7 +13,7 @@ export const RPC_PATH = '/rpc';
 const ANSWERS_KEPT = 300;
 
 type Method = (...args: never[]) => Promise<unknown>;
-type Methods<Api> = { [Name in keyof Api]: Method };
+export type Methods<Api> = { [Name in keyof Api]: Method };
 
 export interface Call {
   method: string;

@@ -1,0 +1,163 @@
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import type { z } from 'zod';
+import { AGENTS } from '../../agent-runtime/agents/index.ts';
+import { APP_NAMES } from '../../apps/index.ts';
+import { InputError } from '../../common/errors.ts';
+import { suggest } from '../../common/suggest.ts';
+import { cellsOf, type Wanted } from '../../orchestrator/sweeps/cells.ts';
+import type { Sweep } from '../../orchestrator/sweeps/sweep.ts';
+import { agentFields, agentNamedIn, type Field, PROVIDER_OF, takes } from './agent-options.ts';
+import { clusterOf, image } from './cluster-options.ts';
+import { choice, listOf, text, typed, whole, wholes, yesOrNo } from './fields.ts';
+import { fromFile, type Given, overlaid, readOptions } from './given.ts';
+import { modelName } from './model-options.ts';
+import { DEFAULT_OUT, MOST_SEED, type Options, resolveOptions, runSchema } from './run-options.ts';
+
+const MOST_CELLS = 5000;
+const AGENT_FIELDS = Object.keys(agentFields).filter((field) => field !== 'agent') as Field[];
+
+const agentEntry = typed("an agent's name or config file", (value, complain) => {
+  if (/\.ya?ml$/i.test(value)) return value;
+  return AGENTS.has(value.toLowerCase())
+    ? value.toLowerCase()
+    : complain(`is not known; ${suggest(value, [...AGENTS.keys()])}`);
+});
+
+/** The flags of `marathon sweep`, which are also the fields of its config file. */
+const sweepSchema = runSchema
+  .extend({
+    agents: listOf(agentEntry),
+    models: listOf(modelName),
+    apps: listOf(choice(APP_NAMES)),
+    concurrency: wholes(1, 100),
+    seeds: wholes(0, MOST_SEED),
+    repeats: whole(1, 100),
+    estimate: yesOrNo,
+    executor: choice(['local', 'daemon', 'kubernetes']),
+    parallel: whole(1, 1000),
+    workerimage: image,
+    state: text('a folder', 4096),
+  })
+  .partial();
+
+type SweepOptions = z.infer<typeof sweepSchema>;
+
+export interface ResolvedSweep extends Sweep {
+  estimate: boolean;
+  parallel: number;
+  executor:
+    | { kind: 'local' }
+    | { kind: 'daemon'; state: string | undefined }
+    | { kind: 'kubernetes'; context: string; image: string; parallel: number | undefined };
+}
+
+/** Checks a sweep and plans every cell of it. Nothing has started if this throws. */
+export function resolveSweep(configPath: string | undefined, flags: Record<string, unknown>): ResolvedSweep {
+  const given = readOptions(sweepSchema, configPath, flags);
+  const { options, nameOf, pathOf } = given;
+  const {
+    agents,
+    models,
+    apps,
+    concurrency,
+    seeds,
+    repeats = 1,
+    estimate = false,
+    parallel,
+    maxcost,
+    ...others
+  } = options;
+  const { executor: _executor, workerimage: _image, state: _state, ...shared } = others;
+  checkTogether(given);
+  const executor = executorOf(given);
+  if (executor.kind === 'kubernetes') shared.context = undefined;
+
+  const players = playersOf({ ...given, options: { ...shared, maxcost } }, agents, models);
+  const axes = { app: apps ?? [shared.app], concurrency: concurrency ?? [undefined], seed: seeds ?? [shared.seed] };
+  const count = players.length * axes.app.length * axes.concurrency.length * axes.seed.length * repeats;
+  if (count > MOST_CELLS)
+    throw new InputError(`that makes ${count} cells, and a sweep may have ${MOST_CELLS}; split it up`);
+  const points = axes.seed.flatMap((seed) =>
+    axes.app.flatMap((app) => axes.concurrency.map((level) => ({ seed, app, concurrency: level }))),
+  );
+  const wanted = points.flatMap((point) =>
+    players.flatMap((player): Wanted[] => {
+      const own = Object.entries({ ...player.options, ...point }).filter(([, value]) => value !== undefined);
+      const { setup, ...order } = resolveOptions({ ...player, options: Object.fromEntries(own) });
+      // The limit is the whole sweep's. A cell was given it only so that a model with no price is refused.
+      if (setup.config.model) setup.config.model.maxCostUsd = undefined;
+      return Array.from({ length: repeats }, (_, index) => ({ setup, order, repeat: index + 1 }));
+    }),
+  );
+  if (
+    executor.kind === 'kubernetes' &&
+    wanted.some(({ setup: { config } }) => config.cluster || ['external', 'webhook'].includes(config.agent))
+  )
+    throw new InputError(
+      `${nameOf('executor')} kubernetes runs only the embedded venue, and no agent that lives elsewhere`,
+    );
+  const out = pathOf('out', options.out ?? join(DEFAULT_OUT, 'sweep'));
+  // Each run on a cluster deploys the whole application, and two may disturb each other's timing.
+  const usual = options.venue === 'kubernetes' ? 1 : availableParallelism();
+  return { cells: cellsOf(wanted, out), out, maxCostUsd: maxcost, estimate, executor, parallel: parallel ?? usual };
+}
+
+function checkTogether({ options, nameOf }: Given<SweepOptions>): void {
+  for (const one of ['agent', 'model', 'app', 'seed'] as const) {
+    if (options[one] !== undefined && options[`${one}s`] !== undefined && nameOf(one).startsWith('--'))
+      throw new InputError(`${nameOf(one)} does not go with ${nameOf(`${one}s`)}; keep one`);
+  }
+  const { executor = 'local' } = options;
+  const stray = (
+    [
+      ['workerimage', 'kubernetes'],
+      ['state', 'daemon'],
+    ] as const
+  ).find(([field, its]) => options[field] && executor !== its);
+  if (stray) throw new InputError(`${nameOf(stray[0])} is for --executor ${stray[1]}; add that, or leave it out`);
+  if (executor === 'daemon' && options.parallel !== undefined)
+    throw new InputError(`${nameOf('parallel')} is the daemon's own to decide; leave it out`);
+}
+
+function executorOf({ options, pathOf }: Given<SweepOptions>): ResolvedSweep['executor'] {
+  const { executor: kind = 'local', state, parallel, workerimage = process.env.MARATHON_WORKER_IMAGE } = options;
+  if (kind === 'local') return { kind };
+  if (kind === 'daemon') return { kind, state: state && pathOf('state', state) };
+  const { context } = clusterOf(options);
+  if (!workerimage) throw new InputError("name the workers' image with --worker-image; the Dockerfile builds it");
+  return { kind, context, image: workerimage, parallel };
+}
+
+/** Each agent with each model that it can use, and with only those options that are meant for it. */
+function playersOf(
+  shared: Given<Options>,
+  entries: SweepOptions['agents'],
+  models: SweepOptions['models'],
+): Given<Options>[] {
+  const base: Options = { ...shared.options, model: models?.[0] ?? shared.options.model };
+  const nameOf = (field: string): string => shared.nameOf(field === 'model' && models ? 'models' : field);
+  const used = new Set<string>();
+  const agents = entries ?? [agentNamedIn(base)];
+  const players = agents.flatMap((entry) => {
+    const file = AGENTS.has(entry) ? undefined : fromFile(runSchema, shared.pathOf('agents', entry));
+    const agent = file ? agentNamedIn(file.options) : entry;
+    const isMeant = (field: Field): boolean =>
+      takes(agent, field) && (field !== 'command' || agent === 'command' || !agents.includes('command'));
+    const meant = Object.entries({ ...base, agent }).filter(
+      ([field]) => !AGENT_FIELDS.includes(field as Field) || isMeant(field as Field),
+    );
+    for (const [field] of meant) used.add(field);
+    const own = { ...shared, nameOf, options: Object.fromEntries(meant) as Options };
+    if (file?.options.model || !takes(agent, 'model') || !models) return [file ? overlaid(own, file) : own];
+    const usable = models.filter(({ provider }) => (PROVIDER_OF[agent] ?? provider) === provider);
+    return (usable.length > 0 ? usable : models).map((model) => {
+      const mixed = model.provider !== 'openai' && models.some(({ provider }) => provider === 'openai');
+      const withModel = { ...own, options: { ...own.options, model, ...(mixed && { api: undefined }) } };
+      return file ? overlaid(withModel, file) : withModel;
+    });
+  });
+  const unused = AGENT_FIELDS.find((field) => base[field] !== undefined && !used.has(field));
+  if (unused) throw new InputError(`${nameOf(unused)} goes with none of the agents ${agents.join(', ')}; leave it out`);
+  return players;
+}

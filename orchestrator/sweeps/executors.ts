@@ -1,0 +1,59 @@
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DaemonAway, type DaemonClient } from '../daemon/client.ts';
+import { Dispatcher, type DispatcherOptions } from '../jobs/dispatcher.ts';
+import { isAtRest, type JobOutline } from '../jobs/job.ts';
+import { Queue } from '../jobs/queue.ts';
+import { dropUnbegun } from '../run/plan.ts';
+import type { Executor, Oversight } from './sweep.ts';
+
+const POLL_MS = 250;
+
+/** Asks how the jobs stand until none can go on, or the sweep is stopped. */
+export async function follow(
+  look: () => Promise<JobOutline[]>,
+  { signal, onProgress }: Oversight,
+  pollMs = POLL_MS,
+): Promise<JobOutline[]> {
+  for (; ; await sleep(pollMs)) {
+    const jobs = await look();
+    onProgress(jobs);
+    if (signal.aborted || jobs.every((job) => isAtRest(job, jobs))) return jobs;
+  }
+}
+
+/** In processes of this one. Its queue need not last, since the runs' folders say all that it would. */
+export function localExecutor(options: Pick<DispatcherOptions, 'parallel' | 'confide' | 'pauseAfter'>): Executor {
+  return async (entries, oversight) => {
+    const queue = new Queue();
+    const failure = new AbortController();
+    const onNote = ({ path }: JobOutline, text: string): void => oversight.onNote(`${basename(path)}: ${text}`);
+    const dispatcher = new Dispatcher({ ...options, queue, onNote, fail: (error) => failure.abort(error) });
+    try {
+      dispatcher.submit(...entries);
+      await follow(async () => (failure.signal.throwIfAborted(), dispatcher.jobs), oversight);
+    } finally {
+      await dispatcher.stop('the sweep was stopped');
+      queue.close();
+      for (const { path } of entries) dropUnbegun(path);
+    }
+    return dispatcher.jobs;
+  };
+}
+
+/** In the daemon's queue, where the sweep goes on whatever becomes of this process. */
+export function daemonExecutor(daemon: DaemonClient): Executor {
+  return async (entries, oversight) => {
+    let jobs = await daemon.submitSweep(entries);
+    const ids = new Set(jobs.map(({ id }) => id));
+    await follow(async () => {
+      const all = await daemon.jobs().catch((error: unknown) => {
+        if (error instanceof DaemonAway) return jobs;
+        throw error;
+      });
+      return (jobs = all.filter(({ id }) => ids.has(id)));
+    }, oversight);
+    if (oversight.signal.aborted) oversight.onNote('The daemon goes on with the sweep; see marathon status.');
+    return jobs;
+  };
+}

@@ -1,0 +1,43 @@
+/** The process in a sweep's one lasting pod. It holds the runs' folders and bundles, and the limits that they share. */
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { basename, join } from 'node:path';
+import { writeAtomically } from '../../../common/disk.ts';
+import { must } from '../../../common/errors.ts';
+import { PRODUCT_VERSION } from '../../../common/product.ts';
+import { KEEP_ALIVE_MS } from '../../../venues/kubernetes/pods/http.ts';
+import { ADMIN_PORT } from '../../../venues/kubernetes/pods/protocol.ts';
+import { rpcHandler } from '../../../venues/kubernetes/pods/rpc.ts';
+import { Ledger } from '../../run/ledger.ts';
+import { DATA_FOLDER, type HubApi, type HubCell } from './protocol.ts';
+
+const ledger = new Ledger(DATA_FOLDER);
+let cells: HubCell[] = [];
+
+const cellAt = (index: number): HubCell => must(cells[index], `cell ${index}`);
+const fileOf = (kind: string, index: number): string => join(DATA_FOLDER, basename(`${index}.${kind}`));
+
+const api: HubApi = {
+  ...ledger.commonsOf(''),
+  version: async () => PRODUCT_VERSION,
+  async begin(given, maxCostUsd, spending) {
+    cells = given.map((cell) => ({ ...cell, saves: 0 }));
+    ledger.begin(Object.keys(spending), maxCostUsd ?? undefined);
+    ledger.raise(spending);
+  },
+  cells: async () => cells,
+  async report(index, news) {
+    if (cellAt(index).state !== 'finished') Object.assign(cellAt(index), news);
+  },
+  async put(kind, index, content) {
+    writeAtomically(fileOf(kind, index), Buffer.from(content, 'base64'));
+    if (kind === 'folder') cellAt(index).saves++;
+    else Object.assign(cellAt(index), { state: 'finished', detail: null });
+  },
+  get: async (kind, index) => readFileSync(fileOf(kind, index), 'base64'),
+  spend: (index, costUsd) => ledger.commonsOf(basename(cellAt(index).path)).spend(costUsd),
+  spending: async () => ledger.spending(),
+};
+
+process.once('SIGTERM', () => process.exit(0));
+createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, rpcHandler(api)).listen(ADMIN_PORT);

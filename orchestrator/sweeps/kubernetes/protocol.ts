@@ -1,0 +1,29 @@
+import type { Commons } from '../../../agent-runtime/models/commons.ts';
+import type { JobOutline } from '../../jobs/job.ts';
+
+/** Where the worker image has the product. */
+export const PRODUCT_FOLDER = '/opt/marathon';
+export const DATA_FOLDER = '/data';
+/** It has a file of `Confidences` for each cell, named by the cell's index. */
+export const SECRETS_FOLDER = '/secrets';
+/** A worker ends so when another try would end the same. */
+export const EXIT_FOR_GOOD = 3;
+
+export type CellNews = Partial<Pick<JobOutline, 'state' | 'detail' | 'standing'>>;
+
+export interface HubCell extends JobOutline {
+  /** How often its run's folder has been stored. */
+  saves: number;
+}
+
+/** What the hub serves to the workers and to the sweep's own process. Cells go by their index, and files in base64. */
+export interface HubApi extends Pick<Commons, 'takeTurn' | 'holdBack' | 'objection'> {
+  version(): Promise<string>;
+  begin(cells: JobOutline[], maxCostUsd: number | null, spending: Record<string, number>): Promise<void>;
+  cells(): Promise<HubCell[]>;
+  report(index: number, news: CellNews): Promise<void>;
+  put(kind: 'folder' | 'bundle', index: number, content: string): Promise<void>;
+  get(kind: 'folder' | 'bundle', index: number): Promise<string>;
+  spend(index: number, costUsd: number | null): Promise<void>;
+  spending(): Promise<Record<string, number>>;
+}

@@ -1,0 +1,81 @@
+import { mkdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { sum } from '../../common/collections.ts';
+import { InputError, messageOf } from '../../common/errors.ts';
+import { tryLock } from '../../common/lock.ts';
+import type { BundleResult } from '../../scoring/score.ts';
+import type { JobOutline } from '../jobs/job.ts';
+import type { Entry } from '../jobs/queue.ts';
+import { Ledger } from '../run/ledger.ts';
+import { type Cell, prepare, resultOf } from './cells.ts';
+
+export interface Oversight {
+  /** Stops the sweep, which can then be run again. */
+  signal: AbortSignal;
+  /** Called again and again with the cells that this try had to do. */
+  onProgress(this: void, jobs: readonly JobOutline[]): void;
+  onNote(this: void, note: string): void;
+}
+
+export interface Books {
+  out: string;
+  ledger: Ledger;
+  maxCostUsd: number | undefined;
+}
+
+/** Carries out planned runs, so that their bundles end up beside their folders. It resolves once none can go on. */
+export type Executor = (entries: readonly Entry[], oversight: Oversight, books: Books) => Promise<JobOutline[]>;
+
+export interface Sweep extends Omit<Books, 'ledger'> {
+  cells: readonly Cell[];
+}
+
+export interface Swept {
+  cells: {
+    cell: Cell;
+    result: BundleResult | undefined /** Absent if it had its result before. */;
+    job: JobOutline | undefined;
+  }[];
+  /** By every try of these cells, failed ones too. */
+  spentUsd: number;
+}
+
+/** Does the cells that have no result yet, or those of them that are `chosen`. */
+export async function runSweep(
+  { cells, out, maxCostUsd }: Sweep,
+  executor: Executor,
+  oversight: Oversight,
+  chosen: (cell: Cell) => boolean = () => true,
+): Promise<Swept> {
+  try {
+    mkdirSync(out, { recursive: true });
+  } catch (error) {
+    throw new InputError(`cannot write to ${out} (${messageOf(error)}); choose another folder with --out`);
+  }
+  const lock = tryLock(join(out, '.lock'));
+  if (!lock) throw new InputError(`another sweep is using ${out}; wait for it, or choose another folder with --out`);
+  const ledger = new Ledger(out);
+  try {
+    const earlier = new Map(cells.map((cell) => [cell, resultOf(cell)]));
+    const missing = cells.filter((cell) => !earlier.get(cell) && chosen(cell));
+    ledger.begin(
+      cells.map(({ path }) => basename(path)),
+      maxCostUsd,
+    );
+    const done = cells.filter((cell) => earlier.get(cell)).length;
+    oversight.onNote(`${cells.length} cells in ${out}: ${done} done before, ${missing.length} to run`);
+    const jobs =
+      missing.length === 0 ? [] : await executor(prepare(missing, out), oversight, { out, ledger, maxCostUsd });
+    return {
+      cells: cells.map((cell) => ({
+        cell,
+        result: earlier.get(cell) ?? resultOf(cell),
+        job: jobs.find(({ path }) => path === cell.path),
+      })),
+      spentUsd: sum(Object.values(ledger.spending())),
+    };
+  } finally {
+    ledger.close();
+    lock.release();
+  }
+}
