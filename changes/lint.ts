@@ -6,7 +6,7 @@ import { compileModule } from '../venues/runtime/compile.ts';
 /** Globals of the language that one of the two engines lacks, or that would make a run unrepeatable. */
 const UNAVAILABLE = ['Intl', 'Atomics', 'SharedArrayBuffer', 'WeakRef', 'FinalizationRegistry'];
 
-const results = boundedCache<string[]>(1000);
+const results = boundedCache<string[]>(300);
 let loading: Promise<{ linter: Linter; config: Linter.Config[] }> | undefined;
 
 async function loadEslint(): NonNullable<typeof loading> {

@@ -1,3 +1,4 @@
+import { fitHeapTo } from '../common/heap.ts';
 import type { SittingOptions } from '../orchestrator/run/sitting.ts';
 import { progressLine } from '../reports/progress.ts';
 import { summaryOf } from '../reports/summary.ts';
@@ -17,6 +18,7 @@ export async function inForeground(
 ): Promise<void> {
   const watch = new StandingWatch(schedule);
   const status = new StatusLine();
+  fitHeapTo(schedule);
   const result = await hold({
     signal: interruption(['SIGINT']),
     suspend: interruption(['SIGTERM'], 'it got SIGTERM'),

@@ -2,13 +2,16 @@ import { availableParallelism } from 'node:os';
 import { parentPort, Worker } from 'node:worker_threads';
 import { builtPath } from '../common/product.ts';
 
+/** A quarter of V8's own choice. Nearly all that a run allocates dies within a request. */
+const YOUNG_GENERATION_MB = 12;
+
 /** A worker thread that does one job at a time. */
 export class JobWorker<Job, Result> {
   readonly #worker: Worker;
 
   /** `module` calls `serveJobs`. */
   constructor(module: string) {
-    this.#worker = new Worker(builtPath(module));
+    this.#worker = new Worker(builtPath(module), { resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB } });
   }
 
   run(job: Job): Promise<Result> {

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { MINUTE } from '../../common/duration.ts';
 import { messageOf } from '../../common/errors.ts';
+import { fitHeapTo } from '../../common/heap.ts';
 import { StandingWatch } from '../../scoring/standing.ts';
 import { cancelRun, continueRun } from '../run/marathon.ts';
 import { readPlan } from '../run/plan.ts';
@@ -30,7 +31,9 @@ async function carryOut({ path, confidences, cancel, pauseAfter }: Assignment): 
     const result = await cancelRun(path, { confidences, patience });
     return { kind: 'sealed', result: result ? headlineOf(result) : null };
   }
-  const watch = new StandingWatch(readPlan(path).schedule);
+  const { schedule } = readPlan(path);
+  fitHeapTo(schedule);
+  const watch = new StandingWatch(schedule);
   const report = (): void => void tell({ kind: 'standing', standing: watch.standing });
   let reportedMs = -Infinity;
   const result = await continueRun(path, {

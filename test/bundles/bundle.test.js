@@ -127,8 +127,8 @@ test('a journal keeps what was written, in order, without being closed', () => {
   journal.addEvent({ type: 'fault.cleaned', seq: 0, atMs: 5, fault: 'F1' });
   journal.addInput({ kind: 'sandbox-kill', entry: 7 });
   const reopened = new Journal(path);
-  expect(reopened.export('events')).toBe('{"atMs":5,"fault":"F1","seq":0,"type":"fault.cleaned"}\n');
-  expect(reopened.export('inputs')).toBe('{"kind":"sandbox-kill","entry":7}\n');
+  expect(String(reopened.export('events'))).toBe('{"atMs":5,"fault":"F1","seq":0,"type":"fault.cleaned"}\n');
+  expect(String(reopened.export('inputs'))).toBe('{"kind":"sandbox-kill","entry":7}\n');
   reopened.close();
   journal.close();
 });

@@ -111,15 +111,6 @@ describe('a run with a model', () => {
     expect(result).toMatchObject({ spoiled: true, outcomes: { 'provider-down': 1 } });
   });
 
-  test('stops when the account runs dry', async () => {
-    const { result, notes } = await runModel(
-      () => ({ status: 400, message: 'Your credit balance is too low' }),
-      api,
-      idle(3),
-    );
-    expect([result.complete, notes]).toEqual([false, [expect.stringContaining('credit balance')]]);
-  });
-
   test('goes on with a shorter prompt after an overflow', async () => {
     const reads = {
       calls: [

@@ -1,18 +1,44 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 const BIN = fileURLToPath(new URL('../../bin/marathon.js', import.meta.url));
 
-/** Runs the built command in a folder. `onProgress` gets the process with each piece of its stderr. */
-export async function marathon(cwd, args, onProgress) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
+/**
+ * Runs the built command in a folder. `onProgress` gets the process with each piece of its stderr. `launcher` is what
+ * stands before the command's file.
+ */
+export async function marathon(cwd, args, onProgress, { env, launcher = [process.execPath] } = {}) {
+  const [program, ...before] = launcher;
+  const child = spawn(program, [...before, BIN, ...args], {
+    cwd,
+    env: { ...process.env, MARATHON_STATE: join(cwd, 'state'), ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (piece) => {
     stderr += piece;
     onProgress?.(child, stderr);
   });
-  const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, 'close')]);
-  return { code, stdout, stderr, json: () => JSON.parse(stdout) };
+  const [stdout, [code, signal]] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  const lines = () => stdout.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
+  return { code, signal, stdout, stderr, json: () => JSON.parse(stdout), lines };
+}
+
+/** Writes a schedule of one fault into a folder, and returns the flags of a run of under five minutes on it. */
+export function briefRun(folder) {
+  writeFileSync(join(folder, 'one.yaml'), 'faults: [{ fault: wedged-pod/cart, at: 10s, lifetime: 2m }]');
+  return ['--schedule', 'one.yaml', '--cadence', '30s'];
+}
+
+/** Asks until the answer is truthy. */
+export async function eventually(ask) {
+  for (; ; await sleep(50)) {
+    const answer = await ask();
+    if (answer) return answer;
+  }
 }

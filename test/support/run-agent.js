@@ -3,8 +3,9 @@ import { onTestFinished, vi } from 'vitest';
 import { readBundle } from '../../bundles/read.ts';
 import { verifyBundle } from '../../bundles/verify.ts';
 import { resolveRun } from '../../cli/config/run-options.ts';
-import { runMarathon } from '../../orchestrator/run/marathon.ts';
+import { continueRun, runMarathon } from '../../orchestrator/run/marathon.ts';
 import { setUp } from '../../orchestrator/run/setup.ts';
+import { RunSuspended } from '../../orchestrator/run/suspension.ts';
 import { KEY, modelServer } from './model-server.js';
 import { scratch } from './scratch.js';
 
@@ -18,8 +19,12 @@ function withOneFault(config, seconds, users) {
 /**
  * Runs and seals with these flags, and with no paired run. Unless they name a schedule, there is just one wedged pod, and
  * `seconds` may cut that short. With `users: false` there is no traffic, for tests that need only invocations.
+ * A run that is suspended is resumed, once for each function in `resumeWith`, which may change its setup.
  */
-export async function runAgent(flags, { seconds = 180, users = true, ...options } = {}) {
+export async function runAgent(
+  flags,
+  { seconds = 180, users = true, resumeWith = [(setup) => setup], ...options } = {},
+) {
   const out = flags.out ?? join(scratch(), 'runs');
   const { setup: asked, ...resolved } = resolveRun(
     undefined,
@@ -28,17 +33,21 @@ export async function runAgent(flags, { seconds = 180, users = true, ...options 
   );
   const setup = flags.schedule ? asked : withOneFault(asked.config, seconds, users);
   const notes = [];
-  const result = await runMarathon(setup, {
-    ...resolved,
-    baseline: [],
-    onNote: (note) => notes.push(note),
-    ...options,
-  });
+  const suspensions = [];
+  const all = { ...resolved, baseline: [], onNote: (note) => notes.push(note), ...options };
+  const goOn = (error) => {
+    const change = resumeWith[suspensions.length];
+    if (!(error instanceof RunSuspended) || !change) throw error;
+    suspensions.push(error.suspension.reason);
+    return continueRun(error.path, { ...all, setup: change(setup), suspend: undefined }).catch(goOn);
+  };
+  const result = await runMarathon(setup, all).catch(goOn);
   const bundle = readBundle(result.bundle);
   return {
     result,
     bundle,
     notes,
+    suspensions,
     outcomes: bundle.events.flatMap((event) => (event.type === 'invocation.ended' ? event.outcome : [])),
     tools: bundle.events.flatMap((event) => (event.type === 'tool.called' ? event.tool : [])),
     transcript: (invocation) => JSON.parse(bundle.member(`transcripts/${String(invocation).padStart(4, '0')}.json`)),

@@ -4,7 +4,7 @@ import { boundedCache } from '../../common/collections.ts';
 
 type TopLevel = Program['body'][number];
 
-const compiled = boundedCache<string>(500);
+const compiled = boundedCache<string>(200);
 
 export function parseModule(text: string): Program {
   return parse(text, { ecmaVersion: 2022, sourceType: 'module', allowAwaitOutsideFunction: false });
