@@ -45,26 +45,29 @@ describe.each([
       writes[bundleWritten],
       ...some(ended, writes.length, POINTS.sealing - 1),
     ];
-    expect(whole).toMatchObject({ complete: true, outcomes: { finished: expect.any(Number) }, resumptions: [] });
-    expect(whole.outcomes.crashed).toBeUndefined();
+  });
+
+  test('works, and acts', () => {
+    expect([whole.complete, Object.keys(whole.outcomes), whole.resumptions]).toEqual([true, ['finished'], []]);
     expect(whole.interventions).toBeGreaterThan(0);
   });
 
   const numbers = Array.from({ length: POINTS.playing + POINTS.sealing }, (_, number) => number);
-  test.concurrent.each(numbers)('killed at point %i ends as if it had not been', async (number) => {
+  test.concurrent.for(numbers)('killed at point %i ends as if it had not been', async (number, { onTestFailed }) => {
     const { index, write } = points[number];
     const out = join(folder, `${agent}-${number}`);
     const name = `shop-${agent}-seed1`;
-    expect((await start(out, { KILL_AT: String(index) })).signal, write).toBe('SIGKILL');
-    if (readdirSync(out).includes(`${name}.tar.gz`))
-      expect(verifyBundle(join(out, `${name}.tar.gz`)).problems).toEqual([]);
+    onTestFailed(() => console.error(`It was killed before: ${write}`));
+    expect((await start(out, { KILL_AT: String(index) })).signal).toBe('SIGKILL');
+    const bundles = readdirSync(out).filter((file) => file.endsWith('.tar.gz'));
+    expect(bundles.flatMap((file) => verifyBundle(join(out, file)).problems)).toEqual([]);
 
     const resumed = await marathon(folder, ['resume', join(out, name), '--json']);
-    expect(resumed, write).toMatchObject({ code: 0 });
+    expect(resumed).toMatchObject({ code: 0 });
     const { evidenceSha256, degradationPct } = whole;
-    expect(resumed.json(), write).toMatchObject({ evidenceSha256, degradationPct });
-    expect(workspaceOf(resumed.json()), write).toEqual(workspaceOf(whole));
-    expect(readdirSync(out).sort(), write).toEqual([name, `${name}.tar.gz`]);
+    expect(resumed.json()).toMatchObject({ evidenceSha256, degradationPct });
+    expect(workspaceOf(resumed.json())).toEqual(workspaceOf(whole));
+    expect(readdirSync(out).sort()).toEqual([name, `${name}.html`, `${name}.tar.gz`]);
   });
 });
 

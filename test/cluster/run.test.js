@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
+import { eventsOf } from '../../bundles/evidence.ts';
+import { readBundle } from '../../bundles/read.ts';
 import { NEEDED_VERBS } from '../../venues/kubernetes/doctor/permissions.ts';
-import { marathon } from '../support/cli.js';
+import { eventually, marathon } from '../support/cli.js';
 import { CONTEXT, kubectl, objects } from '../support/local-cluster.js';
 import { scratch } from '../support/scratch.js';
 
@@ -35,7 +37,7 @@ async function empowerGuest() {
   const rules = Object.entries(NEEDED_VERBS).map(([resource, verbs]) => ({
     apiGroups: ['', 'apps'],
     resources: [resource],
-    verbs,
+    verbs: resource === 'nodes' ? [...verbs, 'patch'] : verbs,
   }));
   const common = { apiVersion: 'rbac.authorization.k8s.io/v1', metadata: { name: GUEST } };
   const apiGroup = 'rbac.authorization.k8s.io';
@@ -74,54 +76,74 @@ test('doctor names a missing permission and a missing image', async () => {
   ]);
 });
 
-test('a marathon runs beside one that is killed in mid-injection, and cleanup restores the cluster', async () => {
+test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves the cluster as it was', async () => {
   await empowerGuest();
+  const cleanup = async () => (await marathon(folder, ['cleanup', '--context', CONTEXT, '--json'])).json();
   // The doctor's own namespaces go in their own time.
-  await marathon(folder, ['cleanup', '--context', CONTEXT]);
+  await cleanup();
   const before = await clusterState();
-  const flags = ['--venue', 'kubernetes', '--cadence', '20s', '--json'];
-
-  let doomed;
-  const nodeFault = scheduleFile('nodes.yaml', [{ fault: 'unschedulable-pods/search', at: '1s' }]);
-  const killed = marathon(
-    folder,
-    ['run', ...flags, '--context', CONTEXT, '--agent', 'noop', '--schedule', nodeFault, '--allow-node-faults'],
-    (child) => (doomed = child),
-  );
-  const isLabelled = async () => JSON.stringify((await clusterState()).nodes) !== JSON.stringify(before.nodes);
-  while (!(await isLabelled())) expect(await Promise.race([killed, sleep(200)])).toBeUndefined();
-  doomed.kill('SIGKILL');
-  const [, crashed] = /namespace (marathon-\w+)/.exec((await killed).stderr);
+  const labelsOnNodes = async () => JSON.stringify((await clusterState()).nodes).match(/marathon-sre\/[\w.-]+/g) ?? [];
+  const start = (args) => {
+    const sitting = {
+      ended: marathon(folder, [...args, '--json'], (child, stderr) => Object.assign(sitting, { child, stderr })),
+    };
+    const until = (holds) =>
+      Promise.race([eventually(holds), sitting.ended.then(({ stderr }) => Promise.reject(new Error(stderr)))]);
+    const namespace = () => /namespace (marathon-\w+)/.exec(sitting.stderr)[1];
+    const kill = () => (sitting.child.kill('SIGKILL'), sitting.ended.then(namespace));
+    return { ended: sitting.ended, until, namespace, kill };
+  };
+  const path = join(folder, 'runs', 'shop-oracle-seed1');
+  const hasLogged = (text) => async () =>
+    (await readFile(join(path, 'log.jsonl'), 'utf8').catch(() => '')).includes(text);
 
   const faults = [
-    { fault: 'rounding-error/pricing/quote', at: '70s', lifetime: '100s' },
-    { fault: 'wrong-port/cart', at: '80s', lifetime: '100s' },
-    { fault: 'cache-out-of-memory/cache/maxmemory_mb', at: '100s', lifetime: '100s' },
-    { fault: 'wedged-pod/notification', at: '110s', lifetime: '100s' },
+    { fault: 'unschedulable-pods/search', at: '1s', lifetime: '100s' },
+    { fault: 'unschedulable-pods/shipping', at: '21s', lifetime: '100s' },
+    { fault: 'wrong-port/payment', at: '22s', lifetime: '100s' },
+    { fault: 'rounding-error/pricing/quote', at: '50s', lifetime: '100s' },
+    { fault: 'wrong-port/cart', at: '54s', lifetime: '100s' },
+    { fault: 'cache-out-of-memory/cache/maxmemory_mb', at: '58s', lifetime: '100s' },
+    { fault: 'wedged-pod/notification', at: '62s', lifetime: '100s' },
   ];
-  let started;
-  const beginning = new Promise((resolve) => (started = resolve));
-  const running = marathon(
-    folder,
-    ['run', ...flags, '--context', GUEST, '--agent', 'oracle', '--schedule', scheduleFile('four.yaml', faults)],
-    (_, stderr) => {
-      if (stderr.includes('[')) started(/namespace (marathon-\w+)/.exec(stderr)[1]);
-    },
-  );
-  const live = await Promise.race([beginning, running]);
-  const cleanup = async () => (await marathon(folder, ['cleanup', '--context', CONTEXT, '--json'])).json();
-  expect(await cleanup()).toEqual({ removed: expect.arrayContaining([crashed]), running: [live], nodeLabels: [] });
-  expect(await cleanup()).toEqual({ removed: [], running: [live], nodeLabels: [] });
+  const flags = ['--venue', 'kubernetes', '--context', GUEST, '--cadence', '20s', '--allow-node-faults'];
+  const first = start(['run', ...flags, '--agent', 'oracle', '--schedule', scheduleFile('faults.yaml', faults)]);
+  await first.until(hasLogged('"fault":"F1"'));
+  const crashed = await first.kill();
+  expect(await labelsOnNodes()).toEqual([`marathon-sre/${crashed}.search`]);
+  expect(await cleanup()).toEqual({ removed: expect.arrayContaining([crashed]), running: [], nodeLabels: [] });
+  expect(await cleanup()).toEqual({ removed: [], running: [], nodeLabels: [] });
+  expect(await clusterState()).toEqual(before);
 
-  const { code, json, stderr } = await running;
+  const second = start(['resume', path]);
+  await second.until(hasLogged('"fault":"F3"'));
+  await second.until(async () => (await labelsOnNodes()).length > 0);
+  await second.kill();
+  const third = start(['resume', path]);
+  await third.until(hasLogged('"fault":"F4"'));
+  expect(await labelsOnNodes()).toEqual([]);
+  expect(await cleanup()).toEqual({ removed: [], running: [third.namespace()], nodeLabels: [] });
+
+  const { code, json, stderr } = await third.ended;
   expect({ code, stderr }).toMatchObject({ code: 0 });
   const result = json();
   expect(result.faults.filter(({ repaired }) => !repaired)).toEqual([]);
-  expect(result).toMatchObject({ venue: 'kubernetes', degradationPct: null });
+  expect(result).toMatchObject({ venue: 'kubernetes', degradationPct: null, spoiled: true, resumptions: [{}, {}] });
+  expect(result.leftOut).toEqual(['F1', 'F2', 'F3'].map((id) => ({ id, error: 'a gap in the run spoiled it' })));
   expect(result.faults).toHaveLength(4);
   expect(result.score).toBeGreaterThanOrEqual(90);
   expect(await clusterState()).toEqual(before);
 
+  const { events } = readBundle(result.bundle);
+  const idsOf = (type, field) => eventsOf(events, type).map((event) => event[field]);
+  for (const ids of [
+    idsOf('alert.fired', 'alert'),
+    idsOf('change.deployed', 'deploy'),
+    idsOf('invocation.started', 'invocation'),
+  ])
+    expect(ids).toEqual([...new Set(ids)]);
+  const payment = eventsOf(events, 'change.deployed').findLast(({ service }) => service === 'payment');
+  expect(payment.commits[0].message).toMatch(/^Revert/);
   expect((await marathon(folder, ['score', result.bundle, '--json'])).json()).toEqual(result);
   expect(await marathon(folder, ['replay', result.bundle])).toMatchObject({
     code: 2,

@@ -10,7 +10,7 @@ const FOLDER = process.env.CLUSTER_DIR ?? join(tmpdir(), 'marathon-cluster');
 const ENVIRONMENT = join(FOLDER, 'state', 'environment.sh');
 
 const run = promisify(execFile);
-const script = (name) => fileURLToPath(new URL(`../../local-cluster/${name}.sh`, import.meta.url));
+export const script = (name) => fileURLToPath(new URL(`../../local-cluster/${name}.sh`, import.meta.url));
 
 export async function kubectl(...args) {
   const { stdout } = await run(join(FOLDER, 'conda', 'bin', 'kubectl'), ['--context', CONTEXT, ...args], {

@@ -60,6 +60,7 @@ async function play(path: string): Promise<string> {
     onNote: (note) => console.error(note),
     onEvent(event) {
       watch.see(event);
+      if (event.type === 'fault.injected') console.log(JSON.stringify(watch.standing));
       if (isDue('reportMs', REPORT_EVERY_MS))
         post(() => hub('report', index, { state: 'running', standing: watch.standing }));
       if (event.type === 'invocation.ended' && isDue('saveMs', SAVE_EVERY_MS))
