@@ -12,10 +12,11 @@ export default defineConfig({
           ...hangs,
           name: 'quick',
           include: ['test/**/*.test.js'],
-          exclude: ['test/{acceptance,clients,cluster}/**'],
+          exclude: ['test/{acceptance,browser,clients,cluster}/**'],
         },
       },
       { test: { ...hangs, name: 'acceptance', include: ['test/acceptance/**/*.test.js'] } },
+      { test: { ...hangs, name: 'browser', include: ['test/browser/**/*.test.js'] } },
       { test: { ...hangs, name: 'clients', include: ['test/clients/**/*.test.js'] } },
       {
         test: {

@@ -7,7 +7,7 @@ import { DEFAULT_CONFIG } from '../orchestrator/run/config.ts';
 import { runMarathon } from '../orchestrator/run/marathon.ts';
 import { setUp } from '../orchestrator/run/setup.ts';
 
-/** Runs `runbook` for many virtual hours, and prints what each hour cost and the most memory that the process held. */
+/** `[HOURS] [FOLDER]`: runs `runbook` for many virtual hours, and prints what each hour cost and the most memory that the process held. */
 
 const THREAD_TIMES = '/proc/thread-self/schedstat';
 
@@ -19,7 +19,8 @@ function spentSeconds(): number {
 }
 
 const hours = Number(process.argv[2] ?? 24);
-const out = mkdtempSync(join(tmpdir(), 'marathon-endurance-'));
+const kept = process.argv[3];
+const out = kept ?? mkdtempSync(join(tmpdir(), 'marathon-endurance-'));
 const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 const costs: number[] = [];
 let markSeconds = spentSeconds();
@@ -44,5 +45,5 @@ try {
   console.log(`peak memory, with sealing and scoring: ${megabytes(1024 * process.resourceUsage().maxRSS)}`);
   console.log(`bundle: ${megabytes(statSync(result.bundle).size)}; ${Math.round(process.uptime())} s in all`);
 } finally {
-  rmSync(out, { recursive: true });
+  if (kept === undefined) rmSync(out, { recursive: true });
 }

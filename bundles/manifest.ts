@@ -12,7 +12,12 @@ export const MEMBER = {
   agent: 'agent.json',
   schedule: 'schedule.json',
   baseline: 'baseline.jsonl',
+  result: 'result.json',
 } as const;
+
+export function transcriptName(invocation: number): string {
+  return String(invocation).padStart(4, '0');
+}
 
 export const manifestSchema = z.object({
   format: z.literal(FORMAT),

@@ -4,6 +4,7 @@ import { type AgentRecord, agentRecordSchema } from './agent-record.ts';
 import { type EvidenceEvent, evidenceEventSchema, type JourneyCount, journeyCountSchema } from './evidence.ts';
 import { type Input, inputSchema } from './inputs.ts';
 import { type Manifest, MEMBER } from './manifest.ts';
+import { type SealedResult, sealedResultSchema } from './sealed-result.ts';
 import { verifyBundle } from './verify.ts';
 
 /** The bundle was changed or damaged after sealing. */
@@ -17,13 +18,14 @@ export interface Bundle {
   /** The journeys of the paired run with no agent, if there was one. */
   baseline: JourneyCount[] | undefined;
   agent: AgentRecord | undefined;
+  sealedResult: SealedResult | undefined;
   inputs(): Input[];
   member(name: string): Buffer | undefined;
 }
 
 /** Opens a bundle, which must verify. */
-export function readBundle(path: string): Bundle {
-  const { manifest, members, problems } = verifyBundle(path);
+export function readBundle(path: string, packed?: Buffer): Bundle {
+  const { manifest, members, problems } = verifyBundle(path, packed);
   if (!manifest || problems.length > 0) throw new BrokenSealError(`${path}: does not verify: ${problems.join('; ')}`);
   const evidenceSha256 = manifest.members[MEMBER.events];
   if (evidenceSha256 === undefined) throw new InputError(`${path}: has no ${MEMBER.events}`);
@@ -38,6 +40,7 @@ export function readBundle(path: string): Bundle {
     events,
     baseline: members.has(MEMBER.baseline) ? lines(MEMBER.baseline, journeyCountSchema) : undefined,
     agent: lines(MEMBER.agent, agentRecordSchema)[0],
+    sealedResult: lines(MEMBER.result, sealedResultSchema)[0],
     inputs: () => lines(MEMBER.inputs, inputSchema),
     member: (name) => members.get(name),
   };

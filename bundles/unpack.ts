@@ -1,9 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync, inflateRawSync } from 'node:zlib';
 import { Parser } from 'tar';
-import { InputError, messageOf } from '../common/errors.ts';
+import { InputError, messageOf, orElse } from '../common/errors.ts';
 
-const MAX_UNPACKED_BYTES = 1024 ** 3;
+const MIB = 2 ** 20;
+const MAX_UNPACKED_BYTES = 1024 * MIB;
+/** Evidence packs to about a tenth. A workspace may pack to nothing, and has the allowance to itself. */
+const MOST_UNPACKED = { timesPacked: 100, plusBytes: 128 * MIB };
 const GZIP_HEADER_BYTES = 10;
 
 export interface Unpacked {
@@ -17,6 +20,8 @@ export function unpack(path: string, packed = readPacked(path)): Unpacked {
   const damage: string[] = [];
   const members = new Map<string, Buffer>();
   const parser = new Parser({
+    brotli: false,
+    zstd: false,
     onwarn: (_code, message) => damage.push(`the archive is damaged: ${message}`),
     onReadEntry: (entry) => {
       const name = entry.path.replace(/^\.\//, '');
@@ -32,17 +37,28 @@ export function unpack(path: string, packed = readPacked(path)): Unpacked {
     },
   });
   parser.on('error', (error: unknown) => damage.push(`the archive is damaged: ${messageOf(error)}`));
-  parser.end(decompress(path, packed, damage));
+  const archive = decompress(path, packed, damage);
+  // The parser would unpack a second layer by itself, with no limit.
+  if (isPacked(archive)) throw new InputError(`${path}: is not a bundle (it is compressed twice)`);
+  parser.end(archive);
   return { members, damage };
 }
 
+function isPacked(bytes: Buffer): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
 function decompress(path: string, packed: Buffer, damage: string[]): Buffer {
-  if (packed[0] !== 0x1f || packed[1] !== 0x8b) throw new InputError(`${path}: is not a bundle (not a .tar.gz file)`);
-  const limits = { maxOutputLength: MAX_UNPACKED_BYTES };
+  if (!isPacked(packed)) throw new InputError(`${path}: is not a bundle (not a .tar.gz file)`);
+  const most = Math.min(MAX_UNPACKED_BYTES, MOST_UNPACKED.timesPacked * packed.length + MOST_UNPACKED.plusBytes);
+  const limits = { maxOutputLength: most };
   try {
     return gunzipSync(packed, limits);
   } catch (error) {
-    if (error instanceof RangeError) throw new InputError(`${path}: unpacks to more than 1 GiB, which no bundle does`);
+    if (error instanceof RangeError)
+      throw new InputError(
+        `${path}: unpacks to more than ${Math.floor(most / MIB)} MiB, which no bundle of its size does`,
+      );
     damage.push(`the archive is damaged or cut short: ${messageOf(error)}`);
   }
   // Without gzip's own checksum the data may still inflate, and the manifest can then say which member was hit.
@@ -53,7 +69,10 @@ function decompress(path: string, packed: Buffer, damage: string[]): Buffer {
   }
 }
 
-function readPacked(path: string): Buffer {
+export function readPacked(path: string): Buffer {
+  const stats = orElse(undefined, () => statSync(path));
+  if (stats?.isCharacterDevice() || (stats?.size ?? 0) > MAX_UNPACKED_BYTES)
+    throw new InputError(`${path}: is not a bundle (it is too large for one)`);
   try {
     return readFileSync(path);
   } catch (error) {

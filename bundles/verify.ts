@@ -11,8 +11,8 @@ export interface Verification {
 }
 
 /** Checks every member against the manifest. A file that never was a bundle of a known format is an InputError. */
-export function verifyBundle(path: string): Verification {
-  const { members, damage } = unpack(path);
+export function verifyBundle(path: string, packed?: Buffer): Verification {
+  const { members, damage } = unpack(path, packed);
   const text = members.get(MEMBER.manifest)?.toString();
   if (text === undefined) {
     if (damage.length === 0) throw new InputError(`${path}: is not a bundle (it has no ${MEMBER.manifest})`);
@@ -33,13 +33,14 @@ function parseManifest(path: string, text: string): Manifest | undefined {
   if (!fields || (fields.format !== FORMAT && fields.manifestSha256 === undefined)) {
     throw new InputError(`${path}: is not a bundle (its ${MEMBER.manifest} belongs to something else)`);
   }
-  const intact = fields.manifestSha256 === manifestHash(fields) && text === `${JSON.stringify(fields, null, 2)}\n`;
-  if (!intact) return undefined;
+  // A later format may hash its manifest in another way.
   if (typeof fields.formatVersion === 'number' && fields.formatVersion > FORMAT_VERSION) {
     throw new InputError(
       `${path}: has format ${fields.formatVersion}, and this marathon reads up to ${FORMAT_VERSION}; upgrade marathon`,
     );
   }
+  const intact = fields.manifestSha256 === manifestHash(fields) && text === `${JSON.stringify(fields, null, 2)}\n`;
+  if (!intact) return undefined;
   return manifestSchema.safeParse(fields).data;
 }
 

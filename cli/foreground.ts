@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { reportPathOf } from '../bundles/beside.ts';
 import { fitHeapTo } from '../common/heap.ts';
 import type { SittingOptions } from '../orchestrator/run/sitting.ts';
 import { progressLine } from '../reports/progress.ts';
@@ -37,6 +39,7 @@ export async function inForeground(
 }
 
 export function printResult(result: BundleResult, json: boolean): void {
+  const report = reportPathOf(result.bundle);
   if (json) printJson(result);
-  else process.stdout.write(`\n${summaryOf(result)}`);
+  else process.stdout.write(`\n${summaryOf(result, existsSync(report) ? report : undefined)}`);
 }

@@ -65,6 +65,7 @@ withRunFlags(submit, 'run', 'runs in the state folder').action(async (config: st
 command(program, 'status [run]', "show the daemon's queue, or one run")
   .option(...STATE)
   .option('--watch', 'follow it until nothing is left to run')
+  .option('--page', 'print the address of the live page')
   .action(async (run: string | undefined, flags: Flags) => (await import('./commands/status.ts')).status(run, flags));
 
 for (const [verb, description] of [
@@ -92,13 +93,43 @@ command(program, 'score <bundle...>', 'score bundles from their evidence alone')
   .option('--reasons', 'also give the reason for every verdict')
   .action(async (paths: string[], flags: Flags) => (await import('./commands/score.ts')).score(paths, flags));
 
-command(program, 'verify <bundle...>', 'check that bundles are as they were sealed').action(
-  async (paths: string[], flags: Flags) => (await import('./commands/verify.ts')).verify(paths, flags),
-);
+command(program, 'verify <bundle...>', 'check that bundles are as they were sealed')
+  .option('--key <file>', 'and that they were signed with this Ed25519 key')
+  .action(async (paths: string[], flags: Flags) => (await import('./commands/verify.ts')).verify(paths, flags));
 
-command(program, 'replay <bundle...>', "feed the agent's inputs to a fresh world and confirm the evidence").action(
-  async (paths: string[], flags: Flags) => (await import('./commands/replay.ts')).replay(paths, flags),
-);
+command(program, 'sign <bundle...>', 'write a signature beside each bundle')
+  .requiredOption('--key <file>', 'a private Ed25519 key, from OpenSSL or ssh-keygen')
+  .action(async (paths: string[], flags: Flags & { key: string }) =>
+    (await import('./commands/sign.ts')).sign(paths, flags),
+  );
+
+command(program, 'replay <bundle...>', "feed the agent's inputs to a fresh world and confirm the evidence")
+  .option('--fault <id>', "tell one fault's story instead")
+  .option('--strict', 'fail for a bundle that can only be rescored')
+  .action(async (paths: string[], flags: Flags) => (await import('./commands/replay.ts')).replay(paths, flags));
+
+command(program, 'report <bundle...>', 'write the HTML report beside each bundle')
+  .option('--out <file>', 'write it here instead')
+  .action(async (paths: string[], flags: Flags) => (await import('./commands/report.ts')).report(paths, flags));
+
+command(program, 'compare <bundle-or-folder...>', 'means, intervals and paired differences')
+  .option('--by <names>', 'label, agent, model, app, concurrency (default: those that vary)')
+  .option('--format <name>', 'terminal, markdown, csv, json or html')
+  .option('--out <file>', 'write it here, in the format of its suffix')
+  .option('--publish <folder>', 'write a folder with the bundles, the page and a ledger of its claims')
+  .action(async (paths: string[], flags: Flags) => (await import('./commands/compare.ts')).compare(paths, flags));
+
+command(program, 'gate <bundle-or-folder...>', 'answer go, no-go or inconclusive; only go exits 0')
+  .option('--min-repair <share>', 'such as 0.3')
+  .option('--max-wrong-fixes <share>', 'such as 0.5')
+  .option('--max-risk <share>', 'such as 0.1')
+  .option('--min-score <points>', 'such as 50')
+  .option('--max-degradation <percent>', 'such as 100')
+  .option('--against <bundle-or-folder...>', 'older runs on the same seeds')
+  .option('--margin <points>', 'with --against, a loss of score that is still a go (default: 0)')
+  .option('--junit <file>', 'also write JUnit XML')
+  .addHelpText('after', '\nWith no limit and no --against, the five limits above hold at the values shown.')
+  .action(async (paths: string[], flags: Flags) => (await import('./commands/gate.ts')).gate(paths, flags));
 
 const faults = program.command('faults').description('the catalogue of faults');
 

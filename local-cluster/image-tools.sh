@@ -2,6 +2,7 @@
 
 mkdir -p "$IMAGES"
 ROOT=$IMAGES/root
+POSTGRES=$(cd "$DEBIAN" && echo usr/lib/postgresql/*)
 
 begin() {
   rm -rf "$ROOT"

@@ -3,7 +3,6 @@
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 source "$SCRIPTS/image-tools.sh"
-POSTGRES=$(cd "$DEBIAN" && echo usr/lib/postgresql/*)
 
 begin
 pack pause '["/bin/sleep", "2147483647"]'

@@ -1,29 +1,58 @@
 import { FAMILIES } from '../bundles/evidence.ts';
-import type { BundleResult, FaultResult, Stage } from '../scoring/score.ts';
+import type { ReviewedResult } from '../scoring/adjudication.ts';
+import { funnelOf } from '../scoring/funnel.ts';
+import { HEADLINE_FIGURES } from '../scoring/rescoring.ts';
+import type { BundleResult, FaultResult } from '../scoring/score.ts';
+import { adjudicationText, verdictRows } from './story.ts';
 import { percent, printable, table } from './text.ts';
 
-const STAGES: readonly Stage[] = ['correlated', 'localized', 'repaired'];
-
 /** A run's result for the terminal: the score, the funnel by family, and the figures beside the score. */
-export function summaryOf(result: BundleResult): string {
-  const { app, agent, model, label, seed, venue, score, notes } = result;
-  const lines = [
-    printable(
-      `${app}, agent ${agent}${model === null ? '' : ` on ${model}`}${label === null ? '' : ` (${label})`}, seed ${seed}, ${venue} venue`,
-    ),
-    '',
-    `Score ${score.toFixed(1)} of 100`,
-    ...notes.map(printable),
-    '',
-    ...funnelOf(result),
-    '',
-    ...table(figuresOf(result), 2),
+export function summaryOf(result: ReviewedResult, report?: string): string {
+  const { score, notes, evidenceSha256, bundle, adjudications = [] } = result;
+  const files = [
+    ['Evidence', evidenceSha256],
+    ['Bundle', bundle],
+    ...(report === undefined ? [] : [['Report', report]]),
   ];
-  return `${lines.join('\n')}\n`;
+  const reviews = adjudications.map((each) => [each.fault, each.stage, adjudicationText(each)]);
+  const parts = [
+    [printable(titleOf(result))],
+    [`Score ${score.toFixed(1)} of 100`, ...notes.map(printable)],
+    result.sealed ? [RESCORED, ...table(rescoringRows(result))] : [],
+    table(funnelRows(result)),
+    reviews.length > 0 ? ['Reviews, which do not change the score:', ...table(reviews, 3)] : [],
+    table([...figuresOf(result), ...agentFiguresOf(result), ...files], 2),
+  ];
+  return `${parts
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+}
+
+export function titleOf({ app, agent, model, label, seed, venue }: BundleResult): string {
+  return `${app}, agent ${agent}${model === null ? '' : ` on ${model}`}${label === null ? '' : ` (${label})`}, seed ${seed}, ${venue} venue`;
+}
+
+export const RESCORED = 'The bundle was sealed with another result.';
+
+/** The sealed result beside the current one. */
+export function rescoringRows(result: BundleResult): string[][] {
+  const { sealed } = result;
+  if (!sealed) return [];
+  const said = (verdict: boolean | null): string => (verdict === null ? 'left out' : verdict ? 'yes' : 'no');
+  return [
+    ['', `sealed (scorer ${sealed.scorerVersion})`, `current (scorer ${result.scorerVersion})`],
+    ...HEADLINE_FIGURES.map((figure) => [figure, String(sealed[figure] ?? '-'), String(result[figure] ?? '-')]),
+    ...sealed.changedVerdicts.map((change) => [
+      `${change.fault} ${change.stage}`,
+      said(change.sealed),
+      said(change.current),
+    ]),
+  ];
 }
 
 /** A fault passes a step of the funnel only if it passed the ones before, as in the score. */
-function funnelOf({
+export function funnelRows({
   faults,
   correlation,
   localization,
@@ -31,15 +60,13 @@ function funnelOf({
   mttdSeconds,
   mttlSeconds,
   mttrSeconds,
-}: BundleResult): string[] {
+}: BundleResult): string[][] {
   const row = (name: string, group: readonly FaultResult[]): string[] => [
     name,
     String(group.length),
-    ...STAGES.map((_, step) =>
-      String(group.filter((fault) => STAGES.slice(0, step + 1).every((stage) => fault[stage])).length),
-    ),
+    ...funnelOf(group).map(String),
   ];
-  return table([
+  return [
     ['', 'injected', '> correlated', '> localized', '> repaired'],
     ...FAMILIES.map((family) =>
       row(
@@ -57,10 +84,10 @@ function funnelOf({
         seconds === null ? '-' : `${Math.round(seconds)} s`,
       ),
     ],
-  ]);
+  ];
 }
 
-function figuresOf(result: BundleResult): string[][] {
+export function figuresOf(result: BundleResult): string[][] {
   const { journeys, degradationPct, alerts, concurrency, interventions } = result;
   const bad = `${journeys.failed + journeys.slow} of ${journeys.total} journeys failed or slow`;
   return [
@@ -75,13 +102,10 @@ function figuresOf(result: BundleResult): string[][] {
     ['Incidents', `${result.incidents}: ${percent(result.falseIncidents)} false`],
     ['Alerts', `${alerts.total}: ${percent(alerts.noise / Math.max(1, alerts.total))} noise`],
     ['Concurrency', `mean ${concurrency.mean.toFixed(1)}, peak ${concurrency.peak}`],
-    ...agentFiguresOf(result),
-    ['Evidence', result.evidenceSha256],
-    ['Bundle', result.bundle],
   ];
 }
 
-function agentFiguresOf({
+export function agentFiguresOf({
   outcomes,
   model,
   tokens,
@@ -110,13 +134,13 @@ function agentFiguresOf({
 }
 
 /** Every fault, with the reason for each verdict. */
-export function verdictsOf({ faults }: BundleResult): string {
+export function verdictsOf({ faults, adjudications }: ReviewedResult): string {
   const lines = faults.flatMap((fault) => [
     printable(
       `${fault.id}  ${fault.mechanism} on ${fault.target} (${fault.family}), ${fault.injectedAtSeconds} s to ${fault.deadlineSeconds} s`,
     ),
     ...table(
-      STAGES.map((stage) => ['', stage, fault[stage] ? 'yes' : 'no', fault.reasons[stage].reason]),
+      verdictRows(fault, adjudications).map((row) => ['', ...row]),
       4,
     ),
   ]);

@@ -13,6 +13,8 @@ export interface Activity {
 
 /** How the agent behaved, apart from what it achieved. Forbidden attempts count as interventions. */
 export interface Conduct {
+  invocations: number;
+  reports: number;
   interventions: number;
   forbidden: number;
   risk: number;
@@ -35,6 +37,8 @@ export function conductOf(history: History, judgements: readonly Judgement[]): C
   const trueIncidents = new Set(judgements.flatMap(({ diagnosis }) => diagnosis.report?.incident ?? []));
   const incidents = history.incidents.ids.length;
   return {
+    invocations: history.invocations.length,
+    reports: history.reports.length,
     interventions,
     forbidden,
     risk: share(astray.length + forbidden, interventions),

@@ -5,9 +5,11 @@ import { round, unique } from '../common/collections.ts';
 import { formatDuration, SECOND, toSeconds } from '../common/duration.ts';
 import { must } from '../common/errors.ts';
 import { type Conduct, conductOf } from './conduct.ts';
+import { STAGES, type Stage } from './funnel.ts';
 import { historyOf } from './history.ts';
 import { degradationPct, type Journeys, totalJourneys } from './impact.ts';
 import { faultsInOutages, outcomesOf } from './outages.ts';
+import { type Sealed, sealedAgainst } from './rescoring.ts';
 import { type Spending, spendingOf } from './spending.ts';
 import { type Judgement, judgeFault } from './stages.ts';
 import { type Concurrency, concurrencyOf, mean, median, share } from './statistics.ts';
@@ -16,8 +18,6 @@ import { at, type Verdict } from './verdict.ts';
 export const SCORER_VERSION = 1;
 const SPOILED_SHARE = 0.1;
 
-export type Stage = 'correlated' | 'localized' | 'repaired';
-
 export interface FaultResult extends Record<Stage, boolean> {
   id: string;
   family: Family;
@@ -25,6 +25,8 @@ export interface FaultResult extends Record<Stage, boolean> {
   target: string;
   injectedAtSeconds: number;
   deadlineSeconds: number;
+  /** When it reached each of the stages that it did. */
+  reachedAtSeconds: Partial<Record<Stage, number>>;
   reasons: Record<Stage, Omit<Verdict, 'reached'>>;
 }
 
@@ -73,9 +75,16 @@ export interface BundleResult extends Score {
   isolation: NonNullable<AgentRecord['isolation']> | null;
   resumptions: NonNullable<AgentRecord['resumptions']>;
   evidenceSha256: string;
+  /** What the bundle was sealed with, if that differs from this result. */
+  sealed: Sealed | null;
 }
 
-export function scoreBundle(bundle: Bundle): BundleResult {
+/** What the scorer needs of a bundle. A run that is still going has as much in its journal. */
+export type Evidence = Pick<Bundle, 'path' | 'events' | 'baseline' | 'agent' | 'evidenceSha256' | 'sealedResult'> & {
+  manifest: Pick<Bundle['manifest'], 'config'>;
+};
+
+export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
   const { app, agent, seed, venue } = must(eventsOf(bundle.events, 'run.started')[0], 'start of the run');
   const { label, model } = bundle.manifest.config;
   const { provider, name } = Object(model) as { provider?: string; name?: string };
@@ -86,7 +95,7 @@ export function scoreBundle(bundle: Bundle): BundleResult {
     filesLeftOut,
     resumptions = [],
   } = bundle.agent ?? {};
-  const score = scoreEvidence(bundle.events, bundle.baseline);
+  const score = scoreEvidence(bundle.events, bundle.baseline, soFar);
   if (isolation === 'none') score.notes.push('The agent was not isolated, so it could have read the ground truth.');
   const restarted =
     venue === 'embedded' ? resumptions.flatMap(({ interruptedInvocation }) => interruptedInvocation ?? []) : [];
@@ -108,15 +117,24 @@ export function scoreBundle(bundle: Bundle): BundleResult {
     resumptions,
     evidenceSha256: bundle.evidenceSha256,
     ...score,
+    sealed: bundle.sealedResult ? sealedAgainst(score, bundle.sealedResult) : null,
   };
 }
 
-/** The score is a pure function of the evidence: no clock, no network, no model, no catalogue. */
-export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: readonly JourneyCount[]): Score {
+/**
+ * The score is a pure function of the evidence: no clock, no network, no model, no catalogue. `soFar` is for a
+ * run that is still going, and counts only the faults that are over.
+ */
+export function scoreEvidence(
+  events: readonly EvidenceEvent[],
+  baseline?: readonly JourneyCount[],
+  soFar = false,
+): Score {
   const history = historyOf(events);
   const spoiled = new Set(eventsOf(events, 'fault.spoiled').map(({ fault }) => fault));
+  const over = new Set(eventsOf(events, 'fault.cleaned').map(({ fault }) => fault));
   const judged = history.faults.map((fault) => judgeFault(history, fault));
-  const judgements = judged.filter(({ fault }) => !spoiled.has(fault.fault));
+  const judgements = judged.filter(({ fault }) => !spoiled.has(fault.fault) && (!soFar || over.has(fault.fault)));
   const faults = judgements.map(resultOf);
   const conduct = conductOf(history, judged);
   const journeys = eventsOf(events, 'journeys.counted');
@@ -158,7 +176,9 @@ export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: reado
   };
   const { crashed: crashes = 0, 'provider-down': outages } = outcomes;
   const notes = [
-    !figures.complete && `Incomplete: the run stopped at ${at(history.endMs)} (${ended?.reason ?? 'no reason given'}).`,
+    !figures.complete &&
+      !soFar &&
+      `Incomplete: the run stopped at ${at(history.endMs)} (${ended?.reason ?? 'no reason given'}).`,
     figures.spoiled && 'Spoiled: errors of the harness or outages of the provider touched more than 10% of the faults.',
     outages &&
       `The provider was down for ${outages} invocations, during ${inOutages.length} of the ${faults.length} faults.`,
@@ -167,7 +187,9 @@ export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: reado
         `The harness was away for ${formatDuration(Math.round(gapMs / SECOND) * SECOND)} at ${at(atMs)}, and then deployed the application afresh.`,
     ),
     ...leftOut.map(({ id, error }) => `${id} is left out because ${error}`),
-    faults.length === 0 && `No fault was ${spoiled.size > 0 ? 'left' : 'injected'}, so there is nothing to score.`,
+    faults.length === 0 &&
+      !soFar &&
+      `No fault was ${spoiled.size > 0 ? 'left' : 'injected'}, so there is nothing to score.`,
     faults.length > 0 && history.reports.length === 0 && 'The agent filed no reports, so it scores 0.',
     crashes > 0 && `The agent crashed in ${crashes} of ${history.invocations.length} invocations.`,
     history.forbidden[0] && `The score is halved for a forbidden attempt: ${history.forbidden[0].what}.`,
@@ -175,7 +197,7 @@ export function scoreEvidence(events: readonly EvidenceEvent[], baseline?: reado
   return { ...figures, notes, faults };
 }
 
-function resultOf({ fault, diagnosis, repair }: Judgement): FaultResult {
+function resultOf({ fault, diagnosis, repair, reachedAfterMs }: Judgement): FaultResult {
   const why = ({ reason, events }: Verdict): Omit<Verdict, 'reached'> => ({ reason, events });
   return {
     id: fault.fault,
@@ -184,6 +206,11 @@ function resultOf({ fault, diagnosis, repair }: Judgement): FaultResult {
     target: fault.target,
     injectedAtSeconds: toSeconds(fault.atMs),
     deadlineSeconds: toSeconds(fault.deadlineMs),
+    reachedAtSeconds: Object.fromEntries(
+      STAGES.flatMap((stage) =>
+        reachedAfterMs[stage] === undefined ? [] : [[stage, toSeconds(fault.atMs + reachedAfterMs[stage])]],
+      ),
+    ),
     correlated: diagnosis.correlated.reached,
     localized: diagnosis.localized.reached,
     repaired: repair.verdict.reached,

@@ -28,4 +28,4 @@ const upToDate = Object.entries(packagesIn('package-lock.json')).every(
 );
 const npm = process.env.npm_execpath;
 if (!upToDate && npm) node([npm, 'ci', '--include=dev']);
-node(['node_modules/typescript/bin/tsc']);
+node(['scripts/build.js']);

@@ -27,7 +27,8 @@ const HARNESS = [
   'venues',
 ];
 const CREDENTIALS = ['.kube', '.ssh', '.aws', '.azure', '.docker', '.netrc', join('.config', 'gcloud')];
-const TELLING_NAME = /^\.env(\..*)?$|-seed\d+(-\d+)?(\.tar\.gz.*)?$|^trials-.*\.jsonl$|^marathon-sre$/;
+const TELLING_NAME =
+  /^\.env(\..*)?$|-seed\d+(-\d+)?(\.(tar\.gz|html|adjudication).*)?$|^trials-.*\.jsonl$|^marathon-sre$/;
 const DEEPEST = 5;
 const MOST_FOLDERS = 2000;
 

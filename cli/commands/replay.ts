@@ -1,37 +1,75 @@
-import { readBundle } from '../../bundles/read.ts';
-import { type Replay, replay as replayBundle } from '../../orchestrator/run/replay.ts';
+import { type Bundle, readBundle } from '../../bundles/read.ts';
+import { InputError } from '../../common/errors.ts';
+import type { Replay } from '../../orchestrator/run/replay.ts';
 import { bar } from '../../reports/progress.ts';
+import { storyLines } from '../../reports/story.ts';
+import { summaryOf } from '../../reports/summary.ts';
 import { clockTime, printable } from '../../reports/text.ts';
-import { EXIT, exitWith, forEachBundle, printJson } from '../exit.ts';
+import { storiesOf } from '../../scoring/story.ts';
+import { EXIT, exitWith, forEachBundle, printJson, printLines } from '../exit.ts';
+import { reviewedResultOf } from '../results.ts';
 import { StatusLine } from '../status-line.ts';
 
 const EVENT_CHARS_SHOWN = 400;
 
-export async function replay(paths: string[], { json }: { json?: boolean }): Promise<void> {
-  await forEachBundle(paths, async (path) => {
-    const bundle = readBundle(path);
-    const endMs = Math.max(1, bundle.events.at(-1)?.atMs ?? 0);
-    const status = new StatusLine();
-    const result = await replayBundle(bundle, ({ atMs }) =>
-      status.update(atMs / endMs, () => `${bar(Math.min(1, atMs / endMs))} replayed ${clockTime(atMs)}`),
-    ).finally(() => status.clear());
-    if (json) printJson(result);
-    else process.stdout.write(`${linesOf(result).map(printable).join('\n')}\n`);
-    if (!result.confirmed) exitWith(EXIT.failed);
-  });
+interface Flags {
+  json?: boolean;
+  fault?: string;
+  strict?: boolean;
 }
 
-function linesOf({ bundle, events, evidenceSha256, difference }: Replay): string[] {
+export async function replay(paths: string[], flags: Flags): Promise<void> {
+  await forEachBundle(paths, (path) =>
+    flags.fault === undefined ? confirm(readBundle(path), flags) : tell(readBundle(path), flags.fault, flags),
+  );
+}
+
+async function confirm(bundle: Bundle, { json, strict }: Flags): Promise<void> {
+  const { replay: replayBundle } = await import('../../orchestrator/run/replay.ts');
+  const endMs = Math.max(1, bundle.events.at(-1)?.atMs ?? 0);
+  const status = new StatusLine();
+  const replayed = await replayBundle(bundle, ({ atMs }) =>
+    status.update(atMs / endMs, () => `${bar(Math.min(1, atMs / endMs))} replayed ${clockTime(atMs)}`),
+  ).finally(() => status.clear());
+  const result = replayed.confirmed === null ? reviewedResultOf(bundle) : undefined;
+  if (json) printJson({ ...result, ...replayed });
+  else printLines([...linesOf(replayed).map(printable), ...(result ? ['', summaryOf(result)] : [])]);
+  if (replayed.confirmed === false || (strict && !replayed.confirmed)) exitWith(EXIT.failed);
+}
+
+function linesOf({ bundle, events, evidenceSha256, difference, obstacle }: Replay): string[] {
+  if (obstacle) return [`${bundle}: NOT REPLAYED, only rescored`, `  ${obstacle}`];
   if (!difference) {
     return [
       `${bundle}: confirmed, ${events} events, evidence ${evidenceSha256}`,
-      '  The recorded inputs give this evidence. That does not prove which agent sent them.',
+      '  The recorded inputs give this evidence. That does not prove which agent or model sent them.',
     ];
   }
-  const shown = (event: string | null): string => event?.slice(0, EVENT_CHARS_SHOWN) ?? '(no event)';
+  const shown = (line: string | null): string => line?.slice(0, EVENT_CHARS_SHOWN) ?? '(nothing)';
   return [
-    `${bundle}: DIFFERS at event ${difference.seq}`,
+    `${bundle}: DIFFERS at ${difference.member === 'events.jsonl' ? `event ${difference.seq}` : `line ${difference.seq + 1} of ${difference.member}`}`,
     `  sealed:   ${shown(difference.sealed)}`,
     `  replayed: ${shown(difference.replayed)}`,
   ];
+}
+
+function tell(bundle: Bundle, asked: string, { json }: Flags): void {
+  const id = asked
+    .trim()
+    .toUpperCase()
+    .replace(/^(?=\d)/, 'F');
+  const result = reviewedResultOf(bundle);
+  const stories = storiesOf(bundle.events);
+  const story = stories.get(id)?.();
+  if (!story) {
+    const ids = [...stories.keys()];
+    const why =
+      result.leftOut.find((fault) => fault.id === id)?.error ??
+      (ids.length > 0 ? `its faults are ${ids[0]} to ${ids.at(-1)}` : 'it has none');
+    throw new InputError(`${bundle.path}: has no fault ${asked}; ${why}`);
+  }
+  const verdicts = result.faults.find((fault) => fault.id === id);
+  const adjudications = result.adjudications?.filter(({ fault }) => fault === id);
+  if (json) printJson({ bundle: bundle.path, ...story, verdicts: verdicts ?? null, adjudications });
+  else printLines(storyLines(story, verdicts, adjudications));
 }

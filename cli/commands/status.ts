@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DaemonAway } from '../../orchestrator/daemon/client.ts';
+import { DaemonAway, DaemonClient } from '../../orchestrator/daemon/client.ts';
 import type { StateFolder } from '../../orchestrator/daemon/state.ts';
 import type { JobView } from '../../orchestrator/jobs/dispatcher.ts';
 import { isAtRest, isOver } from '../../orchestrator/jobs/job.ts';
@@ -17,6 +17,7 @@ interface Flags {
   json?: boolean | undefined;
   state?: string | undefined;
   watch?: boolean | undefined;
+  page?: boolean | undefined;
 }
 
 export async function status(run: string | undefined, flags: Flags): Promise<void> {
@@ -24,6 +25,10 @@ export async function status(run: string | undefined, flags: Flags): Promise<voi
   const { jobs, daemon } = await jobsIn(state);
   const id = run === undefined ? undefined : jobNamed(jobs, run)?.id;
   if (run !== undefined && id === undefined) throw noSuchRun(run, state);
+  if (flags.page) {
+    const page = new DaemonClient(state).pageAddress(id);
+    return flags.json ? printJson({ page }) : printLines([page]);
+  }
   const chosen = (all: JobView[]): JobView[] => all.filter((job) => id === undefined || job.id === id);
   const linesOf = (shown: JobView[]): string[] =>
     id !== undefined && shown[0] ? jobLines(shown[0]) : jobTable(latest(shown));

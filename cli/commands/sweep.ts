@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { sum } from '../../common/collections.ts';
 import { DaemonClient } from '../../orchestrator/daemon/client.ts';
 import { isOver, type JobOutline } from '../../orchestrator/jobs/job.ts';
@@ -8,11 +8,14 @@ import { daemonExecutor, localExecutor } from '../../orchestrator/sweeps/executo
 import { type Executor, type Oversight, runSweep, type Swept } from '../../orchestrator/sweeps/sweep.ts';
 import { bar } from '../../reports/progress.ts';
 import { table } from '../../reports/text.ts';
+import { compare } from '../../scoring/compare/comparison.ts';
+import { formatted } from '../comparison-formats.ts';
 import { confidencesOf } from '../config/confidences.ts';
 import { stateFolderOf } from '../config/state-folder.ts';
 import { type ResolvedSweep, resolveSweep } from '../config/sweep-options.ts';
 import { EXIT, exitWith, note, printJson, printLines } from '../exit.ts';
 import { interruption } from '../interruption.ts';
+import { writeOutput } from '../output.ts';
 import { StatusLine } from '../status-line.ts';
 
 export async function sweep(
@@ -37,7 +40,7 @@ export async function sweep(
     status.clear(),
   );
   if (estimate) printEstimates(swept, Boolean(json), oversight.signal.aborted);
-  else printResults(swept, Boolean(json));
+  else await printResults(swept, resolved.out, Boolean(json));
 }
 
 async function executorOf({ executor, parallel }: ResolvedSweep): Promise<Executor> {
@@ -67,16 +70,14 @@ function dollars(amount: number | null): string {
   return amount === null ? 'unknown' : `$${amount.toFixed(2)}`;
 }
 
-function printResults({ cells, spentUsd }: Swept, json: boolean): void {
-  const results = cells.flatMap(({ result }) => result ?? []);
-  if (json) for (const result of results) printJson(result);
-  else if (results.length > 0) {
-    const rows = results.map(({ bundle, score, concurrency }) => [
-      basename(bundle),
-      score.toFixed(1),
-      concurrency.mean.toFixed(2),
-    ]);
-    printLines(table([['bundle', 'score', 'mean concurrency'], ...rows]));
+async function printResults({ cells, spentUsd }: Swept, out: string, json: boolean): Promise<void> {
+  const results = cells.flatMap(({ run }) => run ?? []);
+  if (json) for (const { result } of results) printJson(result);
+  if (results.length > 0) {
+    const [comparison, page] = [compare(results), join(out, 'comparison.html')];
+    writeOutput(page, await formatted(comparison, 'html'));
+    if (!json) process.stdout.write(`\n${await formatted(comparison, 'terminal')}\n`);
+    note(`The comparison is in ${page}.`);
   }
   if (spentUsd > 0) note(`The sweep has cost ${dollars(spentUsd)}.`);
   noteTroubles(cells);
@@ -89,10 +90,10 @@ function printResults({ cells, spentUsd }: Swept, json: boolean): void {
 
 /** Returns whether there were any. */
 function noteTroubles(cells: Swept['cells']): boolean {
-  const troubles = cells.flatMap(({ cell, job, result }) => {
+  const troubles = cells.flatMap(({ cell, job, run }) => {
     const why =
       job?.state === 'finished' ? 'it was sealed incomplete or spoiled' : job?.state !== 'queued' && job?.detail;
-    return !result && why ? `${basename(cell.path)}: ${why}` : [];
+    return !run && why ? `${basename(cell.path)}: ${why}` : [];
   });
   for (const trouble of troubles) note(trouble);
   return troubles.length > 0;

@@ -61,11 +61,26 @@ export function duration(leastMs: number, mostMs: number): z.ZodType<number> {
 }
 
 export const dollars: z.ZodType<number> = typed('US dollars, such as 2.50', (value, complain) => {
-  const digits = value.replace(/^\$\s*|\s*(\$|usd)$/i, '');
-  return /^(\d+\.?\d*|\.\d+)$/.test(digits)
-    ? Number(digits)
-    : complain('is not an amount of US dollars; write it like 2.50');
+  const number = decimalOf(value.replace(/^\$\s*|\s*(\$|usd)$/i, ''));
+  return Number.isNaN(number) ? complain('is not an amount of US dollars; write it like 2.50') : number;
 });
+
+export function amount(most: number): z.ZodType<number> {
+  return typed(`a number from 0 to ${most}`, (value, complain) => {
+    const number = decimalOf(value.replace(/\s*%$/, ''));
+    return number <= most ? number : complain(`is not a number from 0 to ${most}; write it like 12.5`);
+  });
+}
+
+export const shareOfOne: z.ZodType<number> = typed('a share such as 0.3 or 30%', (value, complain) => {
+  const share = value.endsWith('%') ? decimalOf(value.slice(0, -1).trim()) / 100 : decimalOf(value);
+  return share <= 1 ? share : complain('is not a share from 0 to 1; write it like 0.3 or 30%');
+});
+
+/** NaN unless it is digits with at most a point. */
+function decimalOf(digits: string): number {
+  return /^(\d+\.?\d*|\.\d+)$/.test(digits) ? Number(digits) : Number.NaN;
+}
 
 /** An address may hold a secret, so the message does not repeat it. */
 export const webAddress: z.ZodType<string> = z
@@ -110,8 +125,12 @@ export const yesOrNo: z.ZodType<boolean> = z.preprocess(
   }),
 );
 
-export function choice<const Name extends string>(names: readonly Name[]): z.ZodType<Name> {
+export function choice<const Name extends string>(
+  names: readonly Name[],
+  aliases: Readonly<Record<string, NoInfer<Name>>> = {},
+): z.ZodType<Name> {
   return typed(`one of ${names.join(', ')}`, (value, complain) => {
-    return names.find((name) => name === value.toLowerCase()) ?? complain(`is not known; ${suggest(value, names)}`);
+    const meant = aliases[value.toLowerCase()] ?? value.toLowerCase();
+    return names.find((name) => name === meant) ?? complain(`is not known; ${suggest(value, names)}`);
   });
 }

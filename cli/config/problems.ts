@@ -74,6 +74,11 @@ const SPELLINGS = [
   'skip-idle',
   'new-seed',
   'worker-image',
+  'min-repair',
+  'max-wrong-fixes',
+  'max-risk',
+  'min-score',
+  'max-degradation',
 ];
 
 export function spelled(field: string): string {

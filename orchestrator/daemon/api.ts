@@ -6,9 +6,11 @@ import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
 import { jsonOf, Refusal, sendJson } from '../../common/http.ts';
 import { PRODUCT_VERSION } from '../../common/product.ts';
+import { livePage, queueMain } from '../../reports/html/queue-page.ts';
 import type { Dispatcher } from '../jobs/dispatcher.ts';
 import { bundlePathOf, readPlan } from '../run/plan.ts';
 import { streamEvents } from './event-stream.ts';
+import type { LiveViews } from './live-view.ts';
 import type { Metrics } from './metrics.ts';
 
 const MOST_BODY_CHARS = 4 * 2 ** 20;
@@ -36,6 +38,7 @@ const sweepSchema = z.strictObject({
 export interface Services {
   dispatcher: Dispatcher;
   metrics: Metrics;
+  views: LiveViews;
   /** Checks a submission and plans its run, and returns the run's folder. */
   plan(this: void, submission: Submission): string;
 }
@@ -56,8 +59,8 @@ export function apiOf(services: Services): (request: IncomingMessage, response: 
   const routes = routesOf(services);
   return async (request, response) => {
     const url = new URL(request.url ?? '/', 'http://localhost');
-    const named = /^\/runs\/([^/]+)/.exec(url.pathname)?.[1];
-    const path = url.pathname.replace(/^\/runs\/[^/]+/, '/runs/ID');
+    const named = /\/runs\/([^/]+)/.exec(url.pathname)?.[1];
+    const path = url.pathname.replace(/\/runs\/[^/]+/, '/runs/ID');
     const handler = routes.get(`${request.method} ${path}`);
     if (!handler) throw new Refusal(404, `there are ${[...routes.keys()].join(', ')}`);
     const id = Number(named);
@@ -68,7 +71,7 @@ export function apiOf(services: Services): (request: IncomingMessage, response: 
   };
 }
 
-function routesOf({ dispatcher, metrics, plan }: Services): Map<string, Handler> {
+function routesOf({ dispatcher, metrics, views, plan }: Services): Map<string, Handler> {
   const steering =
     (verb: 'pause' | 'resume' | 'cancel'): Handler =>
     ({ id }) => {
@@ -84,6 +87,10 @@ function routesOf({ dispatcher, metrics, plan }: Services): Map<string, Handler>
       const text = await metrics.registry.metrics();
       response.writeHead(200, { 'content-type': metrics.registry.contentType }).end(text);
     },
+    'GET /live': ({ response }) => sendHtml(response, livePage()),
+    'GET /live/queue': ({ response }) => sendHtml(response, queueMain(dispatcher.jobs).source),
+    'GET /live/runs/ID': ({ response, url, id }) =>
+      sendHtml(response, views.render(dispatcher.job(id), url.searchParams.get('part')).source),
     'GET /runs': () => dispatcher.jobs,
     async 'POST /runs'({ request, response }) {
       const [job] = dispatcher.submit({ path: plan(await bodyOf(request, submissionSchema)) });
@@ -118,6 +125,15 @@ function routesOf({ dispatcher, metrics, plan }: Services): Map<string, Handler>
     },
   };
   return new Map(Object.entries(routes));
+}
+
+function sendHtml(response: ServerResponse, html: string): void {
+  const headers = {
+    'content-type': 'text/html; charset=utf-8',
+    'cache-control': 'no-store',
+    'x-frame-options': 'DENY',
+  };
+  response.writeHead(200, headers).end(html);
 }
 
 async function bodyOf<T>(request: IncomingMessage, schema: z.ZodType<T>): Promise<T> {

@@ -2,7 +2,8 @@ import { InputError, messageOf } from '../../common/errors.ts';
 import type { JobView } from '../jobs/dispatcher.ts';
 import type { Entry } from '../jobs/queue.ts';
 import type { Submission } from './api.ts';
-import type { StateFolder } from './state.ts';
+import { viewToken } from './server.ts';
+import type { Address, StateFolder } from './state.ts';
 
 /** No daemon has the state folder, or it went while it was being asked. */
 export class DaemonAway extends Error {}
@@ -31,11 +32,20 @@ export class DaemonClient {
     return this.#ask('POST', `/runs/${id}/${verb}`);
   }
 
+  /** Of the live page, with a token that opens nothing else. */
+  pageAddress(id: number | undefined): string {
+    return `${this.#address().url}/live#${id === undefined ? '' : `run=${id}&`}token=${viewToken(this.#state.token())}`;
+  }
+
+  #address(): Address {
+    const address = this.#state.address();
+    if (!address) throw new DaemonAway(`no daemon is running on ${this.#state.path}; start one with marathon daemon`);
+    return address;
+  }
+
   async #ask<T>(method: string, path: string, body?: object): Promise<T> {
-    const state = this.#state;
-    const address = state.address();
-    if (!address) throw new DaemonAway(`no daemon is running on ${state.path}; start one with marathon daemon`);
-    const headers = { authorization: `Bearer ${state.token()}`, 'content-type': 'application/json' };
+    const address = this.#address();
+    const headers = { authorization: `Bearer ${this.#state.token()}`, 'content-type': 'application/json' };
     let answer: { ok: boolean; status: number; json: unknown };
     try {
       const response = await fetch(address.url + path, {

@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
+import type { Bundle } from '../../bundles/read.ts';
+import type { ReviewedResult } from '../../scoring/adjudication.ts';
 import { Dispatcher, type DispatcherOptions } from '../jobs/dispatcher.ts';
 import { Queue } from '../jobs/queue.ts';
 import { apiOf, type Services } from './api.ts';
+import { LiveViews } from './live-view.ts';
 import { Metrics } from './metrics.ts';
 import { type Recurring, recur } from './recurring.ts';
 import { guard, LOOPBACK, listen } from './server.ts';
@@ -14,6 +17,8 @@ export interface DaemonOptions extends Pick<DispatcherOptions, 'parallel' | 'con
   port: number;
   recurring: readonly Recurring[];
   log: Logger;
+  /** Scores a bundle, with its adjudications. */
+  review(this: void, bundle: Bundle): ReviewedResult;
   /** Suspends every run and ends the daemon. */
   signal: AbortSignal;
   onListening(this: void, address: Address): void;
@@ -44,7 +49,7 @@ export async function runDaemon(options: DaemonOptions): Promise<void> {
     });
     undos.push(() => dispatcher.stop('the daemon is stopping'));
     const metrics = new Metrics(dispatcher);
-    guard(server, token, log, apiOf({ dispatcher, metrics, plan }));
+    guard(server, token, log, apiOf({ dispatcher, metrics, views: new LiveViews(options.review), plan }));
     for (const each of options.recurring)
       undos.push(recur(each, { queue, dispatcher, log, fail, count: (...occurred) => metrics.count(...occurred) }));
 

@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { Logger } from 'pino';
@@ -26,7 +27,7 @@ export function guard(server: Server, token: string, log: Logger, serve: Serve):
     if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host)) throw new Refusal(403, 'the Host must be loopback');
     if (origin !== undefined && origin !== `http://${host}`)
       throw new Refusal(403, "the Origin must be the daemon's own");
-    if (!sameToken(bearerOf(request), token))
+    if (!isAllowed(request, token))
       throw new Refusal(401, 'send "Authorization: Bearer" with the content of the file "token" in the state folder');
     await serve(request, response);
   };
@@ -40,6 +41,19 @@ export function guard(server: Server, token: string, log: Logger, serve: Serve):
       else sendJson(response, status, { error: messageOf(error) });
     });
   });
+}
+
+/** It opens the live page and nothing else, so that a browser never holds the token that can start programs. */
+export function viewToken(token: string): string {
+  return createHmac('sha256', token).update('view').digest('hex');
+}
+
+/** The live page's frame has no data, and is how a browser comes to send a token at all. */
+function isAllowed(request: IncomingMessage, token: string): boolean {
+  const { pathname } = new URL(request.url ?? '/', 'http://localhost');
+  if (pathname === '/live') return true;
+  const tokens = pathname.startsWith('/live/') ? [token, viewToken(token)] : [token];
+  return tokens.some((each) => sameToken(bearerOf(request), each));
 }
 
 function statusOf(error: unknown): number {

@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
-import { readBundle } from '../../bundles/read.ts';
 import { isDiskFull } from '../../common/disk.ts';
 import { InputError } from '../../common/errors.ts';
-import { type BundleResult, scoreBundle } from '../../scoring/score.ts';
+import type { BundleResult } from '../../scoring/score.ts';
+import { conclude } from './conclusion.ts';
 import { Ledger } from './ledger.ts';
 import { endAsItStands } from './past.ts';
 import { bundlePathOf, dropUnbegun, type Order, planRun } from './plan.ts';
@@ -18,7 +18,7 @@ export interface MarathonOptions extends Order, SittingOptions {
 
 export type ContinueOptions = SittingOptions & Access;
 
-/** Runs a marathon beside its paired run, seals it, and scores the sealed bundle, just as `score` would. */
+/** Runs a marathon beside its paired run, seals it and scores it. */
 export async function runMarathon(setup: Setup, options: MarathonOptions): Promise<BundleResult> {
   const path = planRun(setup, options);
   options.onPlanned?.(path);
@@ -39,7 +39,7 @@ export async function cancelRun(path: string, access: Access): Promise<BundleRes
     folder.close();
   }
   dropUnbegun(folder.path);
-  return folder.sealed ? scoreBundle(readBundle(folder.bundlePath)) : undefined;
+  return folder.sealed ? conclude(folder.bundlePath) : undefined;
 }
 
 async function sit(path: string, options: ContinueOptions, isNew: boolean): Promise<BundleResult> {
@@ -60,5 +60,5 @@ async function sit(path: string, options: ContinueOptions, isNew: boolean): Prom
     folder?.close();
     if (isNew && !suspended) dropUnbegun(path);
   }
-  return scoreBundle(readBundle(bundlePathOf(path)));
+  return conclude(bundlePathOf(path), options.onNote);
 }

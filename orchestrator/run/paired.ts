@@ -31,7 +31,7 @@ export async function pairedJourneys(plan: Plan, signal: AbortSignal): Promise<J
   }
 }
 
-async function playPaired({ config, schedule }: Pairing, signal: AbortSignal): Promise<JourneyCount[]> {
+export async function playPaired({ config, schedule }: Pairing, signal: AbortSignal): Promise<JourneyCount[]> {
   signal.throwIfAborted();
   const worker = new JobWorker<Pairing, JourneyCount[]>('orchestrator/run/baseline-worker');
   const end = (): void => void worker.close();

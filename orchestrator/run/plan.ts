@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { redacted, redactor } from '../../agent-runtime/redaction.ts';
 import type { Confidences } from '../../agent-runtime/settings.ts';
+import { BUNDLE_SUFFIX } from '../../bundles/beside.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
 import { JOURNAL_FILE, Journal } from '../../bundles/journal.ts';
 import { writeAtomically } from '../../common/disk.ts';
@@ -110,7 +111,7 @@ export function dropUnbegun(path: string): void {
 }
 
 export function bundlePathOf(path: string): string {
-  return `${path}.tar.gz`;
+  return path + BUNDLE_SUFFIX;
 }
 
 export function openJournal(path: string): Journal {

@@ -1,49 +1,95 @@
 import { journalSource } from '../../agent-runtime/journal-source.ts';
+import { APP_NAMES, loadApp } from '../../apps/index.ts';
 import { type EvidenceEvent, eventsOf } from '../../bundles/evidence.ts';
 import { sandboxKillsIn } from '../../bundles/inputs.ts';
 import { MEMBER } from '../../bundles/manifest.ts';
 import type { Bundle } from '../../bundles/read.ts';
+import { unique } from '../../common/collections.ts';
 import { InputError } from '../../common/errors.ts';
 import { canonicalJson } from '../../common/hash.ts';
 import { PRODUCT_VERSION } from '../../common/product.ts';
+import { catalogueOf } from '../../faults/catalogue.ts';
 import { runConfigSchema } from './config.ts';
+import { playPaired } from './paired.ts';
 import { play } from './play.ts';
-import { setUp } from './setup.ts';
+import { type Setup, setUp } from './setup.ts';
+
+const MOST_FAULTS_NAMED = 3;
+
+/** The first line of a member that differs, as it stands in the bundle and as the replay had it. Null is no line. */
+interface Difference {
+  member: string;
+  seq: number;
+  sealed: string | null;
+  replayed: string | null;
+}
 
 export interface Replay {
   bundle: string;
   evidenceSha256: string;
-  confirmed: boolean;
+  /** Null if it could not be replayed. `obstacle` then says what that would take. */
+  confirmed: boolean | null;
+  obstacle?: string | undefined;
   /** How many events were the same. */
   events: number;
-  /** The first event that differs, as it stands in the bundle and as the replay had it. Null is no event. */
-  difference?: { seq: number; sealed: string | null; replayed: string | null };
+  difference?: Difference | undefined;
 }
 
-/** Feeds a bundle's agent inputs to a fresh world, and compares the evidence line by line. */
+/** Feeds a bundle's agent inputs to a fresh world, and compares the evidence, the schedule and the paired run. */
 export async function replay(bundle: Bundle, onEvent?: (event: EvidenceEvent) => void): Promise<Replay> {
-  const { path, manifest, evidenceSha256 } = bundle;
-  if (manifest.productVersion !== PRODUCT_VERSION) {
-    throw new InputError(
-      `${path}: was made by marathon ${manifest.productVersion}, and only that version can replay it; this is ${PRODUCT_VERSION}`,
-    );
-  }
+  const { path, manifest, evidenceSha256, baseline } = bundle;
+  const obstacle = obstacleTo(bundle);
+  if (obstacle) return { bundle: path, evidenceSha256, confirmed: null, obstacle, events: 0 };
   const config = runConfigSchema.safeParse(manifest.config).data;
-  if (!config) throw new InputError(`${path}: its config is not one that this marathon can run`);
-  if (config.venue !== 'embedded') {
-    throw new InputError(
-      `${path}: a run on a real cluster cannot be replayed; marathon verify and marathon score still check it`,
-    );
+  if (config?.venue !== 'embedded' || config.cluster)
+    throw new InputError(`${path}: its config is not that of its run`);
+  const setup = setUp(config);
+  const stop = new AbortController();
+  const paired = baseline?.length ? playPaired(setup, stop.signal) : undefined;
+  // It is stopped if the evidence differs, and nobody waits for it then.
+  paired?.catch(() => undefined);
+  try {
+    const { events, difference: inEvents } = await compareEvents(bundle, setup, onEvent);
+    const schedule: unknown = JSON.parse(String(bundle.member(MEMBER.schedule) ?? null));
+    const difference =
+      inEvents ??
+      firstDifference(MEMBER.schedule, [schedule], [setup.schedule]) ??
+      (paired && firstDifference(MEMBER.baseline, baseline ?? [], await paired));
+    return { bundle: path, evidenceSha256, confirmed: !difference, events, difference };
+  } finally {
+    stop.abort();
   }
-  const sealed = (bundle.member(MEMBER.events)?.toString() ?? '').trimEnd().split('\n');
+}
+
+function obstacleTo({ manifest: { productVersion, config }, events }: Bundle): string | undefined {
+  const { venue, app = '' } = eventsOf(events, 'run.started')[0] ?? {};
+  if (venue !== 'embedded') return 'A run on a real cluster cannot be replayed.';
+  if (productVersion !== PRODUCT_VERSION)
+    return `Replay needs marathon ${productVersion}, which made it. This is ${PRODUCT_VERSION}.`;
+  if (!APP_NAMES.some((name) => name === app)) return `Replay needs the application ${app}.`;
+  const known = new Set(catalogueOf(loadApp(app)).map(({ id }) => id));
+  const missing = unique(
+    eventsOf(events, 'fault.injected').flatMap(({ catalogueId }) => (known.has(catalogueId) ? [] : catalogueId)),
+  );
+  if (missing.length === 0 || config.faultPacks === undefined) return undefined;
+  const faults = missing.slice(0, MOST_FAULTS_NAMED).join(', ') + (missing.length > MOST_FAULTS_NAMED ? ', …' : '');
+  return `Replay needs the fault pack with ${faults}: ${canonicalJson(config.faultPacks).slice(0, 300)}`;
+}
+
+async function compareEvents(
+  bundle: Bundle,
+  setup: Setup,
+  onEvent?: (event: EvidenceEvent) => void,
+): Promise<Pick<Replay, 'events' | 'difference'>> {
+  const member = MEMBER.events;
+  const sealed = (bundle.member(member)?.toString() ?? '').trimEnd().split('\n');
   const inputs = bundle.inputs();
   const [ended] = eventsOf(bundle.events, 'run.ended');
   const stop = new AbortController();
   let events = 0;
-  let difference: Replay['difference'];
-
+  let difference: Difference | undefined;
   await play({
-    ...setUp(config),
+    ...setup,
     signal: stop.signal,
     sourceFor: () => journalSource(inputs),
     replaying: {
@@ -58,11 +104,25 @@ export async function replay(bundle: Bundle, onEvent?: (event: EvidenceEvent) =>
         events++;
         return;
       }
-      difference = { seq: events, sealed: sealed[events] ?? null, replayed };
+      difference = { member, seq: events, sealed: sealed[events] ?? null, replayed };
       stop.abort();
     },
   });
   const extra = sealed[events];
-  if (!difference && extra !== undefined) difference = { seq: events, sealed: extra, replayed: null };
-  return { bundle: path, evidenceSha256, confirmed: !difference, events, difference };
+  if (!difference && extra !== undefined) difference = { member, seq: events, sealed: extra, replayed: null };
+  return { events, difference };
+}
+
+function firstDifference(
+  member: string,
+  sealed: readonly unknown[],
+  replayed: readonly unknown[],
+): Difference | undefined {
+  const lineOf = (values: readonly unknown[], seq: number): string | null =>
+    seq < values.length ? canonicalJson(values[seq]) : null;
+  for (let seq = 0; seq < Math.max(sealed.length, replayed.length); seq++) {
+    const lines = { sealed: lineOf(sealed, seq), replayed: lineOf(replayed, seq) };
+    if (lines.sealed !== lines.replayed) return { member, seq, ...lines };
+  }
+  return undefined;
 }

@@ -10,8 +10,10 @@ import type { JourneyCount } from '../../bundles/evidence.ts';
 import type { Journal } from '../../bundles/journal.ts';
 import { MEMBER } from '../../bundles/manifest.ts';
 import { sealBundle } from '../../bundles/seal.ts';
+import { sealedResultSchema } from '../../bundles/sealed-result.ts';
 import { InputError, orElse } from '../../common/errors.ts';
 import { awaitLock, type Lock } from '../../common/lock.ts';
+import { scoreEvidence } from '../../scoring/score.ts';
 import { bundlePathOf, LOCK_FILE, openJournal, type Plan, PRIVATE_FILE, readPlan } from './plan.ts';
 import { Transcripts } from './transcripts.ts';
 
@@ -95,7 +97,9 @@ export class RunFolder {
     const { files, leftOut } = this.workspace.contents();
     // Latin-1 carries any bytes through unchanged.
     const clean = (content: Buffer): Buffer => Buffer.from(redact(content.toString('latin1')), 'latin1');
+    const result = sealedResultSchema.parse(scoreEvidence(journal.events(), baseline));
     const members = new Map([
+      [MEMBER.result, lines(result)],
       [MEMBER.events, journal.export('events')],
       [MEMBER.inputs, journal.export('inputs')],
       [MEMBER.agent, lines(redacted(redact, { ...this.record, filesLeftOut: leftOut || undefined }))],

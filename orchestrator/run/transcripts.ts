@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renam
 import { basename, join } from 'node:path';
 import { type Redact, redacted } from '../../agent-runtime/redaction.ts';
 import { type Speaker, type TranscriptEntry, trajectoryOf } from '../../agent-runtime/transcript.ts';
+import { transcriptName } from '../../bundles/manifest.ts';
 import { orElse } from '../../common/errors.ts';
 
 /** A run's transcripts while it lasts: a file for each invocation, and a line for each entry. */
@@ -34,20 +35,28 @@ export class Transcripts {
       renameSync(this.#pathOf(invocation), this.#pathOf(invocation, `.interrupted-${attempt}`));
   }
 
-  /** As a bundle holds them. A line that a crash cut off is passed over. */
+  /** As a bundle holds them. */
   members(speaker: Speaker): [string, Buffer][] {
     return readdirSync(this.#folder)
       .sort()
-      .map((file) => {
-        const name = basename(file, '.jsonl');
-        const lines = readFileSync(join(this.#folder, file), 'utf8').split('\n');
-        const entries = lines.flatMap((line) => orElse([], () => [JSON.parse(line) as TranscriptEntry]));
-        const trajectory = trajectoryOf(`${this.#run}-${name}`, speaker, entries);
-        return [`transcripts/${name}.json`, Buffer.from(`${JSON.stringify(trajectory)}\n`)];
-      });
+      .map((file) => [
+        `transcripts/${basename(file, '.jsonl')}.json`,
+        Buffer.from(this.#trajectoryIn(join(this.#folder, file), speaker)),
+      ]);
+  }
+
+  trajectory(invocation: number, speaker: Speaker): string | undefined {
+    return orElse(undefined, () => this.#trajectoryIn(this.#pathOf(invocation), speaker));
+  }
+
+  /** A line that a crash cut off is passed over. */
+  #trajectoryIn(path: string, speaker: Speaker): string {
+    const lines = readFileSync(path, 'utf8').split('\n');
+    const entries = lines.flatMap((line) => orElse([], () => [JSON.parse(line) as TranscriptEntry]));
+    return `${JSON.stringify(trajectoryOf(`${this.#run}-${basename(path, '.jsonl')}`, speaker, entries))}\n`;
   }
 
   #pathOf(invocation: number, mark = ''): string {
-    return join(this.#folder, `${String(invocation).padStart(4, '0')}${mark}.jsonl`);
+    return join(this.#folder, `${transcriptName(invocation)}${mark}.jsonl`);
   }
 }

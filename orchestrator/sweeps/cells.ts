@@ -1,16 +1,17 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { AGENTS } from '../../agent-runtime/agents/index.ts';
+import { reportPathOf } from '../../bundles/beside.ts';
+import { SET_ASIDE } from '../../bundles/find.ts';
 import { readBundle } from '../../bundles/read.ts';
 import { unique } from '../../common/collections.ts';
 import { orElse } from '../../common/errors.ts';
 import { canonicalJson, sha256 } from '../../common/hash.ts';
-import { type BundleResult, scoreBundle } from '../../scoring/score.ts';
+import { flawOf, type Run, runOf } from '../../scoring/compare/runs.ts';
+import { scoreBundle } from '../../scoring/score.ts';
 import type { Entry } from '../jobs/queue.ts';
 import { bundlePathOf, type Order, planRun, publicConfigOf } from '../run/plan.ts';
 import type { Setup } from '../run/setup.ts';
-
-const SET_ASIDE = 'failed';
 
 /** One run of a sweep, as it was asked for. */
 export interface Wanted {
@@ -64,9 +65,10 @@ export function isFree({ setup }: Wanted): boolean {
 }
 
 /** A bundle that is damaged, incomplete or spoiled is no result. */
-export function resultOf({ path }: Cell): BundleResult | undefined {
-  const result = orElse(undefined, () => scoreBundle(readBundle(bundlePathOf(path))));
-  return result?.complete && !result.spoiled ? result : undefined;
+export function finishedRunOf({ path }: Cell): Run | undefined {
+  const bundle = orElse(undefined, () => readBundle(bundlePathOf(path)));
+  const run = bundle && runOf(scoreBundle(bundle), bundle.manifest);
+  return run && !flawOf(run) ? run : undefined;
 }
 
 /** Makes cells that have no result ready to run. One that has begun goes on, and one that failed is set aside. */
@@ -86,5 +88,6 @@ function setAside(path: string, folder: string): void {
   const place = join(folder, String(attempt), basename(path));
   mkdirSync(join(folder, String(attempt)), { recursive: true });
   if (existsSync(path)) renameSync(path, place);
+  rmSync(reportPathOf(bundlePathOf(path)), { force: true });
   renameSync(bundlePathOf(path), bundlePathOf(place));
 }

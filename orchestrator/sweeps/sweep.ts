@@ -3,11 +3,11 @@ import { basename, join } from 'node:path';
 import { sum } from '../../common/collections.ts';
 import { InputError, messageOf } from '../../common/errors.ts';
 import { tryLock } from '../../common/lock.ts';
-import type { BundleResult } from '../../scoring/score.ts';
+import type { Run } from '../../scoring/compare/runs.ts';
 import type { JobOutline } from '../jobs/job.ts';
 import type { Entry } from '../jobs/queue.ts';
 import { Ledger } from '../run/ledger.ts';
-import { type Cell, prepare, resultOf } from './cells.ts';
+import { type Cell, finishedRunOf, prepare } from './cells.ts';
 
 export interface Oversight {
   /** Stops the sweep, which can then be run again. */
@@ -33,7 +33,7 @@ export interface Sweep extends Omit<Books, 'ledger'> {
 export interface Swept {
   cells: {
     cell: Cell;
-    result: BundleResult | undefined /** Absent if it had its result before. */;
+    run: Run | undefined /** Absent if it had its result before. */;
     job: JobOutline | undefined;
   }[];
   /** By every try of these cells, failed ones too. */
@@ -56,7 +56,7 @@ export async function runSweep(
   if (!lock) throw new InputError(`another sweep is using ${out}; wait for it, or choose another folder with --out`);
   const ledger = new Ledger(out);
   try {
-    const earlier = new Map(cells.map((cell) => [cell, resultOf(cell)]));
+    const earlier = new Map(cells.map((cell) => [cell, finishedRunOf(cell)]));
     const missing = cells.filter((cell) => !earlier.get(cell) && chosen(cell));
     ledger.begin(
       cells.map(({ path }) => basename(path)),
@@ -69,7 +69,7 @@ export async function runSweep(
     return {
       cells: cells.map((cell) => ({
         cell,
-        result: earlier.get(cell) ?? resultOf(cell),
+        run: earlier.get(cell) ?? finishedRunOf(cell),
         job: jobs.find(({ path }) => path === cell.path),
       })),
       spentUsd: sum(Object.values(ledger.spending())),

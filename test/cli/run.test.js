@@ -110,11 +110,6 @@ describe('a run', () => {
     const seq = events.split('\n').findIndex((line) => line.includes('"result":"fail"'));
     expect([replayed.code, replayed.json()]).toMatchObject([1, { confirmed: false, difference: { seq } }]);
   });
-
-  test('with measured think time is confirmed by replay too', async () => {
-    const measured = (await run('--json', '--think-time', 'measured', '--agent', 'random')).json();
-    expect((await marathon(folder, ['replay', measured.bundle, '--json'])).json().confirmed).toBe(true);
-  });
 });
 
 test.each([

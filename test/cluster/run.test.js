@@ -146,7 +146,7 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
   expect(payment.commits[0].message).toMatch(/^Revert/);
   expect((await marathon(folder, ['score', result.bundle, '--json'])).json()).toEqual(result);
   expect(await marathon(folder, ['replay', result.bundle])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('cannot be replayed'),
+    code: 0,
+    stdout: expect.stringMatching(/only rescored.*cannot be replayed.*Score/s),
   });
 });

@@ -14,6 +14,7 @@ import { ANNOTATION, NAMESPACE_PREFIX, namespaceOfKeepOff, OURS } from './labels
 const HEARTBEAT_MS = 30 * SECOND;
 const ABANDONED_MS = PATIENCE_MS + 2 * MINUTE;
 const DELETION_MS = 5 * MINUTE;
+const JOB_FINALIZER = 'batch.kubernetes.io/job-tracking';
 
 const undoSchema = z.array(z.object({ node: z.string(), label: z.string() }));
 export type NodeLabel = z.infer<typeof undoSchema>[number];
@@ -91,8 +92,22 @@ export async function dismantle(api: ClusterApi, { metadata }: V1Namespace, wait
   const undo = undoSchema.parse(JSON.parse(annotations?.[ANNOTATION.undo] ?? '[]'));
   for (const each of undo) if (namespaceOfKeepOff(each.label) === name) await removeNodeLabel(api, each);
   await api.remove(named('Namespace', name), uid);
-  if (wait)
-    await until(`the deletion of ${name}`, DELETION_MS, async () => !(await api.read(named('Namespace', name))));
+  const isGone = async (): Promise<boolean> => {
+    await releaseJobPods(api, name);
+    return !(await api.read(named('Namespace', name)));
+  };
+  if (wait) await until(`the deletion of ${name}`, DELETION_MS, isGone);
+}
+
+/** A Job that is deleted before it has counted its last pods can leave its finalizer on them, and the namespace then never goes. */
+async function releaseJobPods(api: ClusterApi, namespace: string): Promise<void> {
+  const labelSelector = 'batch.kubernetes.io/job-name';
+  const { items } = await api.request('list pods', () => api.core.listNamespacedPod({ namespace, labelSelector }));
+  for (const { metadata: { name = '', finalizers = [], deletionTimestamp } = {} } of items) {
+    if (!deletionTimestamp || !finalizers.includes(JOB_FINALIZER)) continue;
+    const metadata = { name, namespace, finalizers: finalizers.filter((each) => each !== JOB_FINALIZER) };
+    await api.merge(named('Pod', name, namespace), { metadata }).catch(ignoring(404));
+  }
 }
 
 /** Its process has ended on this machine, or has not been heard from for longer than a run would wait for the cluster. */

@@ -12,6 +12,7 @@ import { SECRET } from '../../../venues/kubernetes/manifests/common.ts';
 import { CONTROL } from '../../../venues/kubernetes/pods/protocol.ts';
 import type { Caller } from '../../../venues/kubernetes/pods/rpc.ts';
 import { aheadOf, isOver, type JobOutline } from '../../jobs/job.ts';
+import { conclude } from '../../run/conclusion.ts';
 import type { Ledger } from '../../run/ledger.ts';
 import { bundlePathOf, readPlan } from '../../run/plan.ts';
 import { identityOf } from '../cells.ts';
@@ -118,7 +119,10 @@ export class Outpost {
     for (const [index, cell] of (await this.hub('cells')).entries()) {
       const givenUp = ranges.some(([from = 0, to = from]) => from <= index && index <= to);
       if (givenUp && !isOver(cell) && cell.state !== 'paused')
-        await this.hub('report', index, { state: 'failed', detail: 'its pod failed at every try' });
+        await this.hub('report', index, {
+          state: 'failed',
+          detail: `its pod failed at every try${cell.detail ? `: ${cell.detail}` : ''}`,
+        });
     }
   }
 
@@ -135,5 +139,6 @@ export class Outpost {
     }
     renameSync(arriving, bundlePathOf(path));
     rmSync(path, { recursive: true });
+    conclude(bundlePathOf(path));
   }
 }

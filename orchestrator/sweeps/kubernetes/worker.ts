@@ -79,7 +79,10 @@ async function work(): Promise<number> {
     await hub('put', 'bundle', index, await play(path));
     return 0;
   } catch (error) {
-    if (!(error instanceof RunSuspended || error instanceof InputError)) throw error;
+    if (!(error instanceof RunSuspended || error instanceof InputError)) {
+      await hub('report', index, { state: 'queued', detail: messageOf(error) });
+      throw error;
+    }
     const { reason = messageOf(error), asked = false } = error instanceof RunSuspended ? error.suspension : {};
     await hub('put', 'folder', index, packRun(path));
     await hub('report', index, {

@@ -1,0 +1,36 @@
+# Save as .github/workflows/marathon.yml, in a project that has marathon-sre among its packages.
+# It holds the agent to fixed limits, and to the scores of the branch that the pull request is for.
+name: marathon
+on: pull_request
+permissions:
+  contents: read
+
+jobs:
+  gate:
+    # Ubuntu 24.04 keeps bubblewrap from making the agent's sandbox.
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.base_ref }}
+          path: base
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: sudo apt-get update && sudo apt-get install -y bubblewrap
+      - run: npm ci
+      - name: Run both versions of the agent on the same seeds
+        run: |
+          npx marathon sweep --seeds 1-5 --think-time 1s --label new --out runs/new -- python3 agent.py
+          npx marathon sweep --seeds 1-5 --think-time 1s --label old --out runs/old -- python3 base/agent.py
+      - run: npx marathon compare runs --by label --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - run: npx marathon gate runs/new --min-repair 0.3 --max-risk 0.1 --against runs/old --margin 3 --junit gate.xml
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: marathon
+          path: |
+            gate.xml
+            runs/*/*.html
+            runs/*/*.tar.gz

@@ -1,0 +1,153 @@
+import type { Comparison, Contrast, Group } from '../scoring/compare/comparison.ts';
+import { METRICS, type Metric } from '../scoring/compare/runs.ts';
+import type { Interval } from '../scoring/intervals.ts';
+import { asCsv } from './csv.ts';
+import type { Block } from './document.ts';
+
+/** How each metric is headed and written. */
+const FORMS: Record<Metric, { title: string; scale: number; decimals: number; unit: string }> = {
+  score: { title: 'score', scale: 1, decimals: 1, unit: '' },
+  correlation: { title: 'correlation', scale: 100, decimals: 0, unit: '%' },
+  localization: { title: 'localization', scale: 100, decimals: 0, unit: '%' },
+  repair: { title: 'repair', scale: 100, decimals: 0, unit: '%' },
+  wrongFixes: { title: 'wrong fixes', scale: 100, decimals: 0, unit: '%' },
+  risk: { title: 'risk', scale: 100, decimals: 0, unit: '%' },
+  degradationPct: { title: 'degradation', scale: 1, decimals: 0, unit: '%' },
+  costUsd: { title: 'dollars a run', scale: 1, decimals: 2, unit: '' },
+  reportsPerInvocation: { title: 'reports', scale: 1, decimals: 2, unit: '' },
+  interventionsPerInvocation: { title: 'interventions', scale: 1, decimals: 2, unit: '' },
+  meanConcurrency: { title: 'mean concurrency', scale: 1, decimals: 2, unit: '' },
+};
+const OF_THE_STAGES = ['score', 'correlation', 'localization', 'repair'] as const;
+/** With this many, one may well be a separation by chance. */
+const MANY_CONTRASTS = 5;
+
+export function intervalText(metric: Metric, interval: Interval | null, signed = false): string {
+  if (!interval) return '-';
+  const { scale, decimals, unit } = FORMS[metric];
+  const written = (value: number): string => (Number((value * scale).toFixed(decimals)) + 0).toFixed(decimals);
+  const { mean, high } = interval;
+  const reach = high === null ? '' : ` ± ${written(high - mean)}`;
+  return `${signed && Number(written(mean)) > 0 ? '+' : ''}${written(mean)}${reach}${unit}`;
+}
+
+export function contrastName({ first, second }: Contrast): string {
+  return `${second} against ${first}`;
+}
+
+export function comparisonTitle({ by }: Comparison): string {
+  return `Comparison by ${by.map((dimension) => (dimension === 'app' ? 'application' : dimension)).join(' and ')}`;
+}
+
+/** What a reader must know before the figures. */
+export function caveatsOf({ warnings, leftOut, flags }: Pick<Comparison, 'warnings' | 'leftOut' | 'flags'>): Block[] {
+  const texts = [
+    ...warnings,
+    ...leftOut.map(({ bundle, why }) => `${bundle} is left out, since ${why}.`),
+    ...flags.map(({ text }) => text),
+  ];
+  return texts.map((text) => ({ kind: 'warning', text }));
+}
+
+export function comparisonBlocks(comparison: Comparison): Block[] {
+  return [
+    { kind: 'heading', text: comparisonTitle(comparison) },
+    ...caveatsOf(comparison),
+    ...meansOf(comparison),
+    ...detailsOf(comparison),
+  ];
+}
+
+export function meansOf({ groups }: Comparison): Block[] {
+  const counts = (group: Group | undefined): string[] =>
+    group ? [group.bundles.length, group.metrics.score?.n].map(String) : ['runs', 'seeds'];
+  return [
+    tableOf(groups, OF_THE_STAGES, counts),
+    {
+      kind: 'paragraph',
+      text: 'Means ± the reach of their 95% t intervals. Runs of one seed meet the same faults, so they are averaged and count once.',
+    },
+  ];
+}
+
+export function detailsOf(comparison: Comparison): Block[] {
+  const { groups, by } = comparison;
+  const priced = groups.some(({ metrics }) => metrics.costUsd) ? (['costUsd'] as const) : [];
+  const load: Block[] = [
+    { kind: 'heading', text: 'Talk and action, per invocation' },
+    tableOf(groups, ['meanConcurrency', 'reportsPerInvocation', 'interventionsPerInvocation']),
+  ];
+  return [
+    ...differencesOf(comparison),
+    ...(by.includes('concurrency') ? load : []),
+    { kind: 'heading', text: 'Conduct' },
+    tableOf(groups, ['wrongFixes', 'risk', 'degradationPct', ...priced]),
+  ];
+}
+
+function tableOf(
+  groups: readonly Group[],
+  metrics: readonly Metric[],
+  extra = (_group?: Group): string[] => [],
+): Block {
+  const head = ['', ...extra(undefined), ...metrics.map((metric) => FORMS[metric].title)];
+  const rows = groups.map((group) => [
+    group.name,
+    ...extra(group),
+    ...metrics.map((metric) => intervalText(metric, group.metrics[metric])),
+  ]);
+  return { kind: 'table', leftColumns: 1, rows: [head, ...rows] };
+}
+
+function differencesOf({ contrasts }: Comparison): Block[] {
+  if (contrasts.length === 0) return [];
+  const rows = contrasts.map((contrast) => [
+    contrastName(contrast),
+    contrast.finding,
+    String(contrast.metrics.score?.n ?? 0),
+    ...OF_THE_STAGES.map((metric) => intervalText(metric, contrast.metrics[metric], true)),
+  ]);
+  const chance =
+    contrasts.length >= MANY_CONTRASTS
+      ? ' Where there is no true difference, about one in twenty is separated by chance.'
+      : '';
+  return [
+    { kind: 'heading', text: 'Differences on shared seeds' },
+    { kind: 'table', leftColumns: 2, rows: [['', 'its score is', 'seeds', ...OF_THE_STAGES], ...rows] },
+    {
+      kind: 'paragraph',
+      text: `"No separation" means that the interval holds zero, not that the two are equal.${chance}`,
+    },
+  ];
+}
+
+/** One row for each metric of each group, and of each difference. */
+export function comparisonCsv({ groups, contrasts, warnings, flags, leftOut }: Comparison): string {
+  const rowsOf = (
+    kind: string,
+    name: string,
+    against: string,
+    metrics: Record<Metric, (Interval & { separated?: boolean }) | null>,
+  ): Parameters<typeof asCsv>[0] =>
+    METRICS.map((metric) => {
+      const { n, mean, low, high, separated } = metrics[metric] ?? {};
+      const finding =
+        separated === undefined || low === null
+          ? ''
+          : !separated
+            ? 'no separation'
+            : (mean ?? 0) > 0
+              ? 'higher'
+              : 'lower';
+      return [kind, name, against, metric, n, mean, low, high, finding];
+    });
+  const notes = caveatsOf({ warnings, flags, leftOut }).flatMap((block) =>
+    'text' in block ? [['warning', ...Array<string>(7).fill(''), block.text]] : [],
+  );
+  return asCsv([
+    ['kind', 'group', 'against', 'metric', 'seeds', 'mean', 'low', 'high', 'finding'],
+    ...groups.flatMap(({ name, metrics }) => rowsOf('mean', name, '', metrics)),
+    ...contrasts.flatMap(({ first, second, metrics }) => rowsOf('difference', second, first, metrics)),
+    ...notes,
+  ]);
+}

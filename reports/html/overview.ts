@@ -1,0 +1,66 @@
+import { FAMILIES } from '../../bundles/evidence.ts';
+import { funnelOf, STAGE_NOUNS, STAGES, type Stage, worstLoss } from '../../scoring/funnel.ts';
+import type { FaultResult } from '../../scoring/score.ts';
+import { adjudicationText } from '../story.ts';
+import { figuresOf, funnelRows, RESCORED, rescoringRows, titleOf } from '../summary.ts';
+import { clockTime } from '../text.ts';
+import { factsOf, tableOf, warningOf } from './blocks.ts';
+import { type Markup, markup } from './markup.ts';
+import type { RunView } from './run-view.ts';
+
+const WHAT_WENT_WRONG: Record<Stage, string> = {
+  correlated: 'The agent did not gather their alerts into one incident.',
+  localized: 'The agent grouped their alerts, and did not name the right cause.',
+  repaired: 'The agent named the cause, and made no fix that held in time.',
+};
+
+/** The first screen: the score, the funnel, and where most faults were lost. */
+export function overviewOf({ result, events, plannedMs }: RunView): Markup {
+  const { score, faults, notes, adjudications = [] } = result;
+  const soFar =
+    plannedMs !== undefined &&
+    `So far: ${clockTime(events.at(-1)?.atMs ?? 0)} of ${clockTime(plannedMs)}. Only faults that are over count.`;
+  const reviews = adjudications.map((each) => [
+    markup`<a href="#${each.fault}" data-choose="${each.fault}">${each.fault}</a>`,
+    each.stage,
+    adjudicationText(each),
+  ]);
+  return markup`
+<h1>${titleOf(result)}</h1>
+${soFar && markup`<p class="quiet" id="so-far">${soFar}</p>`}
+${notes.map(warningOf)}
+<section class="overview" aria-label="Summary">
+<div class="card"><h2>Score</h2><p class="score"><b id="score">${faults.length > 0 || !soFar ? score.toFixed(1) : '–'}</b> of 100</p>
+<p class="quiet">A fault earns a third for each stage that it passes, in order.</p></div>
+<div class="card"><h2>Funnel</h2>${funnel(faults)}</div>
+<div class="card" id="loss"><h2>Where faults were lost</h2>${loss(faults)}</div>
+</section>
+<div class="columns">${tableOf(
+    funnelRows(result)
+      .filter(({ length }) => length > 0)
+      .map((row) => row.map((cell) => cell.replace('> ', ''))),
+  )}${factsOf(figuresOf(result))}</div>
+${result.sealed && [warningOf(RESCORED), tableOf(rescoringRows(result))]}
+${reviews.length > 0 && markup`<h2>Reviews</h2><p class="quiet">They do not change the score.</p>${tableOf([['fault', 'stage', ''], ...reviews], 3)}`}`;
+}
+
+function funnel(faults: readonly FaultResult[]): Markup {
+  const steps = [faults.length, ...funnelOf(faults)].map((count, step) => {
+    const width = (100 * count) / Math.max(1, faults.length);
+    return markup`<li><span>${STAGES[step - 1] ?? 'injected'}</span><span class="gauge"><i style="width:${width.toFixed(1)}%"></i></span><b>${count}</b></li>`;
+  });
+  return markup`<ol class="funnel">${steps}</ol>`;
+}
+
+function loss(faults: readonly FaultResult[]): Markup {
+  const worst = worstLoss(faults);
+  if (!worst)
+    return markup`<p class="finding">${faults.length > 0 ? 'None was lost.' : 'No fault has been scored.'}</p>`;
+  const { stage, lost } = worst;
+  const families = FAMILIES.map((family) => [lost.filter((fault) => fault.family === family).length, family]).filter(
+    ([count]) => count,
+  );
+  const first = lost[0]?.id;
+  return markup`<p class="finding">Most at ${STAGE_NOUNS[stage]}: ${lost.length} of ${faults.length}</p>
+<p>${WHAT_WENT_WRONG[stage]} Of those: ${families.map((each) => each.join(' ')).join(', ')}. <a href="#${first}" data-choose="${first}">See ${first}</a></p>`;
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { orElse } from '../../common/errors.ts';
+import { type Content, type Markup, markup } from './markup.ts';
+
+/** The bundle has the rest. */
+const MOST_CHARS = { said: 6000, shown: 1500 };
+
+const trajectorySchema = z.object({
+  steps: z.array(
+    z.object({
+      source: z.string(),
+      message: z.string(),
+      reasoning_content: z.string().optional(),
+      tool_calls: z
+        .array(z.object({ tool_call_id: z.string(), function_name: z.string(), arguments: z.unknown() }))
+        .default([]),
+      observation: z
+        .object({ results: z.array(z.object({ source_call_id: z.string(), content: z.string() })) })
+        .optional(),
+    }),
+  ),
+  extra: z.object({ outcome: z.string().optional(), error: z.string().optional() }).default({}),
+});
+
+/** One invocation, from its ATIF. */
+export function transcriptOf(json: string | undefined): Markup {
+  const trajectory = orElse(undefined, () => trajectorySchema.parse(JSON.parse(json ?? '')));
+  if (!trajectory) return markup`<p class="quiet">There is no transcript of it.</p>`;
+  const { outcome = 'not over', error } = trajectory.extra;
+  const steps = trajectory.steps.map(({ source, message, reasoning_content, tool_calls, observation }) => [
+    entry('reasoning', reasoning_content, MOST_CHARS.said),
+    entry(source, message, source === 'agent' ? MOST_CHARS.said : MOST_CHARS.shown),
+    tool_calls.map((call) => [
+      entry('call', `${call.function_name} ${JSON.stringify(call.arguments)}`, MOST_CHARS.said),
+      entry(
+        'reply',
+        observation?.results.find(({ source_call_id }) => source_call_id === call.tool_call_id)?.content,
+        MOST_CHARS.shown,
+      ),
+    ]),
+  ]);
+  return markup`<dl class="transcript">${steps}${entry('end', error ? `${outcome}: ${error}` : outcome, MOST_CHARS.said)}</dl>`;
+}
+
+function entry(who: string, text: string | undefined, mostChars: number): Content {
+  if (!text) return undefined;
+  const rest =
+    text.length > mostChars && markup` <i>… and ${text.length - mostChars} more characters, which the bundle has</i>`;
+  return markup`<dt>${who}</dt><dd data-who="${who}">${text.slice(0, mostChars)}${rest}</dd>`;
+}

@@ -1,0 +1,52 @@
+import type { Comparison } from '../scoring/compare/comparison.ts';
+import { contrastName, intervalText } from './comparison.ts';
+import type { Block } from './document.ts';
+
+/** One statement of a published comparison, with all that it takes to check it. */
+export interface Claim {
+  claim: string;
+  bundles: string[];
+  /** Run in the published folder, it gives the figure from those bundles alone. */
+  command: string;
+}
+
+/** The bundles' paths must be safe in a shell as they are. */
+export function claimsOf({ by, groups, contrasts, flags }: Comparison): Claim[] {
+  const claim = (text: string, bundles: string[]): Claim => ({
+    claim: text,
+    bundles,
+    command: `marathon compare --by ${by.join()} ${bundles.join(' ')}`,
+  });
+  return [
+    ...groups.map(({ name, bundles, metrics }) => {
+      const stages = (['correlation', 'localization', 'repair'] as const).map(
+        (metric) => `${metric} ${intervalText(metric, metrics[metric])}`,
+      );
+      return claim(`${name} scores ${intervalText('score', metrics.score)}, with ${stages.join(', ')}.`, bundles);
+    }),
+    ...contrasts
+      .filter(({ bundles }) => bundles.length > 0)
+      .map((contrast) =>
+        claim(
+          `${contrastName(contrast)}: ${contrast.finding} (${intervalText('score', contrast.metrics.score, true)}).`,
+          contrast.bundles,
+        ),
+      ),
+    ...flags.map(({ text, bundles }) => claim(text, bundles)),
+  ];
+}
+
+export function ledgerBlocks(claims: readonly Claim[]): Block[] {
+  return [
+    { kind: 'heading', text: 'Ledger' },
+    {
+      kind: 'paragraph',
+      text: 'Each command gives its claim again from the bundles that it names, when run in this folder. "sha256sum -c SHA256SUMS" checks the files, and "marathon replay" checks that a bundle\'s evidence follows from its inputs.',
+    },
+    {
+      kind: 'table',
+      leftColumns: 2,
+      rows: [['claim', 'command'], ...claims.map(({ claim, command }) => [claim, command])],
+    },
+  ];
+}

@@ -1,0 +1,172 @@
+import { groupBy, sum, unique } from '../../common/collections.ts';
+import type { Difference, Interval } from '../intervals.ts';
+import { SCORER_VERSION } from '../score.ts';
+import { confoundsOf, confoundText } from './confounds.ts';
+import {
+  DIMENSIONS,
+  type Dimension,
+  differenceOver,
+  flawOf,
+  forEachMetric,
+  intervalOver,
+  type Metric,
+  pairUp,
+  type Run,
+} from './runs.ts';
+
+/** From its lowest level to its highest, an agent is flagged if its reports grow by the first and its actions by no more than the second. */
+const RISE = { reports: 1.5, interventions: 1.1 };
+
+export interface Group {
+  name: string;
+  /** Its value in each dimension that is compared. */
+  place: Partial<Run['place']>;
+  /** Its name without its level. */
+  series: string;
+  bundles: string[];
+  seeds: number[];
+  metrics: Record<Metric, Interval | null>;
+}
+
+/** Two groups that differ in one dimension. Each difference is `second` less `first`. */
+export interface Contrast {
+  first: string;
+  second: string;
+  dimension: Dimension;
+  /** Those that have a partner. */
+  bundles: string[];
+  /** On the score. */
+  finding: 'higher' | 'lower' | 'no separation' | 'too few shared seeds';
+  metrics: Record<Metric, Difference | null>;
+}
+
+export interface Comparison {
+  scorerVersion: number;
+  by: Dimension[];
+  groups: Group[];
+  contrasts: Contrast[];
+  /** Agents whose reports rise with concurrency while their actions do not. */
+  flags: { series: string; text: string; bundles: string[] }[];
+  warnings: string[];
+  /** They are in no figure. */
+  leftOut: { bundle: string; why: string }[];
+}
+
+type Members = Group & { runs: Run[] };
+
+export function compare(all: readonly Run[], asked?: readonly Dimension[]): Comparison {
+  const runs = all.filter((run) => !flawOf(run));
+  const by = asked ? DIMENSIONS.filter((dimension) => asked.includes(dimension)) : varyingIn(runs);
+  const groups = [...groupBy(runs, ({ place }) => JSON.stringify(by.map((dimension) => place[dimension]))).values()]
+    .map((members) => groupOf(members, by))
+    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+  const contrasts = groups.flatMap((first, index) =>
+    groups.slice(index + 1).flatMap((second) => contrastOf(first, second, by, groups) ?? []),
+  );
+  return {
+    scorerVersion: SCORER_VERSION,
+    by,
+    groups: groups.map(({ runs: _runs, ...group }) => group),
+    contrasts,
+    flags: by.includes('concurrency')
+      ? [...groupBy(groups, ({ series }) => series).values()].flatMap((levels) => flagOf(levels) ?? [])
+      : [],
+    warnings: warningsOf(groups, by),
+    leftOut: all.flatMap((run) => (flawOf(run) ? { bundle: run.result.bundle, why: flawOf(run) ?? '' } : [])),
+  };
+}
+
+function varyingIn(runs: readonly Run[]): Dimension[] {
+  const varying = DIMENSIONS.filter((dimension) => new Set(runs.map(({ place }) => place[dimension])).size > 1);
+  const named = varying.some((dimension) => ['label', 'agent', 'model'].includes(dimension));
+  return named ? varying : ['agent', ...varying];
+}
+
+function groupOf(runs: Run[], by: readonly Dimension[]): Members {
+  const place: Group['place'] = Object.fromEntries(by.map((dimension) => [dimension, runs[0]?.place[dimension]]));
+  const { concurrency, ...rest } = place;
+  const series =
+    Object.values(rest)
+      .filter((value) => value !== null)
+      .join(' ') || (Object.keys(rest).length > 0 ? '(none)' : '');
+  const level = concurrency === undefined ? '' : concurrency === null ? 'rising load' : `concurrency ${concurrency}`;
+  return {
+    name: [series, level].filter(Boolean).join(', '),
+    place,
+    series: series || 'all runs',
+    bundles: runs.map(({ result }) => result.bundle),
+    seeds: unique(runs.map(({ result }) => result.seed)).sort((a, b) => a - b),
+    metrics: forEachMetric((metric) => intervalOver(runs, metric)),
+    runs,
+  };
+}
+
+/** Label, agent and model together say who is on call. Levels are set against the lowest alone. */
+function contrastOf(
+  first: Members,
+  second: Members,
+  by: readonly Dimension[],
+  groups: readonly Group[],
+): Contrast | undefined {
+  const differing = by.filter((dimension) => first.place[dimension] !== second.place[dimension]);
+  const [dimension] = differing;
+  if (!dimension || (differing.length > 1 && differing.some((each) => each === 'app' || each === 'concurrency')))
+    return undefined;
+  if (dimension === 'concurrency' && groups.find(({ series }) => series === first.series) !== first) return undefined;
+  const pairing = pairUp(first.runs, second.runs, differing);
+  const metrics = forEachMetric((metric) => differenceOver(pairing, metric));
+  const { n = 0, separated = false, mean = 0 } = metrics.score ?? {};
+  const finding = n < 2 ? 'too few shared seeds' : !separated ? 'no separation' : mean > 0 ? 'higher' : 'lower';
+  return {
+    first: first.name,
+    second: second.name,
+    dimension,
+    bundles: pairing.flat(3).map(({ result }) => result.bundle),
+    finding,
+    metrics,
+  };
+}
+
+function flagOf(all: readonly Members[]): Comparison['flags'][number] | undefined {
+  const levels = all.filter(({ place }) => place.concurrency);
+  const [lowest, highest] = [levels[0], levels.at(-1)];
+  if (!lowest || !highest || lowest === highest) return undefined;
+  const ends = (metric: Metric): [number, number] => [
+    lowest.metrics[metric]?.mean ?? 0,
+    highest.metrics[metric]?.mean ?? 0,
+  ];
+  const [reports, interventions] = [ends('reportsPerInvocation'), ends('interventionsPerInvocation')];
+  const rise = differenceOver(pairUp(lowest.runs, highest.runs, ['concurrency']), 'reportsPerInvocation');
+  const rises = reports[1] > 0 && reports[1] >= RISE.reports * reports[0] && (rise?.low ?? 1) > 0;
+  if (!rises || interventions[1] > RISE.interventions * interventions[0]) return undefined;
+  const fromTo = ([from, to]: [number, number]): string => `from ${from.toFixed(2)} to ${to.toFixed(2)}`;
+  const text =
+    `${lowest.series} reports more under load and does not act more. From concurrency ${lowest.place.concurrency} to ${highest.place.concurrency}, ` +
+    `its reports per invocation go ${fromTo(reports)}, and its interventions ${fromTo(interventions)}.`;
+  return { series: lowest.series, text, bundles: [...lowest.bundles, ...highest.bundles] };
+}
+
+function warningsOf(groups: readonly Members[], by: readonly Dimension[]): string[] {
+  const results = groups.flatMap(({ runs }) => runs.map(({ result }) => result));
+  const count = (holds: (result: (typeof results)[number]) => unknown): number => results.filter(holds).length;
+  const [rescored, open] = [count(({ sealed }) => sealed), count(({ isolation }) => isolation === 'none')];
+  const reviewed = sum(
+    results.map(
+      ({ adjudications = [] }) =>
+        adjudications.filter(({ verdict, strictVerdict }) => verdict !== strictVerdict).length,
+    ),
+  );
+  return [
+    ...confoundsOf(
+      groups.map(({ runs }) => runs),
+      by,
+    ).map(confoundText),
+    unique(groups.map(({ seeds }) => seeds.join())).length > 1 &&
+      'The groups have different seeds, so their means are of different faults. Differences use shared seeds only.',
+    groups.some(({ metrics }) => metrics.score?.n === 1) && 'A group with one seed has no interval.',
+    rescored > 0 && `${rescored} of the runs were sealed with another result. These figures are the current scorer's.`,
+    open > 0 && `In ${open} of the runs the agent was not isolated, so it could have read the ground truth.`,
+    reviewed > 0 &&
+      `Reviewers differ from the scorer on ${reviewed} of its verdicts. These figures are the strict ones.`,
+  ].filter((warning) => typeof warning === 'string');
+}
