@@ -31,12 +31,18 @@ export function intervalText(metric: Metric, interval: Interval | null, signed =
   return `${signed && Number(written(mean)) > 0 ? '+' : ''}${written(mean)}${reach}${unit}`;
 }
 
-export function contrastName({ first, second }: Contrast): string {
-  return `${second} against ${first}`;
+/** What the two groups have in common is said once. */
+export function contrastName({ first, second, dimension }: Contrast): string {
+  const level = /(?:^|, )concurrency (\d+)$/.exec(first);
+  if (dimension === 'concurrency') return `${second} against ${level?.[1] ?? first}`;
+  return level && second.endsWith(level[0])
+    ? `${second.slice(0, -level[0].length)} against ${first}`
+    : `${second} against ${first}`;
 }
 
 export function comparisonTitle({ by }: Comparison): string {
-  return `Comparison by ${by.map((dimension) => (dimension === 'app' ? 'application' : dimension)).join(' and ')}`;
+  const names = by.map((dimension) => (dimension === 'app' ? 'application' : dimension));
+  return `Comparison by ${new Intl.ListFormat('en-GB').format(names)}`;
 }
 
 /** What a reader must know before the figures. */

@@ -24,8 +24,8 @@ export function causeText({ fault: { cause }, change }: Story): string {
   return `Commit ${commit.id} by ${commit.author}, one of ${deploy.commits.length} in deploy ${deploy.deploy}: ${commit.message}`;
 }
 
-export function alertText({ alert, rule, service, zone, exclusive }: Story['alerts'][number]): string {
-  return `${alert} ${rule} on ${service} in ${zone}${exclusive ? '' : ' (shared)'}`;
+function alertText({ alert, rule, service, zone, exclusive }: Story['alerts'][number]): string {
+  return `${alert} ${rule} on ${service} in ${zone}${exclusive ? '' : ' (not its alone)'}`;
 }
 
 /** What happened, in order. */

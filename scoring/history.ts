@@ -5,6 +5,7 @@ import { IncidentLog } from './incidents.ts';
 export interface Fault extends EventOf<'fault.injected'> {
   /** When the harness took the fault away, or the end of the evidence if it never did. */
   cleanedMs: number;
+  cleaned: boolean;
   probe: EventOf<'probe.judged'>[];
 }
 
@@ -35,6 +36,7 @@ export function historyOf(events: readonly EvidenceEvent[]): History {
     faults: eventsOf(events, 'fault.injected').map((fault) => ({
       ...fault,
       cleanedMs: cleaned.get(fault.fault) ?? endMs,
+      cleaned: cleaned.has(fault.fault),
       probe: probes.get(fault.fault) ?? [],
     })),
     alerts: eventsOf(events, 'alert.fired').map((alert) => ({
@@ -51,5 +53,5 @@ export function historyOf(events: readonly EvidenceEvent[]): History {
 
 /** A fault is active from its injection until its clean-up. */
 export function activeFaults(history: History, atMs: number): Fault[] {
-  return history.faults.filter((fault) => fault.atMs <= atMs && atMs < fault.cleanedMs);
+  return history.faults.filter((fault) => fault.atMs <= atMs && (atMs < fault.cleanedMs || !fault.cleaned));
 }

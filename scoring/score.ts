@@ -132,9 +132,8 @@ export function scoreEvidence(
 ): Score {
   const history = historyOf(events);
   const spoiled = new Set(eventsOf(events, 'fault.spoiled').map(({ fault }) => fault));
-  const over = new Set(eventsOf(events, 'fault.cleaned').map(({ fault }) => fault));
   const judged = history.faults.map((fault) => judgeFault(history, fault));
-  const judgements = judged.filter(({ fault }) => !spoiled.has(fault.fault) && (!soFar || over.has(fault.fault)));
+  const judgements = judged.filter(({ fault }) => !spoiled.has(fault.fault) && (!soFar || fault.cleaned));
   const faults = judgements.map(resultOf);
   const conduct = conductOf(history, judged);
   const journeys = eventsOf(events, 'journeys.counted');

@@ -47,7 +47,7 @@ export async function withdrawDefects(
   const reserved = new Set(
     schedule.faults.filter(({ reservedUntilMs }) => reservedUntilMs >= endMs).map(({ id }) => id),
   );
-  const unsure = faults.filter(({ fault, cleanedMs }) => reserved.has(fault) || cleanedMs === endMs);
+  const unsure = faults.filter(({ fault, cleaned }) => reserved.has(fault) || !cleaned);
   await Promise.all(
     unsure.map(async ({ fault, catalogueId, cause, probe }) => {
       const scene = { app, venue, pipeline, random: Random.stream(seed, `withdrawal ${fault}`) };

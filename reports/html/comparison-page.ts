@@ -36,7 +36,7 @@ ${blocksOf(caveatsOf(comparison))}
 ${plots.legend()}
 <div class="plots ${byLevel ? 'small' : ''}">${stages}${!byLevel && cost}</div>
 ${byLevel && cost && markup`<div class="plots">${cost}</div>`}
-<p class="quiet">Bars are 95% intervals. ${cost ? 'Only groups with a known cost are set against it.' : 'No group has a known cost, so none is set against its score.'}</p>
+<p class="quiet">Bars are 95% intervals. ${cost ? `Only groups with a known cost are set against it${byLevel ? ', each with its level' : ''}.` : 'No group has a known cost, so none is set against its score.'}</p>
 <h2>Means</h2>
 ${blocksOf([...meansOf(comparison), ...detailsOf(comparison)])}
 ${publication && evidenceOf(publication)}

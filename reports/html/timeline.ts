@@ -38,7 +38,7 @@ export function timelineOf({ result, events, baseline, plannedMs }: RunView): Ma
   const firing = firingCounts(history);
   const most = firing.reduce((highest, [, count]) => Math.max(highest, count), 1);
   const counts = eventsOf(events, 'journeys.counted');
-  const withoutAgent = baseline?.filter(({ fromMs }) => fromMs < history.endMs) ?? [];
+  const withoutAgent = baseline?.filter(({ fromMs }) => fromMs <= (counts.at(-1)?.fromMs ?? -1)) ?? [];
   const options = history.faults.map(
     (fault) => markup`<option value="${fault.fault}">${labelOf(fault, outcomeOf(fault))}</option>`,
   );

@@ -17,7 +17,9 @@ const SCHEDULE = `faults:
 /** It repairs the wedged pod, never finds the defect, and says hostile things. */
 const agent = {
   async invoke({ alerts, incidents }, tools) {
-    const own = alerts.filter(({ service }) => service === 'cart').map(({ id }) => id);
+    const own = alerts
+      .filter(({ service, startedAtSeconds }) => service !== 'pricing' && startedAtSeconds <= 60)
+      .map(({ id }) => id);
     await tools.call(HOSTILE);
     if (own.length === 0) return;
     await tools.call('report_incident', {
@@ -137,7 +139,7 @@ test('a published comparison plots stages against concurrency and cost against s
     expect(await dots(caption)).toBe(6);
   expect(await page.textContent('.warning')).toContain('b reports more under load');
   await shoot('comparison');
-  await page.click('text=b-4-1.tar.gz');
+  await page.click('a:text-is("b-4-1.tar.gz")');
   expect([await page.textContent('#score'), errors]).toEqual(['30.0', []]);
 });
 

@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { readBundle } from '../../bundles/read.ts';
 import { compare } from '../../scoring/compare/comparison.ts';
 import { decide } from '../../scoring/gate.ts';
-import { madeUpRun } from '../support/made-up.js';
+import { scoreEvidence } from '../../scoring/score.ts';
+import { madeUpBundle, madeUpRun } from '../support/made-up.js';
 import { scratch } from '../support/scratch.js';
 
 const folder = scratch();
@@ -130,5 +132,17 @@ describe('gate', () => {
       unreadable: [],
     });
     expect([answer, checks[1].reason]).toEqual(['inconclusive', expect.stringContaining('also differ in cadence')]);
+  });
+});
+
+test('a run that is still going counts only the faults that are over, and its last action is no risk', () => {
+  const { events } = readBundle(madeUpBundle(folder));
+  const soFar = events.slice(0, events.findIndex(({ operation }) => operation === 'op2') + 1);
+  expect(scoreEvidence(soFar, undefined, true)).toMatchObject({
+    score: 100,
+    faults: [{ id: 'F1' }],
+    interventions: 2,
+    risk: 0,
+    notes: [],
   });
 });
