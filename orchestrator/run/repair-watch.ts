@@ -35,7 +35,10 @@ export class RepairWatch {
   underWay(nowMs: number): boolean {
     const injected = this.#injected;
     if (!injected || this.#interventions.some(({ atMs }) => atMs > injected.deadlineMs)) return false;
-    const repair = judgeRepair({ ...injected, probe: this.#probe, cleanedMs: Math.floor(nowMs) }, this.#interventions);
+    const repair = judgeRepair(
+      { ...injected, probe: this.#probe, cleanedMs: Math.floor(nowMs), cleaned: true },
+      this.#interventions,
+    );
     if (repair.verdict.reached) return this.#running.size > 0;
     return this.#running.size > 0 || repair.holding === true || nowMs < this.#lastFinishedMs + CONFIRMATION_MS;
   }
