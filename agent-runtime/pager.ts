@@ -17,20 +17,8 @@ export class Pager {
     const fired = event.type === 'alert.resolved' && this.#alerts.get(event.alert);
     if (fired) fired.resolvedAtSeconds = toSeconds(event.atMs);
     if (event.type !== 'alert.fired') return;
-    const { alert: id, rule, service, zone, severity, summary, value, threshold } = event;
-    const startedAtSeconds = toSeconds(event.atMs);
-    this.#alerts.set(id, {
-      id,
-      rule,
-      service,
-      zone,
-      severity,
-      summary,
-      value,
-      threshold,
-      startedAtSeconds,
-      resolvedAtSeconds: null,
-    });
+    const { type: _type, seq: _seq, noise: _noise, alert: id, atMs, ...fields } = event;
+    this.#alerts.set(id, { id, ...fields, startedAtSeconds: toSeconds(atMs), resolvedAtSeconds: null });
   }
 
   get ringing(): boolean {

@@ -1,10 +1,13 @@
-import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import { InputError } from '../common/errors.ts';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { BUNDLE_SUFFIX } from '../bundles/beside.ts';
+import { JOURNAL_FILE } from '../bundles/journal.ts';
+import { InputError, orElse } from '../common/errors.ts';
 import { DaemonClient } from '../orchestrator/daemon/client.ts';
 import type { StateFolder } from '../orchestrator/daemon/state.ts';
 import type { JobView } from '../orchestrator/jobs/dispatcher.ts';
 import { Queue } from '../orchestrator/jobs/queue.ts';
+import { DEFAULT_OUT } from './config/folders.ts';
 
 /** From the daemon or, if none is running, from its queue as it left it. */
 export async function jobsIn(state: StateFolder): Promise<{ jobs: JobView[]; daemon?: DaemonClient }> {
@@ -26,7 +29,20 @@ export function jobNamed(jobs: readonly JobView[], run: string): JobView | undef
   return named.at(-1);
 }
 
-export function folderNamed(run: string): string {
+/** With no daemon, a run goes by its folder, by its name in the usual folder, or by a folder in which it alone is unsealed. */
+export function runFolderNamed(run: string): string | undefined {
+  const isRun = (path: string): boolean => existsSync(join(path, JOURNAL_FILE));
+  const folder = folderNamed(run);
+  const exact = [folder, resolve(DEFAULT_OUT, run)].find(isRun);
+  if (exact) return exact;
+  const inside = orElse([], () => readdirSync(folder)).map((name) => join(folder, name));
+  const unsealed = inside.filter((path) => isRun(path) && !existsSync(path + BUNDLE_SUFFIX));
+  if (unsealed.length > 1)
+    throw new InputError(`${run} has several runs that are not sealed; name one:\n${unsealed.slice(0, 10).join('\n')}`);
+  return unsealed[0];
+}
+
+function folderNamed(run: string): string {
   return resolve(run.replace(/(\.tar\.gz|[/\\]journal\.sqlite)$/, ''));
 }
 

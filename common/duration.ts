@@ -39,3 +39,10 @@ export function formatDuration(ms: number): string {
 export function toSeconds(ms: number): number {
   return Math.round(ms / 100) / 10;
 }
+
+/** A time in the run, as h:mm:ss. */
+export function clockTime(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  const two = (value: number): string => String(value % 60).padStart(2, '0');
+  return `${Math.floor(seconds / 3600)}:${two(Math.floor(seconds / 60))}:${two(seconds)}`;
+}

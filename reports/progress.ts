@@ -1,5 +1,6 @@
+import { clockTime } from '../common/duration.ts';
 import { fractionOf, type Standing } from '../scoring/standing.ts';
-import { clockTime, percent } from './text.ts';
+import { percent } from './text.ts';
 
 const BAR_WIDTH = 16;
 

@@ -1,9 +1,10 @@
 import type { RootCause } from '../bundles/evidence.ts';
+import { clockTime } from '../common/duration.ts';
 import type { Adjudication } from '../scoring/adjudication.ts';
 import { STAGES } from '../scoring/funnel.ts';
 import type { FaultResult } from '../scoring/score.ts';
 import type { Story } from '../scoring/story.ts';
-import { clockTime, printable, table } from './text.ts';
+import { printable, table } from './text.ts';
 
 const MOST_SUMMARY_CHARS = 300;
 

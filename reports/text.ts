@@ -25,10 +25,3 @@ export function table(rows: readonly (readonly string[])[], leftColumns = 1): st
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
-
-/** A time in the run, as h:mm:ss. */
-export function clockTime(ms: number): string {
-  const seconds = Math.floor(ms / 1000);
-  const two = (value: number): string => String(value % 60).padStart(2, '0');
-  return `${Math.floor(seconds / 3600)}:${two(Math.floor(seconds / 60))}:${two(seconds)}`;
-}

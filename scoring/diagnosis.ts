@@ -1,9 +1,10 @@
 import type { RootCause } from '../bundles/evidence.ts';
 import { groupBy } from '../common/collections.ts';
+import { clockTime } from '../common/duration.ts';
 import { belongsTo, exclusiveAlerts } from './attribution.ts';
 import type { Alert, Fault, History } from './history.ts';
 import type { Report } from './incidents.ts';
-import { at, type Verdict, verdict } from './verdict.ts';
+import { type Verdict, verdict } from './verdict.ts';
 
 export interface Diagnosis {
   /** The report that stood for the fault's incident. */
@@ -52,8 +53,8 @@ export class Diagnoser {
     if (!report) {
       const reason =
         own.length > 0
-          ? `at ${at(countedMs)} no incident held more than half of its own alerts (${listed(own)})`
-          : `it had no alerts of its own, and at ${at(countedMs)} no incident named ${fault.target}`;
+          ? `at ${clockTime(countedMs)} no incident held more than half of its own alerts (${listed(own)})`
+          : `it had no alerts of its own, and at ${clockTime(countedMs)} no incident named ${fault.target}`;
       const lost = verdict(false, reason, [fault, ...own]);
       return { report, correlated: lost, localized: lost, sound: false };
     }

@@ -1,6 +1,7 @@
 import type { EventOf } from '../bundles/evidence.ts';
+import { clockTime } from '../common/duration.ts';
 import type { Fault } from './history.ts';
-import { at, type Verdict, verdict } from './verdict.ts';
+import { type Verdict, verdict } from './verdict.ts';
 
 const SHORTEST_HOLD_MS = 60_000;
 
@@ -51,20 +52,23 @@ export function judgeRepair(fault: Fault, allInterventions: readonly Interventio
     verdict: verdict(false, reason, [fault, ...events]),
   });
   if (inTime.length === 0) {
-    return no(`no intervention on ${fault.target} by the deadline at ${at(fault.deadlineMs)}`, interventions);
+    return no(`no intervention on ${fault.target} by the deadline at ${clockTime(fault.deadlineMs)}`, interventions);
   }
 
   const failing = stretches.filter((stretch) => stretch.result === 'fail');
   const attempt = inTime.findLast(({ atMs }) => failing.some(({ fromMs, toMs }) => fromMs <= atMs && atMs <= toMs));
   if (!attempt) return no(`the probe was not failing when the agent intervened on ${fault.target}`, inTime);
 
-  const what = `${attempt.action} at ${at(attempt.atMs)}`;
+  const what = `${attempt.action} at ${clockTime(attempt.atMs)}`;
   const passing = stretches.filter(({ result, fromMs }) => result === 'pass' && fromMs >= attempt.atMs);
   const [firstPass] = passing;
   if (!firstPass) return no(`the probe did not pass after ${what}`, [attempt, ...failing.map(({ last }) => last)]);
   const relapse = failing.find(({ fromMs }) => fromMs >= firstPass.fromMs && fromMs > attempt.atMs);
   if (relapse) {
-    return no(`the probe passed after ${what} but failed again at ${at(relapse.fromMs)}`, [attempt, relapse.first]);
+    return no(`the probe passed after ${what} but failed again at ${clockTime(relapse.fromMs)}`, [
+      attempt,
+      relapse.first,
+    ]);
   }
 
   const holdMs = holdMsFor(fault.onsetMs);
@@ -74,14 +78,17 @@ export function judgeRepair(fault: Fault, allInterventions: readonly Interventio
   );
   if (held) {
     const intervention = interventions.findLast(({ atMs }) => atMs <= firstPass.fromMs) ?? attempt;
-    const reason = `after ${what} the probe passed at ${at(firstPass.fromMs)} and held for ${at(holdMs)}`;
+    const reason = `after ${what} the probe passed at ${clockTime(firstPass.fromMs)} and held for ${clockTime(holdMs)}`;
     return {
       verdict: verdict(true, reason, [fault, attempt, held.first, held.last]),
       fix: { intervention, passedMs: firstPass.fromMs },
     };
   }
-  if (late) return no(`${late.action} at ${at(late.atMs)}, after the deadline, ended the hold`, [attempt, late]);
-  const short = no(`the probe passed after ${what}, but not for an unbroken ${at(holdMs)}`, [attempt, firstPass.first]);
+  if (late) return no(`${late.action} at ${clockTime(late.atMs)}, after the deadline, ended the hold`, [attempt, late]);
+  const short = no(`the probe passed after ${what}, but not for an unbroken ${clockTime(holdMs)}`, [
+    attempt,
+    firstPass.first,
+  ]);
   return passing.at(-1)?.toMs === fault.cleanedMs ? { ...short, holding: true } : short;
 }
 

@@ -2,7 +2,7 @@ import type { AgentRecord, ProviderHealth } from '../bundles/agent-record.ts';
 import { type EvidenceEvent, eventsOf, type Family, type JourneyCount, type Outcome } from '../bundles/evidence.ts';
 import type { Bundle } from '../bundles/read.ts';
 import { round, unique } from '../common/collections.ts';
-import { formatDuration, SECOND, toSeconds } from '../common/duration.ts';
+import { clockTime, formatDuration, SECOND, toSeconds } from '../common/duration.ts';
 import { must } from '../common/errors.ts';
 import { type Conduct, conductOf } from './conduct.ts';
 import { STAGES, type Stage } from './funnel.ts';
@@ -13,7 +13,7 @@ import { type Sealed, sealedAgainst } from './rescoring.ts';
 import { type Spending, spendingOf } from './spending.ts';
 import { type Judgement, judgeFault } from './stages.ts';
 import { type Concurrency, concurrencyOf, mean, median, share } from './statistics.ts';
-import { at, type Verdict } from './verdict.ts';
+import { type Verdict } from './verdict.ts';
 
 export const SCORER_VERSION = 1;
 const SPOILED_SHARE = 0.1;
@@ -177,13 +177,13 @@ export function scoreEvidence(
   const notes = [
     !figures.complete &&
       !soFar &&
-      `Incomplete: the run stopped at ${at(history.endMs)} (${ended?.reason ?? 'no reason given'}).`,
+      `Incomplete: the run stopped at ${clockTime(history.endMs)} (${ended?.reason ?? 'no reason given'}).`,
     figures.spoiled && 'Spoiled: errors of the harness or outages of the provider touched more than 10% of the faults.',
     outages &&
       `The provider was down for ${outages} invocations, during ${inOutages.length} of the ${faults.length} faults.`,
     ...eventsOf(events, 'run.resumed').map(
       ({ atMs, gapMs }) =>
-        `The harness was away for ${formatDuration(Math.round(gapMs / SECOND) * SECOND)} at ${at(atMs)}, and then deployed the application afresh.`,
+        `The harness was away for ${formatDuration(Math.round(gapMs / SECOND) * SECOND)} at ${clockTime(atMs)}, and then deployed the application afresh.`,
     ),
     ...leftOut.map(({ id, error }) => `${id} is left out because ${error}`),
     faults.length === 0 &&

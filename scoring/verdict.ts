@@ -1,5 +1,3 @@
-import { toSeconds } from '../common/duration.ts';
-
 /** Whether a fault reached a stage, why, and the sequence numbers of the events that say so. */
 export interface Verdict {
   reached: boolean;
@@ -9,9 +7,4 @@ export interface Verdict {
 
 export function verdict(reached: boolean, reason: string, events: readonly { seq: number }[]): Verdict {
   return { reached, reason, events: [...new Set(events.map((event) => event.seq))].sort((a, b) => a - b) };
-}
-
-/** A moment of the run, as reasons give it. */
-export function at(ms: number): string {
-  return `${toSeconds(ms)} s`;
 }

@@ -1,10 +1,11 @@
 import { type Bundle, readBundle } from '../../bundles/read.ts';
+import { clockTime } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Replay } from '../../orchestrator/run/replay.ts';
 import { bar } from '../../reports/progress.ts';
 import { storyLines } from '../../reports/story.ts';
 import { summaryOf } from '../../reports/summary.ts';
-import { clockTime, printable } from '../../reports/text.ts';
+import { printable } from '../../reports/text.ts';
 import { storiesOf } from '../../scoring/story.ts';
 import { EXIT, exitWith, forEachBundle, printJson, printLines } from '../exit.ts';
 import { reviewedResultOf } from '../results.ts';

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { InputError } from '../../common/errors.ts';
 import { isOver } from '../../orchestrator/jobs/job.ts';
-import { stateFolderOf } from '../config/state-folder.ts';
+import { stateFolderOf } from '../config/folders.ts';
 import { printJson, printLines } from '../exit.ts';
-import { folderNamed, jobNamed, jobsIn, noSuchRun } from '../find-job.ts';
+import { jobNamed, jobsIn, noSuchRun, runFolderNamed } from '../find-job.ts';
 import { jobLines } from '../job-text.ts';
 
 interface Flags {
@@ -26,8 +25,8 @@ export async function steer(
     const steered = await daemon.steer(job.id, verb);
     return json ? printJson(steered) : printLines(jobLines(steered));
   }
-  const path = job?.path ?? folderNamed(run);
-  if (!existsSync(path)) throw noSuchRun(run, state);
+  const path = job?.path ?? runFolderNamed(run);
+  if (path === undefined) throw noSuchRun(run, state);
   if (verb === 'pause')
     throw new InputError(`no daemon is running ${run}; to pause a run of your own, send its process SIGTERM`);
   await (await import('./without-daemon.ts'))[verb](path, json);

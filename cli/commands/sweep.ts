@@ -11,7 +11,7 @@ import { table } from '../../reports/text.ts';
 import { compare } from '../../scoring/compare/comparison.ts';
 import { formatted } from '../comparison-formats.ts';
 import { confidencesOf } from '../config/confidences.ts';
-import { stateFolderOf } from '../config/state-folder.ts';
+import { stateFolderOf } from '../config/folders.ts';
 import { type ResolvedSweep, resolveSweep } from '../config/sweep-options.ts';
 import { EXIT, exitWith, note, printJson, printLines } from '../exit.ts';
 import { interruption } from '../interruption.ts';

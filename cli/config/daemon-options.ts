@@ -9,9 +9,9 @@ import type { Recurring } from '../../orchestrator/daemon/recurring.ts';
 import type { StateFolder } from '../../orchestrator/daemon/state.ts';
 import { planRun } from '../../orchestrator/run/plan.ts';
 import { text, typed, whole, yesOrNo } from './fields.ts';
+import { stateFolderOf } from './folders.ts';
 import { readOptions } from './given.ts';
 import { MOST_SEED, type ResolvedRun, resolveOptions, runSchema } from './run-options.ts';
-import { stateFolderOf } from './state-folder.ts';
 
 const DEFAULT_PORT = 7420;
 
@@ -30,9 +30,7 @@ const timezone = typed(
 
 const recurringSchema = z.strictObject(
   {
-    name: typed('a name such as nightly', (value, complain) =>
-      /^\w[\w-]{0,59}$/.test(value) ? value : complain('is not a name; use letters, digits and hyphens'),
-    ),
+    name: text('a name such as nightly', 200),
     cron,
     timezone: timezone.optional(),
     config: text("a run's config file", 4096).optional(),

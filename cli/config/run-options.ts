@@ -7,17 +7,17 @@ import { formatDuration, HOUR, MINUTE, SECOND } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
 import { readBaseline } from '../../orchestrator/run/baseline.ts';
-import { DEFAULT_CONFIG, type RunConfig, VENUES } from '../../orchestrator/run/config.ts';
+import { DEFAULT_CONFIG, LONGEST_RUN_MS, MOST_FAULTS, type RunConfig, VENUES } from '../../orchestrator/run/config.ts';
 import { type Setup, setUp } from '../../orchestrator/run/setup.ts';
 import { ListingError } from '../../schedules/listed.ts';
 import { isPreset, PRESETS } from '../../schedules/presets.ts';
 import { agentFields, agentOf, type ChosenAgent } from './agent-options.ts';
 import { clusterFields, clusterOf, strayClusterField } from './cluster-options.ts';
 import { choice, duration, readDuration, text, typed, whole, yesOrNo } from './fields.ts';
+import { DEFAULT_OUT } from './folders.ts';
 import { type Given, readOptions } from './given.ts';
-import { LONGEST_RUN_MS, readScheduleFile } from './schedule-file.ts';
+import { readScheduleFile } from './schedule-file.ts';
 
-export const DEFAULT_OUT = 'runs';
 export const MOST_SEED = 2 ** 31 - 1;
 
 /** The flags of `marathon run`, which are also the fields of its config file. */
@@ -29,7 +29,7 @@ export const runSchema = z
       label: text('a short text', 200),
       seed: whole(0, MOST_SEED),
       schedule: text(`${Object.keys(PRESETS).join(', ')} or a file`, 4096),
-      faults: whole(1, 20_000),
+      faults: whole(1, MOST_FAULTS),
       duration: duration(5 * MINUTE, LONGEST_RUN_MS),
       concurrency: whole(1, 100),
       cadence: duration(5 * SECOND, HOUR),

@@ -10,9 +10,10 @@ import type { Sweep } from '../../orchestrator/sweeps/sweep.ts';
 import { agentFields, agentNamedIn, type Field, PROVIDER_OF, takes } from './agent-options.ts';
 import { clusterOf, image } from './cluster-options.ts';
 import { choice, listOf, text, typed, whole, wholes, yesOrNo } from './fields.ts';
+import { DEFAULT_OUT } from './folders.ts';
 import { fromFile, type Given, overlaid, readOptions } from './given.ts';
 import { modelName } from './model-options.ts';
-import { DEFAULT_OUT, MOST_SEED, type Options, resolveOptions, runSchema } from './run-options.ts';
+import { MOST_SEED, type Options, resolveOptions, runSchema } from './run-options.ts';
 
 const MOST_CELLS = 5000;
 const AGENT_FIELDS = Object.keys(agentFields).filter((field) => field !== 'agent') as Field[];

@@ -1,10 +1,15 @@
 import { z } from 'zod';
 import { agentSettingsSchema } from '../../agent-runtime/settings.ts';
+import { HOUR } from '../../common/duration.ts';
 import { PRESETS, type PresetName } from '../../schedules/presets.ts';
 
 export const VENUES = ['embedded', 'kubernetes'] as const;
 
-const ms = z.number().int().nonnegative();
+export const LONGEST_RUN_MS = 7 * 24 * HOUR;
+export const MOST_FAULTS = 20_000;
+
+// A bundle's config is not trusted, so what would take for ever to plan is refused here too.
+const ms = z.number().int().nonnegative().max(LONGEST_RUN_MS);
 
 /** A run's config with every default filled in and every file read. A bundle's manifest holds it whole. */
 export const runConfigSchema = z.object({
@@ -17,7 +22,7 @@ export const runConfigSchema = z.object({
     z.enum(Object.keys(PRESETS) as PresetName[]),
     z.array(z.object({ fault: z.string(), atMs: ms, lifetimeMs: ms.optional() })),
   ]),
-  faults: z.number().int().optional(),
+  faults: z.number().int().max(MOST_FAULTS).optional(),
   durationMs: ms.optional(),
   concurrency: z.number().int().optional(),
   cadenceMs: ms.positive(),

@@ -1,7 +1,7 @@
+import { clockTime } from '../../common/duration.ts';
 import type { ReviewedResult } from '../../scoring/adjudication.ts';
 import type { Story } from '../../scoring/story.ts';
 import { causeText, faultTitle, momentsOf, verdictRows } from '../story.ts';
-import { clockTime } from '../text.ts';
 import { tableOf } from './blocks.ts';
 import { type Markup, markup } from './markup.ts';
 
@@ -12,13 +12,15 @@ export function faultPanel(story: Story, { faults, adjudications }: ReviewedResu
   const { fault, change, alerts, invocations } = story;
   const result = faults.find(({ id }) => id === fault.fault);
   const moments = momentsOf(story).filter(({ kind }) => kind !== 'alert');
-  const alertRows = alerts.map(({ alert, rule, service, zone, atMs, exclusive }) => [
-    clockTime(atMs),
-    alert,
-    rule,
-    `${service}, ${zone}`,
-    exclusive ? 'yes' : 'no',
-  ]);
+  const alertRows = alerts
+    .toSorted((a, b) => Number(b.exclusive) - Number(a.exclusive))
+    .map(({ alert, rule, service, zone, atMs, exclusive }) => [
+      clockTime(atMs),
+      alert,
+      rule,
+      `${service}, ${zone}`,
+      exclusive ? 'yes' : 'no',
+    ]);
   const transcripts = invocations.map(
     ({ invocation, atMs }) =>
       markup`<details data-part="transcript-${invocation}"><summary>Invocation ${invocation}, at ${clockTime(atMs)}</summary><div></div></details>`,

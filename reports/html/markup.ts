@@ -21,7 +21,10 @@ const ENTITIES: Readonly<Record<string, string>> = {
 
 /** Safe in HTML and XML, between tags and in a quoted attribute. Of the control characters, only line ends and tabs stay. */
 export function escaped(text: string): string {
-  return text.replace(/[^\n\t]+/g, printable).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/[^\n\t]+/g, printable)
+    .replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
 }
 
 function sourceOf(content: Content): string {

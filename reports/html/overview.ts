@@ -1,9 +1,9 @@
 import { FAMILIES } from '../../bundles/evidence.ts';
+import { clockTime } from '../../common/duration.ts';
 import { funnelOf, STAGE_NOUNS, STAGES, type Stage, worstLoss } from '../../scoring/funnel.ts';
 import type { FaultResult } from '../../scoring/score.ts';
 import { adjudicationText } from '../story.ts';
 import { figuresOf, funnelRows, RESCORED, rescoringRows, titleOf } from '../summary.ts';
-import { clockTime } from '../text.ts';
 import { factsOf, tableOf, warningOf } from './blocks.ts';
 import { type Markup, markup } from './markup.ts';
 import type { RunView } from './run-view.ts';

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
+import { clockTime } from '../../common/duration.ts';
 import { fractionOf, type Standing } from '../../scoring/standing.ts';
-import { clockTime, percent } from '../text.ts';
+import { percent } from '../text.ts';
 import { tableOf } from './blocks.ts';
 import { type Markup, markup } from './markup.ts';
 import { pageOf } from './page.ts';

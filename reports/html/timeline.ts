@@ -1,10 +1,9 @@
 import { eventsOf, type JourneyCount } from '../../bundles/evidence.ts';
 import { groupBy, round, sum, unique } from '../../common/collections.ts';
-import { MINUTE, SECOND } from '../../common/duration.ts';
+import { clockTime, MINUTE, SECOND } from '../../common/duration.ts';
 import { lostAt, STAGE_NOUNS, STAGES } from '../../scoring/funnel.ts';
 import { type Fault, type History, historyOf } from '../../scoring/history.ts';
 import type { FaultResult } from '../../scoring/score.ts';
-import { clockTime } from '../text.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 import type { RunView } from './run-view.ts';
 
@@ -88,9 +87,9 @@ function bar(axis: Axis, fault: Fault, its: Outcome, result: FaultResult | undef
     return seconds === undefined ? [] : { stage, share: (seconds * SECOND - fault.atMs) / lengthMs };
   }).sort((a, b) => a.share - b.share);
   let before = `${-MARK_PIXELS}px`;
-  const marks = reached.map(({ stage, share }) => {
+  const marks = reached.map(({ stage, share }, index) => {
     before = `max(${round(100 * share, 1)}% - ${MARK_PIXELS / 2}px, ${before} + ${MARK_PIXELS}px)`;
-    return markup`<i class="mark" style="left:${before}">${stage[0]?.toUpperCase()}</i>`;
+    return markup`<i class="mark" style="left:min(${before}, 100% - ${(reached.length - index) * MARK_PIXELS}px)">${stage[0]?.toUpperCase()}</i>`;
   });
   const label = `${labelOf(fault, its)}, from ${clockTime(fault.atMs)}`;
   return markup`<button type="button" class="fault ${its.kind}" id="bar-${fault.fault}" data-choose="${fault.fault}" tabindex="-1" title="${label}" aria-label="${label}" style="left:${axis.percent(fault.atMs)}%;width:${axis.percent(lengthMs)}%">${marks}</button>`;

@@ -76,7 +76,7 @@ describe('a run that stops', () => {
   beforeAll(async () => {
     whole = (await marathon(folder, ['run', ...flags, '--out', 'whole'])).json();
   });
-  const resume = async (out) => (await marathon(folder, ['resume', join(out, 'shop-runbook-seed1'), '--json'])).json();
+  const resume = async (out) => (await marathon(folder, ['resume', out, '--json'])).json();
 
   test('at SIGTERM says how to go on, and then has its paired run too', async () => {
     const stopped = await marathon(folder, ['run', ...flags, '--out', 'term'], (child, stderr) => {

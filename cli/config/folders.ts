@@ -2,6 +2,9 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { StateFolder } from '../../orchestrator/daemon/state.ts';
 
+/** Where runs go without the daemon, from the current folder. */
+export const DEFAULT_OUT = 'runs';
+
 /** The daemon and its clients find each other by this folder. */
 export function stateFolderOf(given: string | undefined): StateFolder {
   const { MARATHON_STATE, XDG_STATE_HOME } = process.env;
