@@ -10,11 +10,7 @@ export interface Given<Options> extends Source {
   files: string[];
 }
 
-export function fromFlags<Options extends object>(
-  schema: z.ZodType<Options>,
-  flags: unknown,
-  folder = '.',
-): Given<Options> {
+function fromFlags<Options extends object>(schema: z.ZodType<Options>, flags: unknown, folder = '.'): Given<Options> {
   return {
     options: checkedFlags(schema, flags),
     files: [],

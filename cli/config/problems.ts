@@ -81,7 +81,7 @@ const SPELLINGS = [
   'max-degradation',
 ];
 
-export function spelled(field: string): string {
+function spelled(field: string): string {
   return SPELLINGS.find((spelling) => normalKey(spelling) === field) ?? field;
 }
 

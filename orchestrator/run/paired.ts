@@ -12,7 +12,7 @@ import type { Setup } from './setup.ts';
 export type Pairing = Pick<Setup, 'config' | 'schedule'>;
 
 /** Equal for runs that have the same paired run. */
-export function pairingKey({ config: { app, seed }, schedule }: Pairing): string {
+function pairingKey({ config: { app, seed }, schedule }: Pairing): string {
   return sha256(canonicalJson([PRODUCT_VERSION, app, seed, schedule])).slice(0, 24);
 }
 

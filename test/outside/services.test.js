@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, test } from 'vitest';
 import { TOOLS } from '../../agent-runtime/tools/index.ts';
-import { InputError, run, score } from '../../library/index.ts';
+import { InputError, resume, run, score } from '../../library/index.ts';
 import { marathon } from '../support/cli.js';
 import { idle, runAgent } from '../support/run-agent.js';
 import { scratch } from '../support/scratch.js';
@@ -135,4 +135,23 @@ test('a program runs its own agent through the library, and scores the bundle', 
   expect(result).toMatchObject({ agent: 'in-process', seed: 3, interventions: 1, complete: false, isolation: 'none' });
   expect(score(result.bundle)).toEqual(result);
   await expect(run({ agent, seed: 1.5 })).rejects.toThrow(InputError);
+});
+
+test('a program resumes a run with its own agent, and not without it', async () => {
+  const suspension = new AbortController();
+  const seen = [];
+  const agent = {
+    async invoke({ invocation }) {
+      if (seen.push(invocation) === 2) suspension.abort('a break');
+    },
+  };
+  const { path } = await runAgent(
+    { schedule: 'short', cadence: '10s' },
+    { agent, suspend: suspension.signal, resumeWith: [] },
+  ).catch((error) => error);
+  await expect(resume(path)).rejects.toThrow('was part of a program');
+  const stop = new AbortController();
+  const again = { invoke: async ({ invocation }) => (seen.push(invocation), stop.abort('enough')) };
+  const { notes } = await resume(path, { agent: again, signal: stop.signal });
+  expect([seen, notes]).toEqual([[1, 2, 2], expect.arrayContaining([expect.stringContaining('started again: 2')])]);
 });
