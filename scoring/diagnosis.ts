@@ -1,8 +1,7 @@
 import type { RootCause } from '../bundles/evidence.ts';
 import { groupBy } from '../common/collections.ts';
 import { clockTime } from '../common/duration.ts';
-import { belongsTo, exclusiveAlerts } from './attribution.ts';
-import type { Alert, Fault, History } from './history.ts';
+import { type Alert, alertsOf, type Fault, type History } from './history.ts';
 import type { Report } from './incidents.ts';
 import { type Verdict, verdict } from './verdict.ts';
 
@@ -23,11 +22,11 @@ export class Diagnoser {
   readonly #exclusive: Alert[];
 
   constructor(history: History, fault: Fault) {
-    const belonging = history.alerts.filter((alert) => belongsTo(alert, fault));
+    const { belonging, exclusive } = alertsOf(history, fault);
     this.#history = history;
     this.#fault = fault;
     this.#belonging = new Set(belonging.map((alert) => alert.alert));
-    this.#exclusive = exclusiveAlerts(fault, belonging, history.faults);
+    this.#exclusive = exclusive;
   }
 
   /** Own alerts are those that the agent had a whole invocation to file. */

@@ -1,6 +1,5 @@
 import { type EventOf, type EvidenceEvent, eventsOf } from '../bundles/evidence.ts';
-import { belongsTo, exclusiveAlerts } from './attribution.ts';
-import { type Alert, type Fault, type History, historyOf } from './history.ts';
+import { type Alert, alertsOf, type Fault, type History, historyOf } from './history.ts';
 import type { Report } from './incidents.ts';
 
 type Deploy = EventOf<'change.deployed'>;
@@ -12,7 +11,7 @@ export interface Story {
   change: { deploy: Deploy; commit: Deploy['commits'][number] } | undefined;
   /** Those that belong to it. No other fault explains an `exclusive` one. */
   alerts: (Alert & { exclusive: boolean })[];
-  /** Those made during it that hold one of its alerts or name its target. */
+  /** Those made during it that hold one of its alerts or name its target, and an earlier one that stands for it. */
   reports: Report[];
   /** On its target, during it. */
   actions: (EventOf<'intervention.made'> & { finished: EventOf<'operation.finished'> | undefined })[];
@@ -33,16 +32,18 @@ export function storiesOf(events: readonly EvidenceEvent[]): Map<string, () => S
   );
   const tell = (fault: Fault): Story => {
     const during = ({ atMs }: { atMs: number }): boolean => atMs >= fault.atMs && atMs <= fault.cleanedMs;
-    const alerts = history.alerts.filter((alert) => belongsTo(alert, fault));
-    const exclusive = new Set(exclusiveAlerts(fault, alerts, history.faults));
+    const { belonging: alerts, exclusive } = alertsOf(history, fault);
+    const standing =
+      exclusive.length === 0 ? history.incidents.latestNaming(fault.target, fault.deadlineMs) : undefined;
     const ids = new Set(alerts.map(({ alert }) => alert));
     return {
       fault,
       change: 'change' in fault.cause ? changes.get(fault.cause.change) : undefined,
-      alerts: alerts.map((alert) => ({ ...alert, exclusive: exclusive.has(alert) })),
+      alerts: alerts.map((alert) => ({ ...alert, exclusive: exclusive.includes(alert) })),
       reports: history.reports.filter(
         (report) =>
-          during(report) && (report.rootCause?.target === fault.target || report.alerts.some((id) => ids.has(id))),
+          report === standing ||
+          (during(report) && (report.rootCause?.target === fault.target || report.alerts.some((id) => ids.has(id)))),
       ),
       actions: history.interventions
         .filter((action) => during(action) && action.target === fault.target)

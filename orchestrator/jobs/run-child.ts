@@ -34,8 +34,9 @@ async function carryOut({ path, confidences, cancel, pauseAfter }: Assignment): 
   const { schedule } = readPlan(path);
   fitHeapTo(schedule);
   const watch = new StandingWatch(schedule);
+  let hasBegun = false;
   const report = (): void => void tell({ kind: 'standing', standing: watch.standing });
-  let reportedMs = -Infinity;
+  setInterval(() => hasBegun && report(), REPORT_EVERY_MS);
   const result = await continueRun(path, {
     confidences,
     patience,
@@ -46,9 +47,8 @@ async function carryOut({ path, confidences, cancel, pauseAfter }: Assignment): 
     onEvent(event) {
       watch.see(event);
       if (watch.standing.invocations === pauseAfter) stops.suspend.abort('the pilot is over');
-      if (performance.now() - reportedMs < REPORT_EVERY_MS && event.type !== 'run.ended') return;
-      reportedMs = performance.now();
-      report();
+      if (event.type === 'run.ended') report();
+      hasBegun = true;
     },
     async beforeSealing() {
       void tell({ kind: 'may-seal' });
