@@ -93,8 +93,9 @@ export async function dismantle(api: ClusterApi, { metadata }: V1Namespace, wait
   for (const each of undo) if (namespaceOfKeepOff(each.label) === name) await removeNodeLabel(api, each);
   await api.remove(named('Namespace', name), uid);
   const isGone = async (): Promise<boolean> => {
-    await releaseJobPods(api, name);
-    return !(await api.read(named('Namespace', name)));
+    const lingers = await api.read(named('Namespace', name));
+    if (lingers) await releaseJobPods(api, name);
+    return !lingers;
   };
   if (wait) await until(`the deletion of ${name}`, DELETION_MS, isGone);
 }
