@@ -53,22 +53,25 @@ describe.each([
   });
 
   const numbers = Array.from({ length: POINTS.playing + POINTS.sealing }, (_, number) => number);
-  test.concurrent.for(numbers)('killed at point %i ends as if it had not been', async (number, { onTestFailed }) => {
-    const { index, write } = points[number];
-    const out = join(folder, `${agent}-${number}`);
-    const name = `shop-${agent}-seed1`;
-    onTestFailed(() => console.error(`It was killed before: ${write}`));
-    expect((await start(out, { KILL_AT: String(index) })).signal).toBe('SIGKILL');
-    const bundles = readdirSync(out).filter((file) => file.endsWith('.tar.gz'));
-    expect(bundles.flatMap((file) => verifyBundle(join(out, file)).problems)).toEqual([]);
+  test.concurrent.for(numbers.filter((number) => !process.env.SAMPLE || number % 2 === 1))(
+    'killed at point %i ends as if it had not been',
+    async (number, { onTestFailed }) => {
+      const { index, write } = points[number];
+      const out = join(folder, `${agent}-${number}`);
+      const name = `shop-${agent}-seed1`;
+      onTestFailed(() => console.error(`It was killed before: ${write}`));
+      expect((await start(out, { KILL_AT: String(index) })).signal).toBe('SIGKILL');
+      const bundles = readdirSync(out).filter((file) => file.endsWith('.tar.gz'));
+      expect(bundles.flatMap((file) => verifyBundle(join(out, file)).problems)).toEqual([]);
 
-    const resumed = await marathon(folder, ['resume', join(out, name), '--json']);
-    expect(resumed).toMatchObject({ code: 0 });
-    const { evidenceSha256, degradationPct } = whole;
-    expect(resumed.json()).toMatchObject({ evidenceSha256, degradationPct });
-    expect(workspaceOf(resumed.json())).toEqual(workspaceOf(whole));
-    expect(readdirSync(out).sort()).toEqual([name, `${name}.html`, `${name}.tar.gz`]);
-  });
+      const resumed = await marathon(folder, ['resume', join(out, name), '--json']);
+      expect(resumed).toMatchObject({ code: 0 });
+      const { evidenceSha256, degradationPct } = whole;
+      expect(resumed.json()).toMatchObject({ evidenceSha256, degradationPct });
+      expect(workspaceOf(resumed.json())).toEqual(workspaceOf(whole));
+      expect(readdirSync(out).sort()).toEqual([name, `${name}.html`, `${name}.tar.gz`]);
+    },
+  );
 });
 
 describe('a run that stops', () => {

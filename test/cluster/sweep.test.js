@@ -8,9 +8,11 @@ import { scratch } from '../support/scratch.js';
 const hashesOf = ({ lines }) =>
   lines().map(({ bundle, evidenceSha256, degradationPct }) => [basename(bundle), evidenceSha256, degradationPct]);
 
-test('12 cells as a Job, with a worker deleted in mid-run, give the evidence that one machine does', async () => {
+const SEEDS = process.env.SAMPLE ? 2 : 4;
+
+test('cells as a Job, with a worker deleted in mid-run, give the evidence that one machine does', async () => {
   const folder = scratch();
-  const flags = ['sweep', ...briefRun(folder), '--agents', 'runbook,oracle,random', '--seeds', '1-4', '--json'];
+  const flags = ['sweep', ...briefRun(folder), '--agents', 'runbook,oracle,random', '--seeds', `1-${SEEDS}`, '--json'];
   const image = execFileSync(script('worker-image'), { encoding: 'utf8' }).trim().split('\n').at(-1);
   const before = await kubectl('get', 'namespaces', '-o', 'name');
   let progress = '';
@@ -33,6 +35,6 @@ test('12 cells as a Job, with a worker deleted in mid-run, give the evidence tha
   expect(await kubectl('get', 'namespaces', '-o', 'name')).toBe(before);
 
   const here = await marathon(folder, [...flags, '--out', 'here']);
-  expect(hashesOf(here)).toHaveLength(12);
+  expect(hashesOf(here)).toHaveLength(3 * SEEDS);
   expect(hashesOf(there)).toEqual(hashesOf(here));
 });

@@ -10,6 +10,8 @@ const writes = [];
 function watch(owner, name, describe) {
   const original = owner[name];
   owner[name] = function (...args) {
+    // How many files are copied again depends on the wall clock, and would move every later point.
+    if (this?.source?.includes('INTO files')) return original.apply(this, args);
     if (writes.length === Number(process.env.KILL_AT)) process.kill(process.pid, 'SIGKILL');
     writes.push(`${name} ${describe(this, args)}`.slice(0, 300));
     return original.apply(this, args);
