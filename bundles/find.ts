@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { orElse } from '../common/errors.ts';
 import { BUNDLE_SUFFIX } from './beside.ts';
+import { isRunFolder } from './journal.ts';
 
 const DEEPEST = 3;
 /** Where a sweep sets aside the cells that it runs again. */
@@ -25,7 +26,7 @@ function bundlesIn(folder: string, depth: number): string[] {
     const path = join(folder, entry.name);
     if (entry.name.startsWith('.')) return [];
     if (!entry.isDirectory()) return entry.name.endsWith(BUNDLE_SUFFIX) ? path : [];
-    const passedOver = [SET_ASIDE, 'node_modules'].includes(entry.name) || existsSync(join(path, 'journal.sqlite'));
+    const passedOver = [SET_ASIDE, 'node_modules'].includes(entry.name) || isRunFolder(path);
     return depth > 1 && !passedOver ? bundlesIn(path, depth - 1) : [];
   });
 }

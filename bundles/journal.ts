@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Statement } from 'better-sqlite3';
 import { type Database, durably, openDatabase } from '../common/database.ts';
 import { dateMs } from '../common/date.ts';
@@ -6,6 +8,10 @@ import type { EventOf, EventType, EvidenceEvent } from './evidence.ts';
 import type { Input } from './inputs.ts';
 
 export const JOURNAL_FILE = 'journal.sqlite';
+
+export function isRunFolder(path: string): boolean {
+  return existsSync(join(path, JOURNAL_FILE));
+}
 
 const LAYOUT = {
   name: 'journal',

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { BUNDLE_SUFFIX } from '../bundles/beside.ts';
-import { JOURNAL_FILE } from '../bundles/journal.ts';
+import { isRunFolder } from '../bundles/journal.ts';
 import { InputError, orElse } from '../common/errors.ts';
 import { DaemonClient } from '../orchestrator/daemon/client.ts';
 import type { StateFolder } from '../orchestrator/daemon/state.ts';
@@ -31,12 +31,11 @@ export function jobNamed(jobs: readonly JobView[], run: string): JobView | undef
 
 /** With no daemon, a run goes by its folder, by its name in the usual folder, or by a folder in which it alone is unsealed. */
 export function runFolderNamed(run: string): string | undefined {
-  const isRun = (path: string): boolean => existsSync(join(path, JOURNAL_FILE));
   const folder = folderNamed(run);
-  const exact = [folder, resolve(DEFAULT_OUT, run)].find(isRun);
+  const exact = [folder, resolve(DEFAULT_OUT, run)].find(isRunFolder);
   if (exact) return exact;
   const inside = orElse([], () => readdirSync(folder)).map((name) => join(folder, name));
-  const unsealed = inside.filter((path) => isRun(path) && !existsSync(path + BUNDLE_SUFFIX));
+  const unsealed = inside.filter((path) => isRunFolder(path) && !existsSync(path + BUNDLE_SUFFIX));
   if (unsealed.length > 1)
     throw new InputError(`${run} has several runs that are not sealed; name one:\n${unsealed.slice(0, 10).join('\n')}`);
   return unsealed[0];

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { agentRecordSchema } from '../../bundles/agent-record.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
-import { JOURNAL_FILE } from '../../bundles/journal.ts';
+import { isRunFolder } from '../../bundles/journal.ts';
 import { type Bundle, readBundle } from '../../bundles/read.ts';
 import { Refusal } from '../../common/http.ts';
 import type { Markup } from '../../reports/html/markup.ts';
@@ -58,7 +58,7 @@ export class LiveViews {
 }
 
 function viewSoFar(path: string): RunView | undefined {
-  if (!existsSync(`${path}/${JOURNAL_FILE}`)) return undefined;
+  if (!isRunFolder(path)) return undefined;
   const { publicConfig: config, schedule } = readPlan(path);
   const journal = openJournal(path);
   const [events, baseline, record] = [

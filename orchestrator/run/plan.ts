@@ -6,7 +6,7 @@ import { redacted, redactor } from '../../agent-runtime/redaction.ts';
 import type { Confidences } from '../../agent-runtime/settings.ts';
 import { BUNDLE_SUFFIX } from '../../bundles/beside.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
-import { JOURNAL_FILE, Journal } from '../../bundles/journal.ts';
+import { isRunFolder, JOURNAL_FILE, Journal } from '../../bundles/journal.ts';
 import { writeAtomically } from '../../common/disk.ts';
 import { InputError, messageOf } from '../../common/errors.ts';
 import { tryLock } from '../../common/lock.ts';
@@ -101,7 +101,7 @@ export function publicConfigOf(config: RunConfig, confidences: Confidences = {})
 
 /** Takes away the folder of a run that has not begun, and that no process has open. */
 export function dropUnbegun(path: string): void {
-  const lock = existsSync(join(path, JOURNAL_FILE)) ? tryLock(join(path, LOCK_FILE)) : undefined;
+  const lock = isRunFolder(path) ? tryLock(join(path, LOCK_FILE)) : undefined;
   if (!lock) return;
   const journal = openJournal(path);
   const begun = journal.lastEvent() !== undefined;
@@ -115,8 +115,7 @@ export function bundlePathOf(path: string): string {
 }
 
 export function openJournal(path: string): Journal {
-  if (!existsSync(join(path, JOURNAL_FILE)))
-    throw new InputError(`${path} is not a run's folder: it has no ${JOURNAL_FILE}`);
+  if (!isRunFolder(path)) throw new InputError(`${path} is not a run's folder: it has no ${JOURNAL_FILE}`);
   return new Journal(join(path, JOURNAL_FILE));
 }
 

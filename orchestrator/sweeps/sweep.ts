@@ -33,7 +33,8 @@ export interface Sweep extends Omit<Books, 'ledger'> {
 export interface Swept {
   cells: {
     cell: Cell;
-    run: Run | undefined /** Absent if it had its result before. */;
+    run: Run | undefined;
+    /** Absent if it had its result before. */
     job: JobOutline | undefined;
   }[];
   /** By every try of these cells, failed ones too. */
