@@ -83,7 +83,7 @@ describe('a run that stops', () => {
 
   test('at SIGTERM says how to go on, and then has its paired run too', async () => {
     const stopped = await marathon(folder, ['run', ...flags, '--out', 'term'], (child, stderr) => {
-      if (stderr.includes('[#')) child.kill('SIGTERM');
+      if (stderr.includes('[#') && !child.killed) child.kill('SIGTERM');
     });
     expect(stopped).toMatchObject({
       code: 1,

@@ -118,7 +118,7 @@ test.each([
 ])('Ctrl-C on the %s clock seals what exists, marked incomplete', async (clock, sign) => {
   const folder = scratch();
   const stopped = await marathon(folder, ['run', '--json', '--clock', clock], (child, stderr) => {
-    if (sign.test(stderr)) child.kill('SIGINT');
+    if (sign.test(stderr) && !child.killed) child.kill('SIGINT');
   });
   const { bundle, complete, notes, degradationPct } = stopped.json();
   expect([stopped.code, complete, degradationPct]).toEqual([1, false, null]);
