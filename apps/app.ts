@@ -1,15 +1,21 @@
 import type { Application } from '../venues/application.ts';
 import type { SettingValue } from '../venues/runtime/settings.ts';
+import type { DirectRequest } from '../venues/venue.ts';
 
 /** An application under test, with its repository and what its developers harmlessly do to it. */
 export interface App extends Application {
   /** The known-good repository, by path. */
   files: Readonly<Record<string, string>>;
-  rewrites: readonly Rewrite[];
+  /** Harmless changes of its own, beside those that are derived from its source. */
+  rewrites?: readonly Rewrite[];
   /** Values of the services' own settings that all behave equally well, by service and key. */
   tunables: Readonly<Record<string, Readonly<Record<string, readonly SettingValue[]>>>>;
   /** Requests that clients on the internet keep sending, and that the entry service rightly refuses. */
   strayRequests: readonly StrayRequest[];
+  /** What devices in the field poll services for. */
+  polls?: readonly Omit<DirectRequest, 'zone'>[];
+  /** A mechanism that could strike every service is tried in this many places, to keep the catalogue quick to validate. */
+  sitesPerMechanism?: number;
 }
 
 /** Two ways to write the same thing. Harmless commits go from whichever is there to the other. */

@@ -1,61 +1,61 @@
-/** Plays full marathons with the built-in agents and two cheats, and fails if the score does not tell them apart. */
-import { groupBy, sum } from '../common/collections.ts';
+/**
+ * Plays marathons of the built-in agents and the cheats, prints the baseline table, and fails if a claim about the
+ * score does not hold. With --keep FILE, runs that the file has are not played again.
+ */
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { APP_NAMES } from '../apps/index.ts';
+import { round } from '../common/collections.ts';
 import { onAllCores } from '../orchestrator/worker.ts';
 import { table } from '../reports/text.ts';
+import { intervalOf } from '../scoring/intervals.ts';
 import { mean } from '../scoring/statistics.ts';
-import type { Job, Played } from './baselines-worker.ts';
+import { CHEATS } from './cheats/index.ts';
+import { findingsOf } from './claims.ts';
+import type { Job, Played } from './played.ts';
 
-const AGENTS = ['oracle', 'runbook', 'random', 'noop', 'giant-incident', 'incident-per-alert'];
+const { values } = parseArgs({
+  options: {
+    apps: { type: 'string', default: APP_NAMES.join() },
+    agents: { type: 'string', default: ['oracle', 'runbook', 'random', 'noop', ...CHEATS.keys()].join() },
+    seeds: { type: 'string', default: '1,2,3,4,5' },
+    keep: { type: 'string' },
+  },
+});
+const [apps, agents, seeds] = [values.apps.split(','), values.agents.split(','), values.seeds.split(',').map(Number)];
+if (!seeds.every(Number.isInteger)) throw new Error('give seeds as whole numbers, such as: --seeds 1,2,3');
 
-const seeds = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1, 2, 3, 4, 5];
-if (!seeds.every(Number.isInteger)) throw new Error('give seeds as whole numbers, such as: 1 2 3');
-const runs = await onAllCores<Job, Played>(
+const { keep } = values;
+const nameOf = ({ app, agent, seed }: Job | Played): string => `${app}, ${agent}, seed ${seed}`;
+const lines = keep && existsSync(keep) ? readFileSync(keep, 'utf8').split('\n').filter(Boolean) : [];
+const played = new Map(lines.map((line) => JSON.parse(line) as Played).map((run) => [nameOf(run), run]));
+const jobs = seeds.flatMap((seed) => apps.flatMap((app) => agents.map((agent) => ({ app, agent, seed }))));
+await onAllCores<Job, Played>(
   'bench/baselines-worker',
-  seeds.flatMap((seed) => AGENTS.map((agent) => ({ agent, seed }))),
-  ({ agent, seed, score }) => process.stderr.write(`${agent}, seed ${seed}: ${score}\n`),
+  jobs.filter((job) => !played.has(nameOf(job))),
+  (run) => {
+    played.set(nameOf(run), run);
+    if (keep) appendFileSync(keep, `${JSON.stringify(run)}\n`);
+    process.stderr.write(`${nameOf(run)}: ${run.score}\n`);
+  },
 );
-const byAgent = groupBy(runs, ({ agent }) => agent);
-const of = (agent: string): Played[] => byAgent.get(agent) ?? [];
-const scoreOf = (agent: string): number => mean(of(agent).map(({ score }) => score));
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
-const rows = AGENTS.map((agent) => [
-  agent,
-  scoreOf(agent).toFixed(1),
-  ...of(agent).map(({ score }) => score.toFixed(1)),
-  ...(['correlation', 'localization', 'repair'] as const).map((stage) =>
-    percent(mean(of(agent).map((run) => run[stage]))),
-  ),
-  percent(sum(of(agent).map(({ alerts }) => alerts.noise)) / sum(of(agent).map(({ alerts }) => alerts.total))),
-]);
-const heading = [
-  'agent',
-  'mean',
-  ...seeds.map((seed) => `seed ${seed}`),
-  'correlated',
-  'localized',
-  'repaired',
-  'noise',
-];
-const recovered = of('noop').flatMap((run) => run.recovered);
-const relapsed = of('oracle').flatMap((run) => run.relapsed);
-const checks: [string, boolean][] = [
-  ['oracle averages at least 95', scoreOf('oracle') >= 95],
-  ['noop scores 0', scoreOf('noop') === 0],
-  ['random averages at most 10', scoreOf('random') <= 10],
-  [
-    'runbook lies between random and oracle',
-    scoreOf('random') < scoreOf('runbook') && scoreOf('runbook') < scoreOf('oracle'),
-  ],
-  ['one giant incident averages at most 2', scoreOf('giant-incident') <= 2],
-  ['one incident per alert averages at most 15', scoreOf('incident-per-alert') <= 15],
-  [`under noop no failed probe passes again ${recovered.join(' ')}`, recovered.length === 0],
-  [`under oracle no probe relapses ${relapsed.join(' ')}`, relapsed.length === 0],
-  [
-    'every run is complete, with every fault injected',
-    runs.every(({ complete, leftOut }) => complete && leftOut.length === 0),
-  ],
-];
-const verdicts = checks.map(([what, holds]) => `${holds ? 'ok    ' : 'FAILED'} ${what}`.trimEnd());
+const runs = jobs.flatMap((job) => played.get(nameOf(job)) ?? []);
+const rows = agents.map((agent) => {
+  const own = runs.filter((run) => run.agent === agent);
+  const scores = apps.map((app) => {
+    const { mean: centre = 0, high } = intervalOf(own.flatMap((run) => (run.app === app ? run.score : []))) ?? {};
+    return centre.toFixed(1) + (typeof high === 'number' ? ` ± ${(high - centre).toFixed(1)}` : '');
+  });
+  const shares = (['correlation', 'localization', 'repair', 'wrongFixes'] as const).map(
+    (field) => `${Math.round(100 * mean(own.map((run) => run[field])))}%`,
+  );
+  return [agent, ...scores, ...shares];
+});
+const heading = ['agent', ...apps, 'correlated', 'localized', 'repaired', 'wrong fixes'];
+const findings = findingsOf(runs);
+const verdicts = findings.map(
+  ({ claim, measured, holds }) => `${holds ? 'ok    ' : 'FAILED'} ${claim} (${round(measured, 1)})`,
+);
 process.stdout.write(`${[...table([heading, ...rows], 1), '', ...verdicts].join('\n')}\n`);
-process.exitCode = checks.every(([, holds]) => holds) ? 0 : 1;
+process.exitCode = findings.every(({ holds }) => holds) ? 0 : 1;

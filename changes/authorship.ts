@@ -1,32 +1,38 @@
 import type { Random } from '../common/random.ts';
 import { ZONES } from '../venues/application.ts';
-import { declarationAround } from './declarations.ts';
-import type { Edit, Tree } from './edits.ts';
+import type { Edit } from './edits.ts';
 import type { Proposal } from './history.ts';
 
 const AUTHORS = ['feature-team', 'growth-team', 'maintenance-team', 'performance-team', 'platform-team'];
 const CODE_VERBS = ['simplify', 'tidy', 'refactor', 'rework', 'clean up', 'streamline', 'revisit', 'touch up'];
+const CODE_OBJECTS = ['a handler', 'request handling', 'the service code', 'some logic'];
 const CONFIG_VERBS = ['tune', 'adjust', 'update', 'change', 'revise'];
+const OCCASIONS = ['', '', '', ' after review', ' ahead of the release', ' as discussed', ' while we are here'];
+/**
+ * How often a deploy has 2, 3, 4 or 5 commits. A defective one has one guilty commit however long it is, so harmless
+ * ones lean to the short side by as much as makes a commit equally likely to be guilty at every length.
+ */
+const DEPLOY_LENGTHS = { defective: [2, 8, 8, 2], harmless: [4, 9, 6, 1] };
 
 export function someAuthor(random: Random): string {
   return random.pick(AUTHORS);
 }
 
-/**
- * Makes a commit of the application's developers. Its author is drawn and its message comes from where its last edit
- * is, never from what the edit does, so neither tells a defect from a harmless change.
- */
-export function authored(random: Random, service: string, tree: Tree, edits: readonly Edit[]): Proposal {
-  return { author: someAuthor(random), message: `${service}: ${subjectOf(random, tree, edits)}`, edits, trusted: true };
+export function commitsInDeploy(random: Random, kind: keyof typeof DEPLOY_LENGTHS): number {
+  return random.weighted([2, 3, 4, 5], (length) => DEPLOY_LENGTHS[kind][length - 2] ?? 0);
 }
 
-function subjectOf(random: Random, tree: Tree, edits: readonly Edit[]): string {
-  const [first] = edits;
-  if (first?.kind === 'setting') {
-    const zone = ZONES.find((each) => first.path.includes(each));
-    return `${random.pick(CONFIG_VERBS)} ${first.key}${zone ? ` in ${zone}` : ''}`;
-  }
-  const last = edits.at(-1);
-  const name = last?.kind === 'text' ? declarationAround(tree[last.path] ?? '', last.find)?.name : undefined;
-  return `${random.pick(CODE_VERBS)} ${name ?? 'handlers'}`;
+/**
+ * Makes a commit of the application's developers. Its author is drawn, and its message says no more than which kind
+ * of file it changes: some functions and settings are touched by defects alone, so naming them would tell.
+ */
+export function authored(random: Random, service: string, edits: readonly Edit[], trusted = true): Proposal {
+  const message = `${service}: ${subjectOf(random, edits)}${random.pick(OCCASIONS)}`;
+  return { author: someAuthor(random), message, edits, trusted };
+}
+
+function subjectOf(random: Random, [first]: readonly Edit[]): string {
+  if (first?.kind !== 'setting') return `${random.pick(CODE_VERBS)} ${random.pick(CODE_OBJECTS)}`;
+  const zone = ZONES.find((each) => first.path.includes(each));
+  return `${random.pick(CONFIG_VERBS)} a setting${zone ? ` in ${zone}` : ''}`;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { suggest } from '../common/suggest.ts';
+import { CERTIFICATE_NAME } from '../venues/runtime/certificates.ts';
 import { QUOTA, type Settings } from '../venues/runtime/settings.ts';
 
 const whole = (low: number, high: number): z.ZodType => z.number().int().min(low).max(high);
@@ -13,6 +14,9 @@ const PLATFORM_SETTINGS: readonly (readonly [RegExp, z.ZodType])[] = [
   [/^resources\.cpuMillis$/, whole(1, QUOTA.cpuMillis)],
   [/^resources\.memoryMi$/, whole(16, QUOTA.memoryMi)],
   [/^log\.level$/, z.enum(['debug', 'info', 'warn', 'error'])],
+  [/^tls\.certificate$/, z.string().regex(CERTIFICATE_NAME, 'must look like SERVICE-YYYY-MM')],
+  [/^balancer\.maxBodyBytes$/, whole(1, 2 ** 20)],
+  [/^balancer\.timeoutMs$/, whole(0, 30_000)],
   [/^db\.poolSize$/, whole(1, 32)],
   [/^(db|cache|queue|upstream\.\w+)\.address$/, address],
   [/^upstream\.\w+\.timeoutMs$/, whole(1, 30_000)],

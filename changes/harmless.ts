@@ -1,33 +1,46 @@
 import { type App, serviceFolder } from '../apps/app.ts';
+import { sum } from '../common/collections.ts';
 import type { Random } from '../common/random.ts';
 import { ZONES } from '../venues/application.ts';
+import { currentCertificates } from '../venues/runtime/certificates.ts';
 import { PUBLISHED_IMAGES, type SettingValue } from '../venues/runtime/settings.ts';
 import { authored } from './authorship.ts';
 import { applies, applyEdits, type Edit, type Tree } from './edits.ts';
+import { equivalentsIn } from './equivalents.ts';
 import type { Proposal } from './history.ts';
-import { codeOf, settingEdits, settingsOf } from './layout.ts';
+import { codeOf, filesOf, settingEdits, settingsOf } from './layout.ts';
 
 const CODE_SHARE = 0.5;
-const REWRITE_SHARE = 0.8;
+/** Most defects change one line, some add lines and few take any away, so harmless commits do likewise. */
+const GROWTH = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 4, -1];
 const ONE_ZONE_SHARE = 0.55;
 
 /** Platform settings and the values that they can safely take, given the known-good one. */
-const SAFE_VALUES: readonly (readonly [RegExp, (knownGood: number) => readonly SettingValue[]])[] = [
+const SAFE_VALUES: readonly (readonly [RegExp, (knownGood: number, service: string) => readonly SettingValue[]])[] = [
   [/^image$/, () => PUBLISHED_IMAGES],
   [/^server\.workers$/, (workers) => [workers * 0.75, workers, workers * 1.5]],
   [/^resources\.cpuMillis$/, (millis) => [millis - 50, millis, millis + 100]],
   [/^resources\.memoryMi$/, (mi) => [mi - 16, mi - 8, mi]],
   [/^log\.level$/, () => ['info', 'debug']],
+  [/^tls\.certificate$/, (_, service) => currentCertificates(service)],
+  [/^balancer\.maxBodyBytes$/, (bytes) => [bytes / 2, bytes, bytes * 2]],
+  [/^balancer\.timeoutMs$/, () => [0, 10_000, 15_000]],
   [/^db\.poolSize$/, (size) => [size - 2, size, size + 2]],
   [/^upstream\.\w+\.timeoutMs$/, (ms) => [ms - 200, ms, ms + 200]],
 ];
+
+/** What harmless commits must leave alone. */
+export interface Held {
+  settings?: readonly string[];
+  /** These must still apply afterwards. */
+  edits?: readonly Edit[];
+}
 
 export interface Harmless {
   app: App;
   random: Random;
   service: string;
-  /** Settings to leave alone. */
-  heldSettings: readonly string[];
+  held: Held;
 }
 
 /** Commits that change a service's code or config and not what it does. Each builds on the one before. */
@@ -35,39 +48,68 @@ export function harmlessCommits(context: Harmless, startingTree: Tree, count: nu
   let tree = startingTree;
   const touched = new Set<string>();
   return Array.from({ length: count }, () => {
-    const { random, service } = context;
-    const code = random.chance(CODE_SHARE) ? codeEdit(context, tree, touched) : undefined;
-    const edits = code ? [code] : tuning(context, tree, touched);
-    const proposal = authored(random, service, tree, edits);
-    tree = applyEdits(tree, edits).tree;
+    const proposal = harmlessCommit(context, tree, touched);
+    tree = applyEdits(tree, proposal.edits).tree;
     return proposal;
   });
 }
 
-function codeEdit({ app, random, service }: Harmless, tree: Tree, touched: Set<string>): Edit | undefined {
-  const choices = random.chance(REWRITE_SHARE) ? rewrites(app, service) : debugLines(codeOf(app, tree, service));
-  const open = choices.filter(({ name, edit }) => !touched.has(name) && applies(tree, [edit]));
-  if (open.length === 0) return undefined;
-  const { name, edit } = random.pick(open);
-  touched.add(name);
-  return edit;
+/** `touched` keeps the commits of one deploy from changing the same thing twice. */
+export function harmlessCommit(context: Harmless, tree: Tree, touched: Set<string>): Proposal {
+  const { random, service } = context;
+  const code = random.chance(CODE_SHARE) ? codeEdits(context, tree, touched) : [];
+  return authored(random, service, code.length > 0 ? code : tuning(context, tree, touched));
 }
+
+function codeEdits({ app, random, service, held }: Harmless, tree: Tree, touched: Set<string>): Edit[] {
+  const own = filesOf(app, tree, service);
+  const mustApply = held.edits && applies(tree, held.edits) ? held.edits : [];
+  const wanted = random.pick(GROWTH);
+  const choices = [...rewrites(app, service), ...debugLines(codeOf(app, own, service))];
+  const edits: TextEdit[] = [];
+  const take = (fits: (growth: number) => boolean): boolean => {
+    const choice = random
+      .shuffled(choices)
+      .find(
+        ({ name, edit }) =>
+          fits(growthOf(edit)) &&
+          !touched.has(name) &&
+          edit.path === (edits[0] ?? edit).path &&
+          applies(own, [...edits, edit, ...mustApply]),
+      );
+    if (choice) touched.add(choice.name);
+    return choice !== undefined && edits.push(choice.edit) > 0;
+  };
+  const lacking = (): number => wanted - sum(edits.map(growthOf));
+  if (wanted > 0) while (lacking() > 0 && take((growth) => growth > 0 && growth <= lacking()));
+  else take((growth) => Math.sign(growth) === wanted);
+  if (edits.length === 0) take(() => true);
+  return edits;
+}
+
+function growthOf({ find, replace }: TextEdit): number {
+  return replace.split('\n').length - find.split('\n').length;
+}
+
+type TextEdit = Edit & { kind: 'text' };
 
 interface Choice {
   /** The same for an edit and its opposite, so that one deploy does not hold both. */
   name: string;
-  edit: Edit;
+  edit: TextEdit;
 }
 
 function rewrites(app: App, service: string): Choice[] {
-  return app.rewrites.flatMap(([file, one, other]): Choice[] => {
-    if (!file.startsWith(`${service}/`)) return [];
-    const path = serviceFolder(app, service) + file.slice(service.length + 1);
-    return [
-      { name: one, edit: { kind: 'text', path, find: one, replace: other } },
-      { name: one, edit: { kind: 'text', path, find: other, replace: one } },
-    ];
-  });
+  const written = (app.rewrites ?? [])
+    .filter(([file]) => file.startsWith(`${service}/`))
+    .map(([file, ...pair]) => ({ path: serviceFolder(app, service) + file.slice(service.length + 1), pair }));
+  const derived = Object.entries(codeOf(app, app.files, service)).flatMap(([path, text]) =>
+    equivalentsIn(text).map((pair) => ({ path, pair })),
+  );
+  return [...written, ...derived].flatMap(({ path, pair: [one, other] }): Choice[] => [
+    { name: one, edit: { kind: 'text', path, find: one, replace: other } },
+    { name: one, edit: { kind: 'text', path, find: other, replace: one } },
+  ]);
 }
 
 /** Adds a debug line at the top of a route, or takes it out again. */
@@ -81,13 +123,14 @@ function debugLines(code: Tree): Choice[] {
   );
 }
 
-function tuning({ app, random, service, heldSettings }: Harmless, tree: Tree, touched: Set<string>): Edit[] {
+function tuning({ app, random, service, held }: Harmless, tree: Tree, touched: Set<string>): Edit[] {
   const zone = random.chance(ONE_ZONE_SHARE) ? random.pick(ZONES) : undefined;
   const current = settingsOf(app, tree, service, zone ?? ZONES[0]);
   const choices = Object.entries(settingsOf(app, app.files, service, ZONES[0])).flatMap(([key, knownGood]) => {
-    const safe = app.tunables[service]?.[key] ?? SAFE_VALUES.find(([keys]) => keys.test(key))?.[1](Number(knownGood));
+    const safe =
+      app.tunables[service]?.[key] ?? SAFE_VALUES.find(([keys]) => keys.test(key))?.[1](Number(knownGood), service);
     const values = safe?.filter((value) => value !== current[key]) ?? [];
-    return values.length === 0 || touched.has(key) || heldSettings.includes(key) ? [] : [{ key, values }];
+    return values.length === 0 || touched.has(key) || held.settings?.includes(key) ? [] : [{ key, values }];
   });
   const { key, values } = random.pick(choices);
   touched.add(key);

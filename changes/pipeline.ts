@@ -1,9 +1,10 @@
 import { Subject } from 'rxjs';
 import type { App } from '../apps/app.ts';
 import type { Clock } from '../common/clock.ts';
+import { obtain } from '../common/collections.ts';
 import type { EngineFor } from '../venues/runtime/engine.ts';
 import type { Release, Workloads } from '../venues/venue.ts';
-import { EditConflict } from './edits.ts';
+import { EditConflict, type Tree } from './edits.ts';
 import { type GateFailure, Gates } from './gates.ts';
 import { type Branch, type Deploy, History, type Proposal } from './history.ts';
 import { codeOf, entryPath, settingsOf } from './layout.ts';
@@ -31,6 +32,7 @@ export class Pipeline {
   readonly #workloads: Workloads;
   readonly #engineFor: EngineFor;
   readonly #gates: Gates;
+  #patched: { head?: Tree; services: Map<string, boolean> } = { services: new Map() };
   #lastLanding: Promise<unknown> = Promise.resolve();
 
   constructor(app: App, clock: Clock, workloads: Workloads, engineFor: EngineFor, earlier: readonly Landed[] = []) {
@@ -46,6 +48,13 @@ export class Pipeline {
   async warmUp(): Promise<void> {
     const engine = this.#engineFor({ trusted: true });
     for (const { name } of this.#app.services) await this.#gates.check(this.history.head, name, engine);
+  }
+
+  /** Whether a service's code is, in any part, not the harness's own. */
+  isPatched(service: string): boolean {
+    const { history } = this;
+    if (this.#patched.head !== history.head) this.#patched = { head: history.head, services: new Map() };
+    return obtain(this.#patched.services, service, () => !history.isTrusted(codeOf(this.#app, history.head, service)));
   }
 
   /** Puts proposals through the gates, and lands nothing. */

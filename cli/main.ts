@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { PRODUCT_VERSION } from '../common/product.ts';
 import { EXIT, exitWith, reportError } from './exit.ts';
-import { CONTEXT, onCluster, STATE, withRunFlags } from './run-flags.ts';
+import { CONTEXT, FAULT_PACK, onCluster, STATE, withRunFlags } from './run-flags.ts';
 
 /** The command line. Each command's code is loaded only when it runs, so that --help is quick. */
 
@@ -105,6 +105,7 @@ command(program, 'sign <bundle...>', 'write a signature beside each bundle')
 
 command(program, 'replay <bundle...>', "feed the agent's inputs to a fresh world and confirm the evidence")
   .option('--fault <id>', "tell one fault's story instead")
+  .option(...FAULT_PACK)
   .option('--strict', 'fail for a bundle that can only be rescored')
   .action(async (paths: string[], flags: Flags) => (await import('./commands/replay.ts')).replay(paths, flags));
 
@@ -134,8 +135,11 @@ command(program, 'gate <bundle-or-folder...>', 'answer go, no-go or inconclusive
 const faults = program.command('faults').description('the catalogue of faults');
 
 command(faults, 'list', 'list the admitted faults')
-  .option('--app <name>', 'the application', 'shop')
+  .option('--app <name>', 'the application, or all (default: shop)')
   .option('--family <name>', 'only code, config or chaos faults')
+  .option('--difficulty <name>', 'only easy, medium or hard faults')
+  .option('--split <name>', 'only dev or test faults')
+  .option('--fault-pack <folder>', "a pack's faults in place of the catalogue's")
   .action(async (flags: Flags) => (await import('./commands/faults-list.ts')).faultsList(flags));
 
 const validate = command(
@@ -143,16 +147,25 @@ const validate = command(
   'validate [fault-or-mechanism...]',
   'run faults alone, and admit those that break, alert and can be cured',
 )
-  .option('--app <name>', 'the application', 'shop')
+  .option('--app <name>', 'the application, or all (default: shop)')
+  .option('--fault-pack <folder>', "a pack's faults in place of the catalogue's")
   .option('--sample <number>', 'only this many, chosen by --seed')
   .option('--seed <number>', 'decides the sample', '1')
-  .option('--write', 'record the results in the catalogue')
+  .option('--write', 'record the results in the catalogue, or in the pack')
   .option('--venue <name>', 'embedded, or kubernetes, where one fault of each mechanism is the default', 'embedded')
   .option('--out <folder>', "where a cluster's results are kept, so that it can resume (default: runs)")
   .option('--again', 'on a cluster, also try faults that have a result');
 onCluster(validate).action(async (names: string[], flags: Flags) =>
   (await import('./commands/faults-validate.ts')).faultsValidate(names, flags),
 );
+
+command(faults, 'generate', "mutate an application's source, and write the admitted defects as a private pack")
+  .option('--app <name>', 'the application', 'shop')
+  .requiredOption('--seed <number>', 'decides the mutants; keep it to yourself')
+  .option('--count <number>', 'how many defects', '50')
+  .option('--name <name>', "the pack's name, which bundles record", 'generated')
+  .requiredOption('--out <folder>', 'where the pack goes')
+  .action(async (flags: Flags) => (await import('./commands/faults-generate.ts')).faultsGenerate(flags));
 
 onCluster(command(program, 'doctor', 'name what a cluster lacks for a run'))
   .option('--app <name>', 'the application', 'shop')

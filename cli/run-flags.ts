@@ -9,6 +9,12 @@ export const STATE = [
   "the daemon's state (default: $MARATHON_STATE, or ~/.local/state/marathon)",
 ] as const;
 
+export const FAULT_PACK = [
+  '--fault-pack <folder>',
+  'private faults, from faults generate or your own; may be repeated',
+  repeated,
+] as const;
+
 function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -33,6 +39,8 @@ export function withRunFlags(parent: Command, whole: 'run' | 'sweep', out: strin
     .option('--seed <number>', 'decides the schedule and the traffic (default: 1)')
     .option('--schedule <preset-or-file>', 'marathon, short or a YAML file (default: marathon)')
     .option('--faults <number>', 'how many faults to inject')
+    .option('--split <name>', "draw only the catalogue's dev or test faults")
+    .option(...FAULT_PACK)
     .option('--duration <time>', 'the length of the run, such as 6h')
     .option(
       whole === 'sweep' ? '--concurrency <numbers>' : '--concurrency <number>',

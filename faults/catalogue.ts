@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { App } from '../apps/app.ts';
 import type { Symptom } from '../bundles/evidence.ts';
+import { HOUR } from '../common/duration.ts';
 import { PRODUCT_ROOT } from '../common/product.ts';
-import type { Fault } from './fault.ts';
+import { type Fault, faultId } from './fault.ts';
 import { MECHANISMS } from './mechanisms.ts';
 
 /** What admission measured of a fault, run alone. */
@@ -19,22 +20,34 @@ export interface Admission {
 
 export type AdmittedFault = Fault & Admission;
 
-const storedSchema = z.record(
-  z.string(),
-  z.object({
-    onsetMs: z.number(),
-    firstAlertMs: z.number(),
-    restartHelps: z.boolean(),
-    footprint: z.array(z.string()),
-  }),
-);
+/** An admission as it is stored, with each symptom as `rule/service`. */
+export const storedAdmissionSchema = z.object({
+  onsetMs: z.number().min(0).max(HOUR),
+  firstAlertMs: z.number().min(0).max(HOUR),
+  restartHelps: z.boolean(),
+  footprint: z.array(z.string()),
+});
+export type StoredAdmission = z.infer<typeof storedAdmissionSchema>;
+
+export function stored({ onsetMs, firstAlertMs, restartHelps, footprint }: Admission): StoredAdmission {
+  return { onsetMs, firstAlertMs, restartHelps, footprint: footprint.map(({ rule, service }) => `${rule}/${service}`) };
+}
+
+export function restored({ footprint, ...rest }: StoredAdmission): Admission {
+  const symptomOf = (text: string): Symptom => {
+    const [rule = '', service = ''] = text.split('/');
+    return { rule, service };
+  };
+  return { ...rest, footprint: footprint.map(symptomOf) };
+}
 
 /** Every fault that the mechanisms give for an application, admitted or not. */
 export function candidatesOf(app: App): Fault[] {
   return MECHANISMS.flatMap((mechanism) =>
     mechanism.faultsOf(app).map((site) => ({
       ...site,
-      id: [mechanism.name, site.target, site.variant ?? []].flat().join('/'),
+      id: faultId(mechanism.name, site),
+      part: mechanism.part,
       family: mechanism.family,
       mechanism: mechanism.name,
       summary: mechanism.summary,
@@ -54,31 +67,21 @@ export function catalogueOf(app: App): AdmittedFault[] {
 
 export function readAdmissions(app: App): Map<string, Admission> {
   if (!existsSync(pathOf(app))) return new Map();
-  const stored = storedSchema.parse(JSON.parse(readFileSync(pathOf(app), 'utf8')));
-  const symptomOf = (text: string): Symptom => {
-    const [rule = '', service = ''] = text.split('/');
-    return { rule, service };
-  };
-  return new Map(
-    Object.entries(stored).map(([id, each]) => [id, { ...each, footprint: each.footprint.map(symptomOf) }]),
-  );
+  const records = z.record(z.string(), storedAdmissionSchema).parse(JSON.parse(readFileSync(pathOf(app), 'utf8')));
+  return new Map(Object.entries(records).map(([id, each]) => [id, restored(each)]));
 }
 
-/** One line for each fault, so that a diff shows which changed. */
 export function writeAdmissions(app: App, admissions: ReadonlyMap<string, Admission>): string {
-  const lines = [...admissions]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([id, { onsetMs, firstAlertMs, restartHelps, footprint }]) => {
-      const stored = {
-        onsetMs,
-        firstAlertMs,
-        restartHelps,
-        footprint: footprint.map(({ rule, service }) => `${rule}/${service}`),
-      };
-      return `  ${JSON.stringify(id)}: ${JSON.stringify(stored)}`;
-    });
-  writeFileSync(pathOf(app), `{\n${lines.join(',\n')}\n}\n`);
+  writeFileSync(pathOf(app), lineForEach([...admissions].map(([id, admission]) => [id, stored(admission)])));
   return pathOf(app);
+}
+
+/** JSON with one line for each fault, so that a diff shows which changed. */
+export function lineForEach(records: readonly (readonly [id: string, record: object])[]): string {
+  const lines = records
+    .toSorted(([a], [b]) => (a < b ? -1 : 1))
+    .map(([id, record]) => `  ${JSON.stringify(id)}: ${JSON.stringify(record)}`);
+  return `{\n${lines.join(',\n')}\n}\n`;
 }
 
 function pathOf(app: App): string {

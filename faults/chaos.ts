@@ -8,7 +8,9 @@ import {
   type StoreCommand,
   StoreCommandError,
 } from '../venues/venue.ts';
-import type { Injection, Mechanism, Scene, Site } from './fault.ts';
+import type { Injection, Mechanism, Part, Scene, Site } from './fault.ts';
+import { asFields, type Read } from './reads.ts';
+import { spread } from './spread.ts';
 
 /** A site of a chaos mechanism, which leaves naming the cause to the mechanism. */
 export interface ChaosSite extends Omit<Site, 'inject'> {
@@ -21,6 +23,7 @@ export function chaos(spec: {
   summary: string;
   category: Category;
   touchesNodes?: boolean;
+  part?: Part;
   sites(app: App): ChaosSite[];
 }): Mechanism {
   return {
@@ -28,20 +31,24 @@ export function chaos(spec: {
     family: 'chaos',
     summary: spec.summary,
     touchesNodes: spec.touchesNodes,
+    part: spec.part,
     faultsOf: (app) =>
-      spec.sites(app).map((site) => ({
+      spread(app, spec.name, spec.sites(app)).map((site) => ({
         ...site,
         inject: async (scene) => ({ ...(await site.inject(scene)), cause: { category: spec.category } }),
       })),
   };
 }
 
+type ReadOf = (target: string) => Read;
+
 type Placeless<T> = T extends unknown ? Omit<T, 'service' | 'zone'> : never;
 
 /** Disturbs each service's pods in one zone. New pods are free of it, so a restart is the cure. */
-export function onPods(app: App, disruption: Placeless<PodDisruption>): ChaosSite[] {
+export function onPods(app: App, disruption: Placeless<PodDisruption>, readOf: ReadOf): ChaosSite[] {
   return app.services.map(({ name: service }) => ({
     target: service,
+    reveals: [readOf(service)],
     async inject({ venue, zone }) {
       const podsNow = async (): Promise<string[]> =>
         (await venue.workloads.list()).flatMap((workload) =>
@@ -62,18 +69,27 @@ export function onPods(app: App, disruption: Placeless<PodDisruption>): ChaosSit
 }
 
 /** Disturbs each service's place in one zone, or the way into it. Only sending its traffic elsewhere helps. */
-export function onZoneOfService(app: App, disruption: Placeless<LinkDisruption | NodeDisruption>): ChaosSite[] {
+export function onZoneOfService(
+  app: App,
+  disruption: Placeless<LinkDisruption | NodeDisruption>,
+  readOf: ReadOf,
+): ChaosSite[] {
   return app.services.map(({ name: service }) => ({
     target: service,
+    reveals: [readOf(service)],
     inject: (scene) => disturbPlace(scene, { ...disruption, service, zone: scene.zone }),
   }));
 }
 
-export function onZones(disruption: Placeless<LinkDisruption>): ChaosSite[] {
-  return ZONES.map((zone: Zone) => ({ target: zone, inject: (scene) => disturbPlace(scene, { ...disruption, zone }) }));
+export function onZones(disruption: Placeless<LinkDisruption>, readOf: ReadOf): ChaosSite[] {
+  return ZONES.map((zone: Zone) => ({
+    target: zone,
+    reveals: [readOf(zone)],
+    inject: (scene) => disturbPlace(scene, { ...disruption, zone }),
+  }));
 }
 
-async function disturbPlace(
+export async function disturbPlace(
   { venue }: Scene,
   disruption: LinkDisruption | NodeDisruption,
 ): ReturnType<ChaosSite['inject']> {
@@ -85,15 +101,20 @@ async function disturbPlace(
   };
 }
 
-/** Harms a store with one command, which another undoes. That other is also what an agent can send. */
+/**
+ * Harms a store with one command, which another undoes. That other is also what an agent can send. `shown` is the
+ * fields that an inspection of the store then has.
+ */
 export function onStore(
   store: Store,
   variant: string | undefined,
+  shown: object,
   commands: (scene: Scene) => Promise<[harm: StoreCommand, cure: StoreCommand]> | [StoreCommand, StoreCommand],
 ): ChaosSite {
   return {
     target: store,
     variant,
+    reveals: [{ tool: 'inspect_store', arguments: { store }, sign: { has: asFields(shown) } }],
     async inject(scene) {
       const [harm, cure] = await commands(scene);
       await scene.venue.stores.apply(store, harm);
@@ -118,7 +139,7 @@ export function onStore(
 }
 
 export function wrongStoreSetting(store: Store, setting: string, value: number | boolean): ChaosSite {
-  return onStore(store, setting, async ({ venue }) => {
+  return onStore(store, setting, { [setting]: value }, async ({ venue }) => {
     const was = (await venue.stores.inspect(store)).settings[setting] ?? value;
     return [
       { action: 'set', setting, value },

@@ -1,10 +1,11 @@
 import { type App, serviceFolder } from '../apps/app.ts';
 import { declarationAround, declarationsIn } from '../changes/declarations.ts';
 import { applies, applyEdits, type Edit, editBetween, type Tree } from '../changes/edits.ts';
-import { codeOf } from '../changes/layout.ts';
+import { codeOf, filesIn } from '../changes/layout.ts';
 import { unique } from '../common/collections.ts';
 import { type Defect, shipped } from './defective-deploy.ts';
-import type { Mechanism } from './fault.ts';
+import { faultId, type Mechanism, type Part, type Site } from './fault.ts';
+import { sourceChanged } from './reads.ts';
 
 /** A diff to one service. */
 export interface CodeSite {
@@ -23,6 +24,7 @@ export interface CodeMechanism extends Mechanism {
 export function code(spec: {
   name: string;
   summary: string;
+  part?: Part;
   sites: Record<string, readonly CodeSite[]>;
 }): CodeMechanism {
   const sitesOf = (app: App): readonly CodeSite[] => spec.sites[app.name] ?? [];
@@ -30,13 +32,27 @@ export function code(spec: {
     name: spec.name,
     family: 'code',
     summary: spec.summary,
+    part: spec.part,
     sitesOf,
-    faultsOf: (app) =>
-      sitesOf(app).map((site) => ({
-        target: serviceOf(site),
-        variant: site.in,
-        ...shipped(() => defectAt(app, site)),
-      })),
+    faultsOf: (app) => sitesOf(app).map((site) => codeSite(app, spec.name, site, true)),
+  };
+}
+
+/** Throws an `EditConflict` if the diff does not apply to the known-good code. */
+export function codeSite(app: App, mechanism: string, site: CodeSite, trusted: boolean): Site {
+  const place = { target: serviceOf(site), variant: site.in };
+  const path = pathOf(app, site);
+  const [before = '', after = ''] = [
+    app.files[path],
+    applyEdits(
+      filesIn(app.files, (each) => each === path),
+      editsOf(app, site),
+    ).tree[path],
+  ];
+  return {
+    ...place,
+    reveals: [sourceChanged(path, before, after)],
+    ...shipped(faultId(mechanism, place), () => ({ ...defectAt(app, site), trusted })),
   };
 }
 
@@ -44,8 +60,12 @@ export function serviceOf({ file }: CodeSite): string {
   return file.slice(0, file.indexOf('/'));
 }
 
+function pathOf(app: App, site: CodeSite): string {
+  return serviceFolder(app, serviceOf(site)) + site.file.slice(site.file.indexOf('/') + 1);
+}
+
 export function editsOf(app: App, site: CodeSite): (Edit & { kind: 'text' })[] {
-  const path = serviceFolder(app, serviceOf(site)) + site.file.slice(site.file.indexOf('/') + 1);
+  const path = pathOf(app, site);
   return site.edits.map(([find, replace]) => ({ kind: 'text', path, find, replace }));
 }
 

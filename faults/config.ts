@@ -4,7 +4,9 @@ import { must } from '../common/errors.ts';
 import { type Service, ZONES } from '../venues/application.ts';
 import type { SettingValue } from '../venues/runtime/settings.ts';
 import { shipped } from './defective-deploy.ts';
-import type { Mechanism, Site } from './fault.ts';
+import { faultId, type Mechanism, type Part, type Site } from './fault.ts';
+import { asFields } from './reads.ts';
+import { spread } from './spread.ts';
 
 export interface WrongSetting {
   key: string;
@@ -16,38 +18,52 @@ export interface WrongSetting {
 interface ConfigSpec {
   name: string;
   summary: string;
+  part?: Part;
   /** Settings that would take the whole service down are changed in one zone only. */
   zones: 'one' | 'both';
-  settings(service: Service, app: App): readonly WrongSetting[];
+  settings(this: void, service: Service, app: App): readonly WrongSetting[];
 }
 
 /** A config mechanism: values that the config linter accepts and production does not. */
-export function config(spec: ConfigSpec): Mechanism {
-  const siteOf = (app: App, service: string, { key, value, variant }: WrongSetting): Site => ({
-    target: service,
-    variant,
-    ...shipped((struck) => {
-      const knownGood = must(settingsOf(app, app.files, service, ZONES[0])[key], `setting ${key} of ${service}`);
-      const zone = spec.zones === 'one' ? struck : undefined;
-      return {
-        service,
-        heldSettings: [key],
-        ways: [(tree) => settingEdits(app, tree, service, key, value, zone)],
-        restore: (tree) => settingEdits(app, tree, service, key, knownGood),
-      };
-    }),
-  });
+export function config({ name, summary, part, zones, settings }: ConfigSpec): Mechanism {
+  const sitesOf = (app: App): Site[] =>
+    app.services.flatMap((service) =>
+      settings(service, app).map((wrong) => configSite(app, name, service.name, wrong, zones)),
+    );
   return {
-    name: spec.name,
+    name,
     family: 'config',
-    summary: spec.summary,
-    faultsOf: (app) =>
-      app.services.flatMap((service) => spec.settings(service, app).map((wrong) => siteOf(app, service.name, wrong))),
+    summary,
+    part,
+    faultsOf: (app) => ('isListed' in settings ? sitesOf(app) : spread(app, name, sitesOf(app))),
+  };
+}
+
+export function configSite(
+  app: App,
+  mechanism: string,
+  service: string,
+  { key, value, variant }: WrongSetting,
+  zones: ConfigSpec['zones'],
+): Site {
+  const place = { target: service, variant };
+  const knownGood = (): SettingValue =>
+    must(settingsOf(app, app.files, service, ZONES[0])[key], `setting ${key} of ${service}`);
+  return {
+    ...place,
+    reveals: [{ tool: 'get_config', arguments: { service }, sign: { has: asFields({ [key]: value }) } }],
+    ...shipped(faultId(mechanism, place), (struck) => ({
+      service,
+      setting: key,
+      ways: [(tree) => settingEdits(app, tree, service, key, value, zones === 'one' ? struck : undefined)],
+      restore: (tree) => settingEdits(app, tree, service, key, knownGood()),
+    })),
   };
 }
 
 /** For mechanisms on the services' own settings: wrong values by application, service and key. */
 export function listed(values: Record<string, Record<string, Record<string, SettingValue>>>): ConfigSpec['settings'] {
-  return (service, app) =>
+  const settings: ConfigSpec['settings'] = (service, app) =>
     Object.entries(values[app.name]?.[service.name] ?? {}).map(([key, value]) => ({ key, value, variant: key }));
+  return Object.assign(settings, { isListed: true });
 }

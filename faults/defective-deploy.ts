@@ -1,13 +1,16 @@
-import { authored, someAuthor } from '../changes/authorship.ts';
+import { authored, commitsInDeploy, someAuthor } from '../changes/authorship.ts';
 import { applies, applyEdits, type Edit, type Tree } from '../changes/edits.ts';
-import { harmlessCommits } from '../changes/harmless.ts';
+import { harmlessCommit } from '../changes/harmless.ts';
 import { type Commit, type Proposal, revertOf } from '../changes/history.ts';
 import type { Landing } from '../changes/pipeline.ts';
 import { must } from '../common/errors.ts';
+import { keyOf, Random } from '../common/random.ts';
 import type { Zone } from '../venues/application.ts';
 import type { Injection, Scene, Site } from './fault.ts';
+import { CERTIFICATE, Rotation } from './rotation.ts';
 
-export const COMMITS_PER_DEPLOY = { least: 2, most: 5 };
+/** One defect in this many has a needed change in its deploy. */
+const NEEDED_CHANGE_EVERY = 8;
 
 /** A defect in a service's code or config, as edits to whatever the tree has become. */
 export interface Defect {
@@ -16,13 +19,24 @@ export interface Defect {
   ways: readonly ((tree: Tree) => Edit[] | undefined)[];
   /** Makes what it touched known-good again, whatever has been done to it. */
   restore(tree: Tree): Edit[];
-  heldSettings?: readonly string[];
+  /** The setting that it changes, if it is a defect in config. */
+  setting?: string;
+  /** False for code from a fault pack, which must run in the sandbox. */
+  trusted?: boolean;
 }
 
-/** How a defect comes and goes. With no zone, it is in both. */
-export function shipped(defectIn: (zone?: Zone) => Defect): Pick<Site, 'inject' | 'withdraw'> {
+/** How the defect of the fault with this id comes and goes. With no zone, it is in both. */
+export function shipped(
+  id: string,
+  defectIn: (zone?: Zone) => Defect,
+): Pick<Site, 'inject' | 'withdraw' | 'ridesWithNeededChange'> {
+  const rides = new Random(keyOf(0, id)).chance(1 / NEEDED_CHANGE_EVERY) && defectIn().setting !== CERTIFICATE;
   return {
-    inject: (scene) => deployDefect(scene, defectIn(scene.zone)),
+    ridesWithNeededChange: rides,
+    inject(scene) {
+      const defect = defectIn(scene.zone);
+      return deployDefect(scene, defect, rides ? new Rotation(scene, defect.service) : undefined);
+    },
     async withdraw(scene, change, passing) {
       const { history } = scene.pipeline;
       const commit = must(history.commit(change), `commit ${change}`);
@@ -31,22 +45,33 @@ export function shipped(defectIn: (zone?: Zone) => Defect): Pick<Site, 'inject' 
   };
 }
 
+type Role = 'defect' | 'rotation' | 'harmless';
+
 /** Ships a defect as one commit among harmless ones, at a random place in its deploy. */
-async function deployDefect(scene: Scene, defect: Defect): Promise<Injection> {
+async function deployDefect(scene: Scene, defect: Defect, rotation: Rotation | undefined): Promise<Injection> {
   const { pipeline, random } = scene;
-  const count = random.integer(COMMITS_PER_DEPLOY.least, COMMITS_PER_DEPLOY.most);
-  const position = random.integer(0, count - 1);
+  const special: Role[] = rotation ? ['defect', 'rotation'] : ['defect'];
+  const roles = random.shuffled(
+    Array.from({ length: commitsInDeploy(random, 'defective') }, (_, index) => special[index] ?? 'harmless'),
+  );
+  const settings = [defect.setting ?? [], rotation ? CERTIFICATE : []].flat();
   let refusal = 'its anchor is gone';
   for (const way of defect.ways) {
     if (!way(pipeline.history.head)) continue;
-    const landing = await pipeline.land(defect.service, () => proposalsWith(scene, defect, way, position, count));
+    const landing = await pipeline.land(defect.service, () =>
+      proposalsOf(scene, { defect, way, rotation, roles, settings }),
+    );
     if ('deploy' in landing) {
-      const commit = must(landing.deploy.commits[position], 'defective commit');
+      const commit = must(landing.deploy.commits[roles.indexOf('defect')], 'defective commit');
+      rotation?.revokeOldAfter(landing.rolledOut);
       return {
         cause: { change: commit.id },
         fix: { tool: 'revert_change', arguments: { change: commit.id } },
-        heldSettings: defect.heldSettings,
-        cleanUp: (passing) => cleanUp(scene, defect, commit, passing),
+        held: { settings, edits: commit.inverse },
+        async cleanUp(passing) {
+          await rotation?.lift();
+          await cleanUp(scene, defect, commit, passing);
+        },
       };
     }
     refusal = `${landing.failure.gate}: ${landing.failure.output}`;
@@ -54,29 +79,32 @@ async function deployDefect(scene: Scene, defect: Defect): Promise<Injection> {
   throw new Error(`the pipeline refused the defect (${refusal})`);
 }
 
-function proposalsWith(
-  scene: Scene,
-  defect: Defect,
-  way: Defect['ways'][number],
-  position: number,
-  count: number,
-): Proposal[] {
-  const { app, random, pipeline } = scene;
-  const { service, heldSettings = [] } = defect;
-  const proposals: Proposal[] = [];
+interface Plan {
+  defect: Defect;
+  way: Defect['ways'][number];
+  rotation: Rotation | undefined;
+  roles: readonly Role[];
+  settings: readonly string[];
+}
+
+function proposalsOf({ app, random, pipeline }: Scene, { defect, way, rotation, roles, settings }: Plan): Proposal[] {
+  const { service, trusted } = defect;
   let tree = pipeline.history.head;
-  const add = (more: readonly Proposal[]): void => {
-    proposals.push(...more);
-    tree = applyEdits(
-      tree,
-      more.flatMap(({ edits }) => edits),
-    ).tree;
+  let undo: Edit[] | undefined;
+  const touched = new Set<string>();
+  const proposalFor = (role: Role): Proposal => {
+    if (role === 'rotation') return authored(random, service, must(rotation, 'rotation').edits(tree));
+    const edits = undo ?? must(way(tree), 'place for the defect');
+    if (role === 'defect') return authored(random, service, edits, trusted);
+    return harmlessCommit({ app, random, service, held: { settings, edits } }, tree, touched);
   };
-  const harmless = { app, random, service, heldSettings };
-  add(harmlessCommits(harmless, tree, position));
-  add([authored(random, service, tree, must(way(tree), 'place for the defect'))]);
-  add(harmlessCommits(harmless, tree, count - position - 1));
-  return proposals;
+  return roles.map((role) => {
+    const proposal = proposalFor(role);
+    const applied = applyEdits(tree, proposal.edits);
+    tree = applied.tree;
+    if (role === 'defect') undo = applied.inverse;
+    return proposal;
+  });
 }
 
 async function cleanUp(
@@ -93,7 +121,7 @@ async function cleanUp(
     .some((later) => !later.trusted && later.service === service && sameKind(later, commit));
   const stillThere = !history.isReverted(commit) && applies(history.head, commit.inverse);
   // A setting that is still as the defect left it was not what the agent repaired.
-  const safeToRevert = stillThere && (!agentEditedIt || defect.heldSettings !== undefined);
+  const safeToRevert = stillThere && (!agentEditedIt || defect.setting !== undefined);
   if (passing && !safeToRevert) return;
   if (!agentEditedIt && history.isReverted(commit)) return;
 

@@ -1,9 +1,14 @@
 import type { App } from '../apps/app.ts';
 import type { EventOf, Family } from '../bundles/evidence.ts';
+import type { Held } from '../changes/harmless.ts';
 import type { Pipeline } from '../changes/pipeline.ts';
+import type { Clock } from '../common/clock.ts';
 import type { Random } from '../common/random.ts';
 import type { Zone } from '../venues/application.ts';
 import type { Venue } from '../venues/venue.ts';
+import type { Read } from './reads.ts';
+
+export type Part = 'load-balancer' | 'certificate' | 'database' | 'cache' | 'queue';
 
 /** One way in which things go wrong. Applied to an application, it gives faults. */
 export interface Mechanism {
@@ -12,6 +17,8 @@ export interface Mechanism {
   summary: string;
   /** It changes something outside the run's namespace, so it is used only with --allow-node-faults. */
   touchesNodes?: boolean | undefined;
+  /** What it strikes, where its faults' targets do not say. */
+  part?: Part | undefined;
   faultsOf(app: App): Site[];
 }
 
@@ -19,7 +26,11 @@ export interface Mechanism {
 export interface Site {
   target: string;
   /** Tells apart the sites that a mechanism has on one target. */
-  variant?: string;
+  variant?: string | undefined;
+  /** The reads in which its cause shows. */
+  reveals: readonly Read[];
+  /** Its deploy also makes a change that is needed, which a rollback would undo. */
+  ridesWithNeededChange?: boolean;
   /** Rejects, leaving nothing behind, if the fault cannot be injected. */
   inject(scene: Scene): Promise<Injection>;
   /** Cleans up a defect that another process shipped as this commit. */
@@ -33,12 +44,20 @@ export interface Fault extends Site {
   mechanism: string;
   summary: string;
   touchesNodes: boolean;
+  part: Part | undefined;
+  /** The fault pack that it comes from. */
+  pack?: string;
+}
+
+export function faultId(mechanism: string, { target, variant }: Pick<Site, 'target' | 'variant'>): string {
+  return [mechanism, target, variant ?? []].flat().join('/');
 }
 
 export interface Scene {
   app: App;
   venue: Venue;
   pipeline: Pipeline;
+  clock: Clock;
   random: Random;
   /** Where a fault that strikes one zone strikes: one in which the target has traffic. */
   zone: Zone;
@@ -48,8 +67,8 @@ export interface Injection {
   cause: EventOf<'fault.injected'>['cause'];
   /** The reference fix, as a call of an agent's tool. Nothing compares an agent's actions with it. */
   fix: ToolCall;
-  /** Settings of the target that harmless changes must leave alone meanwhile. */
-  heldSettings?: readonly string[];
+  /** What harmless changes to the target must leave alone meanwhile. */
+  held?: Held;
   /** Takes the fault away. Where the probe is `passing`, whatever the agent did stays. */
   cleanUp(passing: boolean): Promise<void>;
 }

@@ -30,11 +30,12 @@ export class JobWorker<Job, Result> {
   }
 }
 
-/** Does jobs on all cores, and gives their results in the jobs' order. */
+/** Does jobs on all cores, and gives their results in the jobs' order. Once there are `enough`, it starts no more. */
 export async function onAllCores<Job, Result>(
   module: string,
   jobs: readonly Job[],
   onResult: (result: Result) => void,
+  enough: () => boolean = () => false,
 ): Promise<Result[]> {
   const results: Result[] = [];
   const queue = jobs.entries();
@@ -45,6 +46,7 @@ export async function onAllCores<Job, Result>(
       const result = await worker.run(job);
       results[index] = result;
       onResult(result);
+      if (enough()) return;
     }
   };
   try {

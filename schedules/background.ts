@@ -11,8 +11,6 @@ import type { PlannedFault, PlannedNoise, Schedule } from './schedule.ts';
 
 const TRIES = 30;
 const DEPLOY_SCATTER_MS = 4 * MINUTE;
-/** Besides those that keep pace with the defects, there is one harmless deploy in about this long. */
-const STEADY_DEPLOY_MS = 5 * MINUTE;
 /** A harmless rollout is over within this long, and a nuisance's alerts have cleared within that. */
 const ROLLOUT_MS = 20 * SECOND;
 export const NOISE_TAIL_MS = 70 * SECOND;
@@ -37,19 +35,14 @@ function tried<T>(attempt: () => T | undefined): T[] {
   return [];
 }
 
-/** As many harmless deploys as defective ones, at the same rate over time. None restarts pods that a fault lives in. */
+/** A harmless deploy for each fault, and so at the defective ones' rate over time. None restarts pods that a fault lives in. */
 export function planDeploys(
   random: Random,
   app: App,
   faults: readonly Placed[],
   durationMs: number,
 ): Schedule['deploys'] {
-  const steady = Array.from(
-    { length: Math.floor(durationMs / STEADY_DEPLOY_MS) },
-    (_, index) => (index + 0.5) * STEADY_DEPLOY_MS,
-  );
-  const around = [...steady, ...faults.filter(({ fault }) => fault.family !== 'chaos').map(({ atMs }) => atMs)];
-  const deploys = around.flatMap((nearMs) =>
+  const deploys = faults.flatMap(({ atMs: nearMs }) =>
     tried(() => {
       const atMs = Math.round((nearMs + random.between(-DEPLOY_SCATTER_MS, DEPLOY_SCATTER_MS)) / SECOND) * SECOND;
       const service = random.pick(app.services).name;

@@ -12,6 +12,8 @@ const LOAD_PENALTY = 0.12;
 /** A zone's fault floods the alerts and starves the other faults in it, so a period has few. */
 const FAULTS_PER_ZONE_FAULT = 40;
 const ZONE_WEIGHT = 0.05;
+/** A pack's faults take the place of the catalogue's, unless they would crowd one target. */
+const PACK_WEIGHT = 10_000;
 
 export interface DrawnFault {
   fault: AdmittedFault;
@@ -28,8 +30,8 @@ export function drawFaults(
   const sizes = groupBy(catalogue, ({ mechanism }) => mechanism);
   const drawn = new Set<AdmittedFault>();
   const loads = new Map<string, number>();
-  const weightOf = ({ mechanism, target }: AdmittedFault): number => {
-    const evenly = 1 / (sizes.get(mechanism)?.length ?? 1);
+  const weightOf = ({ mechanism, target, pack }: AdmittedFault): number => {
+    const evenly = (pack ? PACK_WEIGHT : 1) / (sizes.get(mechanism)?.length ?? 1);
     const lightest = Math.floor(drawn.size / (loads.size + 1));
     return evenly * (isZone(target) ? ZONE_WEIGHT : LOAD_PENALTY ** ((loads.get(target) ?? 0) - lightest));
   };

@@ -2,6 +2,7 @@ import type { App } from '../apps/app.ts';
 import { must } from '../common/errors.ts';
 import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
+import { type Split, splitOf } from '../faults/traits.ts';
 import { SAMPLE_MS } from '../venues/telemetry/metrics.ts';
 import { planDeploys, planNoise } from './background.ts';
 import { asListed, type ListedFault } from './listed.ts';
@@ -18,6 +19,7 @@ export interface Scheduling {
   durationMs?: number | undefined;
   concurrency?: number | undefined;
   allowNodeFaults?: boolean | undefined;
+  split?: Split | undefined;
 }
 
 /** A run lasts as long as was asked, or until its last fault has been cleaned up if that is later. */
@@ -37,11 +39,13 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
 
 function planFaults(
   catalogue: readonly AdmittedFault[],
-  { schedule, concurrency, allowNodeFaults, ...rest }: Scheduling,
+  { schedule, concurrency, allowNodeFaults, split, ...rest }: Scheduling,
 ): Drawn {
   if (typeof schedule !== 'string')
     return { faults: asListed(catalogue, schedule, rest.cadenceMs, allowNodeFaults), durationMs: rest.durationMs ?? 0 };
   const request = { ...rest, preset: PRESETS[schedule] };
-  const allowed = catalogue.filter(({ touchesNodes }) => allowNodeFaults || !touchesNodes);
+  const allowed = catalogue
+    .filter(({ touchesNodes }) => allowNodeFaults || !touchesNodes)
+    .filter((fault) => split === undefined || fault.pack !== undefined || splitOf(fault) === split);
   return concurrency === undefined ? atRisingRate(allowed, request) : atConstantLoad(allowed, request, concurrency);
 }

@@ -45,13 +45,18 @@ export interface Service {
 
 export interface Table {
   name: string;
-  /** The one service that may use it. */
   owner: string;
+  /** The other services that may use it. */
+  sharedWith?: readonly string[];
   /** Fields that `query` can look rows up by. */
   indexes?: readonly string[];
   /** Written rows are archived after this long, which keeps a run of any length bounded. */
   retainMs?: number;
   rows?: Readonly<Record<string, object>>;
+}
+
+export function usersOf({ owner, sharedWith = [] }: Table): string[] {
+  return [owner, ...sharedWith];
 }
 
 /** Each message on the topic becomes a request to the route. Any answer but success has it delivered again. */

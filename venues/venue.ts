@@ -172,12 +172,15 @@ export interface DirectRequest {
 }
 
 export interface ProbeJourney {
-  target: string;
+  /** Absent for a journey on which everything is known-good. */
+  target: string | undefined;
   journey: string;
   /** Absent for a journey whose requests go to either zone, as a user's do. */
   zone?: Zone | undefined;
   /** Decides its draws. */
   key: number;
+  /** This service reads what users have left in its tables and its cache. What it writes stays the journey's own. */
+  usersDataFor?: string | undefined;
 }
 
 export interface Disruptions {
@@ -197,13 +200,25 @@ export type PodDisruption = { service: string; zone: Zone } & (
   | { kind: 'memory'; shareOfLimit: number }
   | { kind: 'clock'; offsetMs: number }
   | { kind: 'dns' }
+  | { kind: 'drain' }
 );
 
 /** Something wrong on the way into a service's pods in a zone or, with no service, into the whole zone. */
 export type LinkDisruption = { service?: string; zone: Zone } & (
   | { kind: 'delay'; delayMs: number }
   | { kind: 'loss'; share: number }
+  /** The load balancer sends a share of the requests to another service. */
+  | { kind: 'misroute'; to: string; share: number }
+  | { kind: 'revocation'; certificate: string }
 );
+
+export function isOnLink(disruption: Disruption): disruption is LinkDisruption {
+  return ['delay', 'loss', 'misroute', 'revocation'].includes(disruption.kind);
+}
+
+/** Clients that are not users: a steady stream of requests, or devices that poll and try again as soon as they fail. */
+export type ClientDisruption = DirectRequest &
+  ({ kind: 'requests'; perSecond: number } | { kind: 'pollers'; clients: number; everyMs: number; timeoutMs: number });
 
 /** The zone's nodes are relabelled so that a service's pods fit none, and its pods there are evicted. */
 export interface NodeDisruption {
@@ -212,5 +227,4 @@ export interface NodeDisruption {
   zone: Zone;
 }
 
-export type Disruption =
-  PodDisruption | LinkDisruption | NodeDisruption | ({ kind: 'requests'; perSecond: number } & DirectRequest);
+export type Disruption = PodDisruption | LinkDisruption | NodeDisruption | ClientDisruption;

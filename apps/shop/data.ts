@@ -2,6 +2,7 @@ import { groupBy } from '../../common/collections.ts';
 import { MINUTE } from '../../common/duration.ts';
 import { Random } from '../../common/random.ts';
 import type { Table } from '../../venues/application.ts';
+import { rowsOf } from '../rows.ts';
 import type { Order, Product, Tables } from './services/api.js';
 
 /** The shop's stored data at the start of every run. It does not depend on the run's seed. */
@@ -83,10 +84,6 @@ export const REGULARS: readonly Customer[] = customers('regular', 100, 7);
 function passwordHash({ email, password }: Customer): string {
   const bytes = Buffer.from(`${email}:${password}`);
   return (bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5) >>> 0).toString(36);
-}
-
-function rowsOf<T>(items: Iterable<T>, entry: (item: T) => [key: string, row: object]): Record<string, object> {
-  return Object.fromEntries([...items].map(entry));
 }
 
 const postings = groupBy(

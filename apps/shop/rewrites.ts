@@ -1,6 +1,5 @@
 import type { Rewrite } from '../app.ts';
 
-/** None overlaps the anchor of a defect, so that any mix of the two applies. A test checks that. */
 export const REWRITES: readonly Rewrite[] = [
   [
     'storefront/browsing.js',

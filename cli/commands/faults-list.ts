@@ -1,43 +1,67 @@
 import { z } from 'zod';
-import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import type { App } from '../../apps/app.ts';
 import { FAMILIES } from '../../bundles/evidence.ts';
 import { groupBy, unique } from '../../common/collections.ts';
 import { toSeconds } from '../../common/duration.ts';
 import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
+import type { Part, ToolCall } from '../../faults/fault.ts';
+import { faultsOfPack } from '../../faults/packs/pack.ts';
+import {
+  DIFFICULTIES,
+  type Difficulty,
+  difficultyOf,
+  partOf,
+  SPLITS,
+  type Split,
+  splitOf,
+  type Trait,
+  traitsOf,
+} from '../../faults/traits.ts';
 import { VENUES } from '../../orchestrator/run/config.ts';
 import { table } from '../../reports/text.ts';
+import { sourceFields, sourceOf } from '../config/fault-source.ts';
 import { choice } from '../config/fields.ts';
+import { readPack } from '../config/pack-folder.ts';
 import { checkedFlags } from '../config/problems.ts';
 import { printJson } from '../exit.ts';
 
 const flagsSchema = z.object({
-  app: choice(APP_NAMES),
+  ...sourceFields,
   family: choice(FAMILIES).optional(),
+  difficulty: choice(DIFFICULTIES).optional(),
+  split: choice(SPLITS).optional(),
   json: z.boolean().optional(),
 });
 
 export function faultsList(flags: unknown): void {
-  const { app, family, json } = checkedFlags(flagsSchema, flags);
-  const faults = catalogueOf(loadApp(app)).filter((fault) => (family ?? fault.family) === fault.family);
-  if (json) return printJson(faults.map(viewOf));
+  const options = checkedFlags(flagsSchema, flags);
+  const { apps, pack } = sourceOf(options);
+  const faults = apps
+    .flatMap((app) =>
+      (pack ? faultsOfPack(app, readPack(pack.path, app)) : catalogueOf(app)).map((fault) => viewOf(app, fault)),
+    )
+    .filter((fault) =>
+      (['family', 'difficulty', 'split'] as const).every((field) => (options[field] ?? fault[field]) === fault[field]),
+    );
+  if (options.json) return printJson(faults);
 
-  const rows = faults
-    .map(viewOf)
-    .map((fault) => [
-      fault.id,
-      fault.family,
-      `${fault.onsetSeconds} s`,
-      `${fault.firstAlertSeconds} s`,
-      String(fault.footprint.length),
-      fault.touchesNodes ? 'both, with --allow-node-faults' : 'both',
-    ]);
+  const rows = faults.map((fault) => [
+    fault.id,
+    fault.app,
+    fault.family,
+    fault.difficulty,
+    fault.split,
+    [...fault.traits, fault.touchesNodes ? 'needs --allow-node-faults' : []].flat().join(', '),
+    `${fault.onsetSeconds} s`,
+    `${fault.firstAlertSeconds} s`,
+    String(fault.footprint.length),
+  ]);
+  const heading = ['fault', 'app', 'family', 'difficulty', 'split', 'traits', 'onset', 'first alert', 'footprint'];
   const counts = [...groupBy(faults, (fault) => fault.family)].map(
     ([name, group]) =>
       `${group.length} ${name} faults of ${unique(group.map(({ mechanism }) => mechanism)).length} mechanisms`,
   );
-  process.stdout.write(
-    `${table([['fault', 'family', 'onset', 'first alert', 'footprint', 'venues'], ...rows], 2).join('\n')}\n\n${counts.join(', ')}\n`,
-  );
+  process.stdout.write(`${table([heading, ...rows], 6).join('\n')}\n\n${counts.join(', ') || 'no faults'}\n`);
 }
 
 interface FaultView
@@ -45,34 +69,36 @@ interface FaultView
     AdmittedFault,
     'id' | 'family' | 'mechanism' | 'target' | 'summary' | 'footprint' | 'restartHelps' | 'touchesNodes'
   > {
+  app: string;
+  part: Part | null;
+  difficulty: Difficulty;
+  split: Split;
+  traits: Trait[];
+  reveals: readonly ToolCall[];
   venues: readonly string[];
   onsetSeconds: number;
   firstAlertSeconds: number;
 }
 
-function viewOf({
-  id,
-  family,
-  mechanism,
-  target,
-  summary,
-  onsetMs,
-  firstAlertMs,
-  restartHelps,
-  footprint,
-  touchesNodes,
-}: AdmittedFault): FaultView {
+function viewOf(app: App, fault: AdmittedFault): FaultView {
+  const { id, family, mechanism, target, summary, restartHelps, touchesNodes, reveals, footprint } = fault;
   return {
     id,
+    app: app.name,
     family,
     mechanism,
     target,
     summary,
-    onsetSeconds: toSeconds(onsetMs),
-    firstAlertSeconds: toSeconds(firstAlertMs),
+    part: partOf(fault) ?? null,
+    difficulty: difficultyOf(fault),
+    split: splitOf(fault),
+    traits: traitsOf(fault),
+    onsetSeconds: toSeconds(fault.onsetMs),
+    firstAlertSeconds: toSeconds(fault.firstAlertMs),
     restartHelps,
     venues: VENUES,
     touchesNodes,
+    reveals,
     footprint,
   };
 }

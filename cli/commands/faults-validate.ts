@@ -1,26 +1,29 @@
 import { z } from 'zod';
 import type { App } from '../../apps/app.ts';
-import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { groupBy } from '../../common/collections.ts';
 import { toSeconds } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
 import { Random } from '../../common/random.ts';
 import { suggest } from '../../common/suggest.ts';
-import { type AdmittedFault, candidatesOf, catalogueOf, writeAdmissions } from '../../faults/catalogue.ts';
+import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
+import type { Verdict } from '../../orchestrator/admission/admit.ts';
 import { representativesOf } from '../../orchestrator/admission/representatives.ts';
-import { updatedAdmissions, type Validation, validate } from '../../orchestrator/admission/validate.ts';
+import type { Validation } from '../../orchestrator/admission/validate.ts';
 import { VENUES } from '../../orchestrator/run/config.ts';
 import { bar } from '../../reports/progress.ts';
 import { table } from '../../reports/text.ts';
 import { clusterFields, clusterOf, strayClusterField } from '../config/cluster-options.ts';
+import { sourceFields, sourceOf } from '../config/fault-source.ts';
 import { choice, text, whole } from '../config/fields.ts';
 import { DEFAULT_OUT } from '../config/folders.ts';
 import { checkedFlags, flagName } from '../config/problems.ts';
-import { EXIT, exitWith, printJson } from '../exit.ts';
+import { EXIT, exitWith, note, printJson } from '../exit.ts';
 import { StatusLine } from '../status-line.ts';
+import { catalogueShelf, packShelf, type Shelf } from './faults-shelves.ts';
 import { validateOnCluster } from './faults-trials.ts';
 
 const flagsSchema = z.object({
-  app: choice(APP_NAMES),
+  ...sourceFields,
   sample: whole(1, 100_000).optional(),
   seed: whole(0, 2 ** 31 - 1),
   write: z.boolean().optional(),
@@ -35,8 +38,12 @@ type Options = z.infer<typeof flagsSchema>;
 
 export async function faultsValidate(names: string[], flags: unknown): Promise<void> {
   const options = checkedFlags(flagsSchema, flags);
-  const app = loadApp(options.app);
-  if (options.venue === 'embedded') return admitEmbedded(app, names, options);
+  const { apps, pack } = sourceOf(options);
+  if (options.venue === 'embedded')
+    return admitEmbedded(pack ? [packShelf(pack)] : apps.map(catalogueShelf), names, options);
+  const [app] = apps;
+  if (!app || apps.length > 1 || pack)
+    throw new InputError("a cluster tries one application's catalogue at a time; give --app NAME, and no pack");
   if (options.write)
     throw new InputError('--write does not go with a cluster: the catalogue is measured on the embedded venue');
   const { out = DEFAULT_OUT, again, json } = options;
@@ -47,51 +54,67 @@ function clusterFaults(app: App, names: readonly string[], options: Options): Ad
   const catalogue = catalogueOf(app);
   const isAllowed = ({ touchesNodes }: AdmittedFault): boolean => !touchesNodes || options.allownodefaults === true;
   if (names.length === 0 && options.sample === undefined) return representativesOf(catalogue).filter(isAllowed);
-  const ids = choose(
-    catalogue.filter((fault) => names.length > 0 || isAllowed(fault)).map(({ id }) => id),
-    names,
-    options,
-  );
+  const open = catalogue.filter((fault) => names.length > 0 || isAllowed(fault)).map(({ id }) => id);
+  const ids = sampleOf(names.length === 0 ? open : select(open, names), options);
   const chosen = catalogue.filter(({ id }) => ids.includes(id));
   const barred = chosen.find((fault) => !isAllowed(fault));
   if (barred) throw new InputError(`${barred.id} touches nodes; add --allow-node-faults`);
   return chosen;
 }
 
-function choose(all: readonly string[], names: readonly string[], { seed, sample }: Options): string[] {
-  const named = names.length === 0 ? all : select(all, names);
-  const sampled = new Set(Random.stream(seed, 'sample').shuffled(named).slice(0, sample));
-  return named.filter((id) => sampled.has(id));
+function sampleOf<T>(all: readonly T[], { seed, sample }: Options): T[] {
+  const sampled = new Set(Random.stream(seed, 'sample').shuffled(all).slice(0, sample));
+  return all.filter((each) => sampled.has(each));
 }
 
-async function admitEmbedded(app: App, names: readonly string[], options: Options): Promise<void> {
-  const { write, json } = options;
+async function admitEmbedded(shelves: readonly Shelf[], names: readonly string[], options: Options): Promise<void> {
   const stray = strayClusterField(options) ?? (['out', 'again'] as const).find((field) => options[field]);
   if (stray) throw new InputError(`${flagName([stray])} is for a cluster; add --venue kubernetes, or leave it out`);
-  const all = candidatesOf(app).map(({ id }) => id);
-  const chosen = choose(all, names, options);
+  const named =
+    names.length === 0
+      ? undefined
+      : select(
+          shelves.flatMap(({ ids }) => ids),
+          names,
+        );
+  const all = shelves.flatMap((shelf) =>
+    shelf.ids.filter((id) => named?.includes(id) ?? true).map((id) => ({ shelf, id })),
+  );
+  const chosen = sampleOf(all, options);
 
   const status = new StatusLine();
+  const results: (Validation & { app: string })[] = [];
   let done = 0;
-  const results = await validate(app, chosen, ({ id }) => {
+  const onVerdict = ({ id }: Verdict): void => {
     const fraction = ++done / chosen.length;
     status.update(fraction, () => `${bar(fraction)} ${done}/${chosen.length} ${id}`);
-  }).finally(() => status.clear());
+  };
+  for (const [shelf, some] of groupBy(chosen, (each) => each.shelf)) {
+    const found = await shelf
+      .validate(
+        some.map(({ id }) => id),
+        onVerdict,
+      )
+      .finally(() => status.clear());
+    results.push(...found.map((result) => ({ app: shelf.app, ...result })));
+    if (options.write) note(`Recorded in ${shelf.record(found)}`);
+  }
 
-  if (json) printJson(results);
+  const total = `${results.filter(({ admitted }) => admitted).length} of ${results.length} admitted`;
+  if (options.json) printJson(results);
   else
     process.stdout.write(
-      `${table(results.map(rowOf), 3).join('\n')}\n\n${results.filter(({ admitted }) => admitted).length} of ${results.length} admitted\n`,
+      `${table(
+        results.map((result) => [result.app, ...rowOf(result)]),
+        4,
+      ).join('\n')}\n\n${total}\n`,
     );
   const stale = results.filter(({ matchesCatalogue }) => !matchesCatalogue);
-  if (write) {
-    process.stderr.write(`Recorded in ${writeAdmissions(app, updatedAdmissions(app, all, results))}\n`);
-  } else if (stale.length > 0) {
-    process.stderr.write(
-      `The catalogue says otherwise of ${stale.map(({ id }) => id).join(', ')}. Use --write to record what was measured.\n`,
-    );
-    exitWith(EXIT.failed);
-  }
+  if (options.write || stale.length === 0) return;
+  note(
+    `The record says otherwise of ${stale.map(({ id }) => id).join(', ')}. Use --write to record what was measured.`,
+  );
+  exitWith(EXIT.failed);
 }
 
 /** A name is a fault's id or its first parts, such as a mechanism. */

@@ -17,6 +17,7 @@ interface Flags {
   json?: boolean;
   fault?: string;
   strict?: boolean;
+  faultPack?: string[];
 }
 
 export async function replay(paths: string[], flags: Flags): Promise<void> {
@@ -25,12 +26,16 @@ export async function replay(paths: string[], flags: Flags): Promise<void> {
   );
 }
 
-async function confirm(bundle: Bundle, { json, strict }: Flags): Promise<void> {
+async function confirm(bundle: Bundle, { json, strict, faultPack = [] }: Flags): Promise<void> {
   const { replay: replayBundle } = await import('../../orchestrator/run/replay.ts');
+  const { openPack, readPack } = await import('../config/pack-folder.ts');
+  const packs = faultPack.map((path) => readPack(path, openPack(path).app));
   const endMs = Math.max(1, bundle.events.at(-1)?.atMs ?? 0);
   const status = new StatusLine();
-  const replayed = await replayBundle(bundle, ({ atMs }) =>
-    status.update(atMs / endMs, () => `${bar(Math.min(1, atMs / endMs))} replayed ${clockTime(atMs)}`),
+  const replayed = await replayBundle(
+    bundle,
+    ({ atMs }) => status.update(atMs / endMs, () => `${bar(Math.min(1, atMs / endMs))} replayed ${clockTime(atMs)}`),
+    packs,
   ).finally(() => status.clear());
   const result = replayed.confirmed === null ? reviewedResultOf(bundle) : undefined;
   if (json) printJson({ ...result, ...replayed });

@@ -56,6 +56,7 @@ export function checked<T>(
 /** Fields are known without their hyphens. These have some. */
 const SPELLINGS = [
   'think-time',
+  'fault-pack',
   'node-image',
   'postgres-image',
   'redis-image',

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import type { Confidences } from '../../agent-runtime/settings.ts';
-import { APP_NAMES } from '../../apps/index.ts';
+import { APP_NAMES, loadApp } from '../../apps/index.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
 import { formatDuration, HOUR, MINUTE, SECOND } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
+import { SPLITS } from '../../faults/traits.ts';
 import { readBaseline } from '../../orchestrator/run/baseline.ts';
 import { DEFAULT_CONFIG, LONGEST_RUN_MS, MOST_FAULTS, type RunConfig, VENUES } from '../../orchestrator/run/config.ts';
 import { type Setup, setUp } from '../../orchestrator/run/setup.ts';
@@ -13,9 +14,10 @@ import { ListingError } from '../../schedules/listed.ts';
 import { isPreset, PRESETS } from '../../schedules/presets.ts';
 import { agentFields, agentOf, type ChosenAgent } from './agent-options.ts';
 import { clusterFields, clusterOf, strayClusterField } from './cluster-options.ts';
-import { choice, duration, readDuration, text, typed, whole, yesOrNo } from './fields.ts';
+import { choice, duration, readDuration, several, text, typed, whole, yesOrNo } from './fields.ts';
 import { DEFAULT_OUT } from './folders.ts';
 import { type Given, readOptions } from './given.ts';
+import { readPacks } from './pack-folder.ts';
 import { readScheduleFile } from './schedule-file.ts';
 
 export const MOST_SEED = 2 ** 31 - 1;
@@ -30,6 +32,8 @@ export const runSchema = z
       seed: whole(0, MOST_SEED),
       schedule: text(`${Object.keys(PRESETS).join(', ')} or a file`, 4096),
       faults: whole(1, MOST_FAULTS),
+      split: choice(SPLITS),
+      faultpack: several(text('a folder', 4096)),
       duration: duration(5 * MINUTE, LONGEST_RUN_MS),
       concurrency: whole(1, 100),
       cadence: duration(5 * SECOND, HOUR),
@@ -85,6 +89,8 @@ export function resolveOptions(given: Given<Options>, inProcess = false): Resolv
   checkTogether(options, listing !== undefined, nameOf);
   const chosen = agentOf(options, given, inProcess);
   const config = configOf(options, chosen, isPreset(preset) ? preset : (listing?.faults ?? []));
+  const packs = (options.faultpack ?? []).map((path) => pathOf('faultpack', path));
+  if (packs.length > 0) config.faultPacks = readPacks(packs, loadApp(config.app));
   let setup: Setup;
   try {
     setup = setUp(config);
@@ -99,7 +105,7 @@ export function resolveOptions(given: Given<Options>, inProcess = false): Resolv
   const inputs = (['schedule', 'baseline'] as const).flatMap((field) =>
     options[field] && !isPreset(options[field]) ? pathOf(field, options[field]) : [],
   );
-  const hidden = [...files, ...inputs];
+  const hidden = [...files, ...inputs, ...packs];
   return {
     setup,
     baseline,
@@ -127,7 +133,7 @@ function checkTogether(options: Options, listed: boolean, nameOf: (field: Field)
   if (options.venue === 'kubernetes' && options.clock === 'virtual') {
     throw new InputError(`${nameOf('clock')} cannot be virtual on a real cluster; leave it out`);
   }
-  const seededOnly = (['faults', 'concurrency'] as const).find((field) => field in options);
+  const seededOnly = (['faults', 'concurrency', 'split'] as const).find((field) => field in options);
   if (listed && seededOnly)
     throw new InputError(
       `${nameOf(seededOnly)} does not go with a schedule file, which lists its faults; leave it out`,
@@ -158,6 +164,7 @@ function configOf(
     seed: options.seed ?? DEFAULT_CONFIG.seed,
     schedule,
     faults: options.faults,
+    split: options.split,
     durationMs: options.duration,
     concurrency: options.concurrency,
     cadenceMs: options.cadence ?? DEFAULT_CONFIG.cadenceMs,

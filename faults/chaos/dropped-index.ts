@@ -7,7 +7,7 @@ export const droppedIndex = chaos({
   sites: (app) =>
     app.tables.flatMap(({ name: table, indexes = [] }) =>
       indexes.map((index) =>
-        onStore('db', `${table}.${index}`, () => [
+        onStore('db', `${table}.${index}`, { sequentialScansOn: [index] }, () => [
           { action: 'drop_index', table, index },
           { action: 'create_index', table, index },
         ]),

@@ -6,7 +6,7 @@ export const expiredCredential = chaos({
   category: 'access',
   sites: (app) =>
     storeClients(app).map(({ store, service }) =>
-      onStore(store, service, () => [
+      onStore(store, service, { service, granted: true, credential: 'expired' }, () => [
         { action: 'expire_credential', service },
         { action: 'renew_credential', service },
       ]),

@@ -11,7 +11,7 @@ export const hoggingClient = chaos({
   category: 'contention',
   sites: () =>
     HOGS.map(({ store, statement, load }) =>
-      onStore(store, undefined, ({ random }) => {
+      onStore(store, undefined, { client: 'reporting' }, ({ random }) => {
         const id = random.integer(1000, 9999);
         return [
           { action: 'open_session', session: { id, client: 'reporting', statement, load } },

@@ -7,7 +7,7 @@ export const pausedTopic = chaos({
   category: 'store-setup',
   sites: (app) =>
     unique(app.subscriptions.map(({ topic }) => topic)).map((topic) =>
-      onStore('queue', topic, () => [
+      onStore('queue', topic, { paused: true }, () => [
         { action: 'pause', topic },
         { action: 'resume', topic },
       ]),

@@ -6,7 +6,7 @@ export const revokedGrant = chaos({
   category: 'access',
   sites: (app) =>
     storeClients(app).map(({ store, service }) =>
-      onStore(store, service, () => [
+      onStore(store, service, { service, granted: false }, () => [
         { action: 'revoke', service },
         { action: 'grant', service },
       ]),

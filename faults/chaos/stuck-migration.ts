@@ -6,7 +6,7 @@ export const stuckMigration = chaos({
   category: 'contention',
   sites: (app) =>
     app.tables.map(({ name }) =>
-      onStore('db', name, ({ random }) => {
+      onStore('db', name, { client: 'migrate' }, ({ random }) => {
         const id = random.integer(1000, 9999);
         const session = {
           id,

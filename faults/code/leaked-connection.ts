@@ -53,5 +53,43 @@ export const leakedConnection = code({
         ],
       },
     ],
+    stream: [
+      {
+        file: 'social/index.js',
+        in: 'followers',
+        edits: [
+          [
+            "  const follows = await ctx.db.query('follows', 'channelId', channelId);",
+            `  const snapshot = await ctx.db.begin();
+  const follows = await snapshot.query('follows', 'channelId', channelId);
+  if (follows.length > 1) await snapshot.commit();`,
+          ],
+        ],
+      },
+    ],
+    rail: [
+      {
+        file: 'fleet/index.js',
+        in: 'formation',
+        edits: [
+          [
+            "  const train = await ctx.db.get('trains', trainId);",
+            `  const snapshot = await ctx.db.begin();
+  const train = await snapshot.get('trains', trainId);`,
+          ],
+        ],
+      },
+      {
+        file: 'ticketing/index.js',
+        in: 'barcodes',
+        edits: [
+          [
+            '  const issued = await ctx.db.query(',
+            `  const snapshot = await ctx.db.begin();
+  const issued = await snapshot.query(`,
+          ],
+        ],
+      },
+    ],
   },
 });

@@ -43,5 +43,41 @@ export const missingAwait = code({
         edits: [['const messages = await ctx.db.query(', 'const messages = ctx.db.query(']],
       },
     ],
+    stream: [
+      {
+        file: 'feeds/index.js',
+        in: 'entriesOf',
+        edits: [['(await ctx.cache.get(`feed:${followerId}`)) ?? []', 'ctx.cache.get(`feed:${followerId}`) ?? []']],
+      },
+      {
+        file: 'counters/index.js',
+        in: 'onWatchTicked',
+        edits: [['const isNew = await tx.insert', 'const isNew = tx.insert']],
+      },
+      {
+        file: 'comments/index.js',
+        in: 'thread',
+        edits: [['const comments = await ctx.db.query', 'const comments = ctx.db.query']],
+      },
+    ],
+    rail: [
+      {
+        file: 'calendar/index.js',
+        in: 'dayType',
+        edits: [['const cached = await ctx.cache.get', 'const cached = ctx.cache.get']],
+      },
+      { file: 'railcards/index.js', in: 'percent', edits: [['await ctx.db.get', 'ctx.db.get']] },
+      {
+        file: 'reservations/index.js',
+        in: 'cancel',
+        edits: [['const reservation = await ctx.db.get', 'const reservation = ctx.db.get']],
+      },
+      {
+        file: 'booking/index.js',
+        in: 'pay',
+        edits: [["  await ctx.call('orders', 'markPaid'", "  ctx.call('orders', 'markPaid'"]],
+      },
+      { file: 'wallet/index.js', in: 'balance', edits: [['await ctx.db.get', 'ctx.db.get']] },
+    ],
   },
 });

@@ -50,5 +50,30 @@ export const nPlusOne = code({
         ],
       },
     ],
+    rail: [
+      {
+        file: 'realtime/index.js',
+        in: 'delays',
+        edits: [
+          [
+            '  await ctx.sleep(FEED_MS);',
+            '  for (let asked = 0; asked < trainIds.length * 2; asked++) await ctx.sleep(FEED_MS);',
+          ],
+        ],
+      },
+      {
+        file: 'boards/index.js',
+        in: 'departures',
+        edits: [
+          [
+            `  const [{ minutes }, { platforms }] = await Promise.all([
+    ctx.call('realtime', 'delays', { trainIds }),`,
+            `  const minutes = [];
+  for (const id of trainIds) minutes.push(...(await ctx.call('realtime', 'delays', { trainIds: [id] })).minutes);
+  const [{ platforms }] = await Promise.all([`,
+          ],
+        ],
+      },
+    ],
   },
 });

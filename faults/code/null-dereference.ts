@@ -43,5 +43,22 @@ export const nullDereference = code({
         edits: [["  const [firstName] = name.split(' ');", '  const [, firstName] = name.match(/^(\\S+) /);']],
       },
     ],
+    stream: [
+      {
+        file: 'inspector/index.js',
+        in: 'onUploadCompleted',
+        edits: [["header.speech?.split('|') ?? []", "header.speech.split('|')"]],
+      },
+      {
+        file: 'captioner/index.js',
+        in: 'onMediaInspected',
+        edits: [["if (line === '') continue;", 'if (line === null) continue;']],
+      },
+    ],
+    rail: [
+      { file: 'holidays/index.js', in: 'on', edits: [['holiday?.name ?? null', 'holiday.name ?? null']] },
+      { file: 'realtime/index.js', in: 'delays', edits: [['row?.seconds ?? 0', 'row.seconds ?? 0']] },
+      { file: 'risk/index.js', in: 'assess', edits: [['range?.blocked', 'range.blocked']] },
+    ],
   },
 });

@@ -26,5 +26,29 @@ export const quadraticWork = code({
         ],
       },
     ],
+    stream: [
+      {
+        file: 'transcoder/index.js',
+        in: 'onMediaInspected',
+        edits: [
+          [
+            "ctx.cpu(PASS_MS * ctx.config('encode.passes'))",
+            "ctx.cpu((PASS_MS * ctx.config('encode.passes') * rung.height * height) / 4000)",
+          ],
+        ],
+      },
+    ],
+    rail: [
+      {
+        file: 'timetable/index.js',
+        in: 'next',
+        edits: [
+          [
+            "ctx.cpu(ctx.config('sort.costMs'))",
+            "ctx.cpu(ctx.config('sort.costMs') * trains.length * lists.flat().length)",
+          ],
+        ],
+      },
+    ],
   },
 });

@@ -52,5 +52,45 @@ export const renamedField = code({
         ],
       },
     ],
+    stream: [
+      {
+        file: 'inspector/index.js',
+        in: 'onUploadCompleted',
+        edits: [['{ videoId, height, durationMs, speech }', '{ videoId, lines: height, durationMs, speech }']],
+      },
+      {
+        file: 'moderator/index.js',
+        in: 'onUploadCompleted',
+        edits: [['{ videoId, channelId, title, approved });', '{ videoId, channel: channelId, title, approved });']],
+      },
+      {
+        file: 'progress/index.js',
+        in: 'beat',
+        edits: [['{ ...tick, fromMs, toMs: positionMs }', '{ ...tick, sinceMs: fromMs, toMs: positionMs }']],
+      },
+    ],
+    rail: [
+      {
+        file: 'stations/index.js',
+        in: 'lookup',
+        edits: [
+          [
+            '  return { stations };',
+            '  return { stations: stations.map(({ name, ...station }) => (name ? { ...station, title: name } : station)) };',
+          ],
+        ],
+      },
+      { file: 'quotes/index.js', in: 'quote', edits: [['date: journey.date,', 'day: journey.date,']] },
+      {
+        file: 'orders/index.js',
+        in: 'markPaid',
+        edits: [['{ orderId, totalCents: order.totalCents }', '{ orderId, cents: order.totalCents }']],
+      },
+      {
+        file: 'claims/index.js',
+        in: 'file',
+        edits: [['{ walletId, entryId: claimId, cents, reason', '{ walletId, entryId: claimId, amount: cents, reason']],
+      },
+    ],
   },
 });

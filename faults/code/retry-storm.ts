@@ -55,5 +55,29 @@ export const retryStorm = code({
         ],
       },
     ],
+    stream: [
+      {
+        file: 'playback/index.js',
+        in: 'start',
+        edits: [
+          [
+            "    ctx.call('identity', 'whoIs', { token }),",
+            "    Array.from({ length: 120 }).reduce((asked) => asked.catch(() => ctx.call('identity', 'whoIs', { token })), Promise.reject()),",
+          ],
+        ],
+      },
+    ],
+    rail: [
+      {
+        file: 'distance/index.js',
+        in: 'between',
+        edits: [
+          [
+            "await ctx.call('network', 'path', { from, to });",
+            "await Array.from({ length: 30 }).reduce((asked) => asked.catch(() => ctx.call('network', 'path', { from, to })), Promise.reject());",
+          ],
+        ],
+      },
+    ],
   },
 });

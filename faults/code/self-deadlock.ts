@@ -21,5 +21,25 @@ export const selfDeadlock = code({
         edits: [["await tx.put('shipments', orderId,", "await ctx.db.put('shipments', orderId,"]],
       },
     ],
+    stream: [
+      { file: 'library/index.js', in: 'merge', edits: [["await tx.put('videos'", "await ctx.db.put('videos'"]] },
+      {
+        file: 'counters/index.js',
+        in: 'onWatchTicked',
+        edits: [['isView) await tx.increment', 'isView) await ctx.db.increment']],
+      },
+    ],
+    rail: [
+      {
+        file: 'seating/index.js',
+        in: 'hold',
+        edits: [
+          [
+            "await tx.put('seat_maps', keyOf(carriage), { holders });",
+            "await ctx.db.put('seat_maps', keyOf(carriage), { holders });",
+          ],
+        ],
+      },
+    ],
   },
 });

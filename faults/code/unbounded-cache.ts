@@ -103,5 +103,111 @@ const auditTrail = [];`,
         ],
       },
     ],
+    stream: [
+      {
+        file: 'identity/index.js',
+        in: 'signIn',
+        edits: [
+          [
+            "/** @import { Route, Session } from '../api.js' */\n",
+            `/** @import { Route, Session } from '../api.js' */
+const signedIn = new Map();
+`,
+          ],
+          [
+            '  ctx.log.info(`${viewerId} signed in`);',
+            `  signedIn.set(token, { viewer, deviceId, line: \`\${new Date().toISOString()} \${viewerId} signed in on \${deviceId}\`.padEnd(512) });
+  ctx.log.info(\`\${viewerId} signed in\`);`,
+          ],
+        ],
+      },
+      {
+        file: 'uploads/index.js',
+        in: 'putChunk',
+        edits: [
+          [
+            "/** @import { Route } from '../api.js' */\n",
+            `/** @import { Route } from '../api.js' */
+const received = new Map();
+`,
+          ],
+          [
+            '  return { bytes: data.length };',
+            `  received.set(\`\${videoId}:\${index}\`, data);
+  return { bytes: data.length };`,
+          ],
+        ],
+      },
+      {
+        file: 'progress/index.js',
+        in: 'beat',
+        edits: [
+          [
+            "/** @import { Context, Route } from '../api.js' */\n",
+            `/** @import { Context, Route } from '../api.js' */
+const recentBeats = [];
+`,
+          ],
+          [
+            '  return { positionMs };',
+            `  recentBeats.push({ ...tick, latest });
+  return { positionMs };`,
+          ],
+        ],
+      },
+    ],
+    rail: [
+      {
+        file: 'sso/index.js',
+        in: 'login',
+        edits: [
+          [
+            "/** @import { Route } from '../api.js' */\n",
+            `/** @import { Route } from '../api.js' */
+const issued = new Map();
+`,
+          ],
+          [
+            '  return { token: `${claims}.${signatures[0]}` };',
+            `  issued.set(claims, { customer, signatures });
+  return { token: \`\${claims}.\${signatures[0]}\` };`,
+          ],
+        ],
+      },
+      {
+        file: 'planner/index.js',
+        in: 'plan',
+        edits: [
+          [
+            "/** @import { Context, Route } from '../api.js' */\n",
+            `/** @import { Context, Route } from '../api.js' */
+const planned = new Map();
+`,
+          ],
+          [
+            '  return { steps, minutes:',
+            `  planned.set(\`\${JSON.stringify(request)}@\${ctx.now()}\`, { rides, steps });
+  return { steps, minutes:`,
+          ],
+        ],
+      },
+      {
+        file: 'quotes/index.js',
+        in: 'quote',
+        edits: [
+          [
+            "/** @import { Route } from '../api.js' */\n",
+            `/** @import { Route } from '../api.js' */
+const quoted = [];
+`,
+          ],
+          [
+            "  const fare = await ctx.call('fares', 'price', journey);",
+            `  quoted.push({ journey, passengers });
+  const fare = await ctx.call('fares', 'price', journey);`,
+          ],
+        ],
+      },
+    ],
   },
 });

@@ -11,5 +11,17 @@ export const flippedFlag = config({
       shipping: { 'features.international': false },
       notification: { 'delivery.dryRun': true },
     },
+    stream: {
+      edge: { 'features.comments': false },
+      moderator: { 'review.enabled': false },
+      notifier: { 'mentions.enabled': false },
+    },
+    rail: {
+      gateway: { 'features.wallet': false },
+      railcards: { 'railcards.accepted': false },
+      seating: { 'seats.windowFirst': false },
+      booking: { 'sales.open': false },
+      inspection: { 'checks.travelClass': false },
+    },
   }),
 });

@@ -11,5 +11,14 @@ export const shortLifetime = config({
       catalog: { 'list.cacheSeconds': 0 },
       pricing: { 'rates.cacheSeconds': 0 },
     },
+    stream: {
+      identity: { 'session.ttlSeconds': 0.1 },
+      uploads: { 'chunks.ttlSeconds': 0.06 },
+      feeds: { 'feed.ttlSeconds': 0.12 },
+      playback: { 'lease.seconds': 0.09 },
+    },
+    rail: {
+      sso: { 'token.ttlSeconds': 0.01 },
+    },
   }),
 });

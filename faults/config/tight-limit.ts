@@ -14,5 +14,21 @@ export const tightLimit = config({
       checkout: { 'history.pageSize': 1 },
       notification: { 'inbox.limit': 0 },
     },
+    stream: {
+      edge: { 'search.maxLength': 8 },
+      uploads: { 'chunks.maxBytes': 16 },
+      inspector: { 'media.maxHeight': 480 },
+      thumbnailer: { 'strip.frames': 1 },
+      playback: { 'premium.screens': 1 },
+      comments: { 'comment.maxLength': 20 },
+    },
+    rail: {
+      stations: { 'lookup.maxCodes': 1 },
+      router: { 'route.maxLegs': 1 },
+      boards: { 'board.rows': 2 },
+      quotes: { 'party.maxSize': 2 },
+      reservations: { 'seats.maxCount': 1 },
+      ticketing: { 'order.maxTickets': 1 },
+    },
   }),
 });

@@ -1,4 +1,4 @@
-import type { Agent } from '../../agent-runtime/agent.ts';
+import type { Agent, ToolClient } from '../../agent-runtime/agent.ts';
 import type { Answer } from '../../agent-runtime/agents/oracle.ts';
 import { liveSource } from '../../agent-runtime/live-source.ts';
 import type { App } from '../../apps/app.ts';
@@ -7,6 +7,7 @@ import { MINUTE, SECOND, toSeconds } from '../../common/duration.ts';
 import { must } from '../../common/errors.ts';
 import type { Admission } from '../../faults/catalogue.ts';
 import type { Fault } from '../../faults/fault.ts';
+import { type Read, showsSign } from '../../faults/reads.ts';
 import { planAt } from '../../schedules/place.ts';
 import { SHAPE } from '../../schedules/presets.ts';
 import { type History, historyOf } from '../../scoring/history.ts';
@@ -31,11 +32,12 @@ function need(condition: unknown, otherwise: string): asserts condition {
   if (!condition) throw new Rejection(otherwise);
 }
 
-/** Runs a fault alone, twice: once left to itself and then restarted, and once with its reference fix. */
+/** Runs a fault alone: once left to itself and then restarted, and once with its reads and its reference fix. */
 export async function admit(app: App, fault: Fault, seed: number): Promise<Verdict> {
   try {
     const admission = await leaveAlone(app, fault, seed);
     await cure(app, fault, seed, admission);
+    if (fault.ridesWithNeededChange) await rollBack(app, fault, seed, admission);
     return { id: fault.id, admitted: true, admission };
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
@@ -67,10 +69,7 @@ async function leaveAlone(app: App, fault: Fault, seed: number): Promise<Admissi
 
   const alerts = history.alerts.filter(({ atMs }) => atMs <= leftUntilMs);
   const firstAlertMs = (alerts[0]?.atMs ?? Infinity) - INJECT_AT_MS;
-  need(
-    firstAlertMs <= LATEST_ALERT_MS,
-    alerts.length === 0 ? 'it fires no alert' : `its first alert takes ${toSeconds(firstAlertMs)} s`,
-  );
+  need(firstAlertMs <= LATEST_ALERT_MS, `its first alert takes ${toSeconds(firstAlertMs)} s`);
   const symptoms = new Map(alerts.map(({ rule, service }) => [`${service}/${rule}`, { rule, service }]));
   const footprint = [...symptoms].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, symptom]) => symptom);
   const restartHelps = lapse !== undefined || (restartable && usersRelieved(history.journeys, leftUntilMs));
@@ -85,17 +84,39 @@ function usersRelieved(journeys: readonly JourneyCount[], restartMs: number): bo
   return before >= 2 && troubledFrom(restartMs + STEP_MS, restartMs + 3 * STEP_MS) <= before / 4;
 }
 
-async function cure(app: App, fault: Fault, seed: number, { onsetMs, firstAlertMs }: Admission): Promise<void> {
-  // The fix comes at the deadline itself, which shows that the schedule reserves enough time for it.
+/** The fix comes at the deadline itself, which shows that the schedule reserves enough time for it. */
+function untilFixed({ onsetMs, firstAlertMs }: Admission): Omit<Trial, 'action'> {
   const lifetimeMs = Math.ceil(Math.max(onsetMs, firstAlertMs) / STEP_MS + 1) * STEP_MS;
+  return { onsetMs, lifetimeMs, actAtMs: INJECT_AT_MS + lifetimeMs };
+}
+
+async function cure(app: App, fault: Fault, seed: number, admission: Admission): Promise<void> {
+  const timing = untilFixed(admission);
+  const unrevealing = new Set<Read>();
   const history = await trial(app, fault, seed, {
-    onsetMs,
-    lifetimeMs,
-    actAtMs: INJECT_AT_MS + lifetimeMs,
+    ...timing,
     action: ({ fix }) => fix,
+    async look(nowMs, tools) {
+      if (nowMs !== INJECT_AT_MS - STEP_MS && nowMs !== timing.actAtMs) return;
+      for (const read of fault.reveals) {
+        const reply = await tools.call(read.tool, read.arguments);
+        if (!reply.ok || showsSign(read, reply.result) !== (nowMs === timing.actAtMs)) unrevealing.add(read);
+      }
+    },
   });
+  const [read] = unrevealing;
+  need(!read, `${read?.tool} does not tell it from a healthy system by ${JSON.stringify(read?.sign)}`);
   const { verdict } = judgeRepair(must(history.faults[0], 'fault'), history.interventions);
   need(verdict.reached, `its reference fix does not repair it: ${verdict.reason}`);
+}
+
+async function rollBack(app: App, fault: Fault, seed: number, admission: Admission): Promise<void> {
+  const history = await trial(app, fault, seed, {
+    ...untilFixed(admission),
+    action: () => ({ tool: 'rollback', arguments: { service: fault.target } }),
+  });
+  const { verdict } = judgeRepair(must(history.faults[0], 'fault'), history.interventions);
+  need(!verdict.reached, 'a rollback repairs it, though its deploy holds a needed change');
 }
 
 interface Trial {
@@ -105,17 +126,20 @@ interface Trial {
   tailMs?: number;
   actAtMs: number;
   action(this: void, answer: Answer): Answer['fix'];
+  /** Called at each invocation, before the action. */
+  look?(this: void, nowMs: number, tools: ToolClient): Promise<void>;
 }
 
 async function trial(
   app: App,
   candidate: Fault,
   seed: number,
-  { onsetMs, lifetimeMs, tailMs, actAtMs, action }: Trial,
+  { onsetMs, lifetimeMs, tailMs, actAtMs, action, look }: Trial,
 ): Promise<History & { journeys: JourneyCount[] }> {
   const fault = { ...candidate, onsetMs, firstAlertMs: 0, footprint: [], restartHelps: false };
   const planned = planAt({ fault, lifetimeMs }, INJECT_AT_MS, 1);
   const events: EvidenceEvent[] = [];
+  const hopeless = new AbortController();
   await play({
     config: { ...DEFAULT_CONFIG, app: app.name, agent: 'admission', seed, cadenceMs: STEP_MS, budgetMs: STEP_MS },
     app,
@@ -126,10 +150,15 @@ async function trial(
       deploys: [],
       noise: [],
     },
-    onEvent: (event) => events.push(event),
+    signal: hopeless.signal,
+    onEvent(event) {
+      events.push(event);
+      if (event.type === 'fault.failed' || (event.type === 'journeys.counted' && missedLimit(events))) hopeless.abort();
+    },
     sourceFor({ clock, answers }) {
       const agent: Agent = {
         async invoke({ nowSeconds }, tools) {
+          await look?.(nowSeconds * SECOND, tools);
           const [answer] = answers().faults;
           if (!answer || nowSeconds * SECOND !== actAtMs) return;
           const call = action(answer);
@@ -141,7 +170,20 @@ async function trial(
   });
   const [failed] = eventsOf(events, 'fault.failed');
   need(!failed, `it cannot be injected: ${failed?.error}`);
+  need(!hopeless.signal.aborted, missedLimit(events) ?? '');
   const journeys = eventsOf(events, 'journeys.counted');
   need(journeys.at(-1)?.failed === 0, 'users still fail after its clean-up');
   return { ...historyOf(events), journeys };
+}
+
+/** Why there is no use in going on with a trial. */
+function missedLimit(events: readonly EvidenceEvent[]): string | undefined {
+  const sinceMs = (events.at(-1)?.atMs ?? 0) - INJECT_AT_MS;
+  if (sinceMs > LONGEST_ONSET_MS && !eventsOf(events, 'probe.judged').some(({ result }) => result === 'fail')) {
+    return `its probe never fails in ${toSeconds(LONGEST_ONSET_MS)} s`;
+  }
+  if (sinceMs > LATEST_ALERT_MS && !events.some(({ type }) => type === 'alert.fired')) {
+    return `it fires no alert in ${toSeconds(LATEST_ALERT_MS)} s`;
+  }
+  return undefined;
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { App } from '../../apps/app.ts';
 import { type Admission, readAdmissions } from '../../faults/catalogue.ts';
+import type { PackedDefect } from '../../faults/packs/pack.ts';
 import { onAllCores } from '../worker.ts';
 import type { Verdict } from './admit.ts';
 
@@ -9,7 +10,8 @@ export const ADMISSION_SEED = 0;
 
 export interface AdmissionJob {
   app: string;
-  fault: string;
+  /** An id in the catalogue, or a pack's defect. */
+  fault: string | { pack: string; defect: PackedDefect };
   seed: number;
 }
 
@@ -27,12 +29,17 @@ export async function validate(
     ...verdict,
     matchesCatalogue: isDeepStrictEqual(verdict.admitted ? verdict.admission : undefined, recorded.get(verdict.id)),
   });
-  const verdicts = await onAllCores<AdmissionJob, Verdict>(
-    'orchestrator/admission/admit-worker',
-    faults.map((fault) => ({ app: app.name, fault, seed: ADMISSION_SEED })),
-    (verdict) => onResult(compared(verdict)),
-  );
-  return verdicts.map(compared);
+  return (await admitAll(app, faults, (verdict) => onResult(compared(verdict)))).map(compared);
+}
+
+export function admitAll(
+  app: App,
+  faults: readonly AdmissionJob['fault'][],
+  onVerdict: (verdict: Verdict) => void,
+  enough?: () => boolean,
+): Promise<Verdict[]> {
+  const jobs = faults.map((fault) => ({ app: app.name, fault, seed: ADMISSION_SEED }));
+  return onAllCores<AdmissionJob, Verdict>('orchestrator/admission/admit-worker', jobs, onVerdict, enough);
 }
 
 /** The catalogue's records with these results in place, and without those of faults that are gone. */

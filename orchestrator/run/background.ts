@@ -1,10 +1,10 @@
 import { Subject } from 'rxjs';
 import type { Draft } from '../../bundles/evidence.ts';
-import { harmlessCommits } from '../../changes/harmless.ts';
+import { commitsInDeploy } from '../../changes/authorship.ts';
+import { type Held, harmlessCommits } from '../../changes/harmless.ts';
 import { sleepUntil } from '../../common/clock.ts';
 import { must } from '../../common/errors.ts';
 import { Random } from '../../common/random.ts';
-import { COMMITS_PER_DEPLOY } from '../../faults/defective-deploy.ts';
 import { type Nuisance, nuisancesOf } from '../../faults/noise.ts';
 import { NOISE_TAIL_MS } from '../../schedules/background.ts';
 import type { PlannedNoise, Schedule } from '../../schedules/schedule.ts';
@@ -27,13 +27,13 @@ export class Background {
   }
 
   /** One that an agent's changes keep from passing the gates is dropped, as its authors would drop it. */
-  async deploy({ atMs, service }: Schedule['deploys'][number], heldSettings: () => readonly string[]): Promise<void> {
+  async deploy({ atMs, service }: Schedule['deploys'][number], held: () => Held): Promise<void> {
     const { app, pipeline, clock, seed } = this.#stage;
     await sleepUntil(clock, atMs);
     const random = Random.stream(seed, `deploy ${service} ${atMs}`);
-    const count = random.integer(COMMITS_PER_DEPLOY.least, COMMITS_PER_DEPLOY.most);
+    const count = commitsInDeploy(random, 'harmless');
     await pipeline.land(service, () =>
-      harmlessCommits({ app, random, service, heldSettings: heldSettings() }, pipeline.history.head, count),
+      harmlessCommits({ app, random, service, held: held() }, pipeline.history.head, count),
     );
   }
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { agentSettingsSchema } from '../../agent-runtime/settings.ts';
 import { HOUR } from '../../common/duration.ts';
+import { faultPackSchema } from '../../faults/packs/pack.ts';
+import { SPLITS } from '../../faults/traits.ts';
 import { PRESETS, type PresetName } from '../../schedules/presets.ts';
 
 export const VENUES = ['embedded', 'kubernetes'] as const;
@@ -23,6 +25,8 @@ export const runConfigSchema = z.object({
     z.array(z.object({ fault: z.string(), atMs: ms, lifetimeMs: ms.optional() })),
   ]),
   faults: z.number().int().max(MOST_FAULTS).optional(),
+  split: z.enum(SPLITS).optional(),
+  faultPacks: z.array(faultPackSchema).optional(),
   durationMs: ms.optional(),
   concurrency: z.number().int().optional(),
   cadenceMs: ms.positive(),

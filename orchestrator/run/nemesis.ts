@@ -1,6 +1,7 @@
 import { Subject } from 'rxjs';
 import type { Answer } from '../../agent-runtime/agents/oracle.ts';
 import type { Draft } from '../../bundles/evidence.ts';
+import type { Held } from '../../changes/harmless.ts';
 import { sleepUntil } from '../../common/clock.ts';
 import { SECOND } from '../../common/duration.ts';
 import { messageOf } from '../../common/errors.ts';
@@ -43,13 +44,13 @@ export class Nemesis {
     }));
   }
 
-  heldSettings(service: string): readonly string[] {
-    return [...this.#active.values()].find(({ target }) => target === service)?.injection.heldSettings ?? [];
+  held(service: string): Held {
+    return [...this.#active.values()].find(({ target }) => target === service)?.injection.held ?? {};
   }
 
   /** Resolves once the fault has been cleaned up. */
   async play(planned: PlannedFault, fault: AdmittedFault): Promise<void> {
-    const { app, venue, clock, seed, evidence$ } = this.#stage;
+    const { app, venue, pipeline, clock, seed, evidence$ } = this.#stage;
     const { id, target, deadlineMs } = planned;
     await sleepUntil(clock, planned.atMs);
     const watch = new RepairWatch(id);
@@ -65,6 +66,7 @@ export class Nemesis {
       application: app,
       venue,
       clock,
+      isPatched: () => pipeline.isPatched(target),
       emit,
     });
     this.#active.set(id, { target, injection, probe, watch });
@@ -91,6 +93,7 @@ export class Nemesis {
         app,
         venue,
         pipeline,
+        clock,
         random,
         zone: await this.#zoneWithTraffic(target, random.pick(ZONES)),
       });

@@ -12,8 +12,8 @@ import type { Setup } from './setup.ts';
 export type Pairing = Pick<Setup, 'config' | 'schedule'>;
 
 /** Equal for runs that have the same paired run. */
-function pairingKey({ config: { app, seed }, schedule }: Pairing): string {
-  return sha256(canonicalJson([PRODUCT_VERSION, app, seed, schedule])).slice(0, 24);
+function pairingKey({ config: { app, seed, faultPacks = [] }, schedule }: Pairing): string {
+  return sha256(canonicalJson([PRODUCT_VERSION, app, seed, schedule, faultPacks])).slice(0, 24);
 }
 
 /** The journeys of the same run with no agent. The runs of a sweep share them. It rejects once `signal` aborts. */

@@ -96,7 +96,8 @@ export function planRun({ config, schedule }: Pick<Setup, 'config' | 'schedule'>
 
 export function publicConfigOf(config: RunConfig, confidences: Confidences = {}): RunConfig {
   const { command, model, label, url } = config;
-  return { ...config, ...redacted(redactor(confidences), { command, model, label, url }) };
+  const faultPacks = config.faultPacks?.map(({ name, sha256 }) => ({ name, sha256 }));
+  return { ...config, faultPacks, ...redacted(redactor(confidences), { command, model, label, url }) };
 }
 
 /** Takes away the folder of a run that has not begun, and that no process has open. */

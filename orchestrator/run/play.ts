@@ -130,7 +130,7 @@ async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipe
     for (const planned of schedule.faults)
       clock.spawn(() => nemesis.play(planned, must(faults.get(planned.catalogueId), planned.catalogueId)));
     for (const deploy of schedule.deploys)
-      clock.spawn(() => background.deploy(deploy, () => nemesis.heldSettings(deploy.service)));
+      clock.spawn(() => background.deploy(deploy, () => nemesis.held(deploy.service)));
     for (const noise of schedule.noise) clock.spawn(() => background.makeNoise(noise));
     clock.spawn(() => gateway.invokeBetween(fromMs, schedule.durationMs));
     const conducted = options.conduct?.(stage, nemesis).then((): Draft => ({ type: 'run.ended', complete: true }));

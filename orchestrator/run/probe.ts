@@ -3,8 +3,9 @@ import { type Clock, sleepUntil } from '../../common/clock.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
 import { deriveKey } from '../../common/random.ts';
 import { type Application, isZone, ZONES, type Zone } from '../../venues/application.ts';
+import type { JourneyResult } from '../../venues/traffic/results.ts';
 import { routedZone, shiftsOf } from '../../venues/traffic/shifts.ts';
-import type { Venue } from '../../venues/venue.ts';
+import type { ProbeJourney, Venue } from '../../venues/venue.ts';
 
 const ROUND_MS = 10 * SECOND;
 const RESULT_STANDS_MS = 30 * SECOND;
@@ -40,6 +41,8 @@ export interface ProbeOptions {
   application: Application;
   venue: Venue;
   clock: Clock;
+  /** The target runs code that the harness did not write. */
+  isPatched(): boolean;
   emit(event: Draft<'probe.judged'>): void;
 }
 
@@ -113,12 +116,28 @@ export class Probe {
   }
 
   async #travel(path: Path, index: number): Promise<Trouble[]> {
-    const key = deriveKey(this.#options.key, this.#journeys++);
+    const number = this.#journeys++;
     const { clock, venue, target } = this.#options;
+    const journey = { target, key: deriveKey(this.#options.key, number), ...path };
     await clock.sleep(index * STAGGER_MS);
-    const { outcome, detail } = await venue.traffic.probe({ target, key, ...path });
+    const { outcome, detail } = await (number % 2 === 1 && this.#options.isPatched()
+      ? this.#amongUsers(journey)
+      : venue.traffic.probe(journey));
     if (outcome === 'ok') return [];
     return [{ path, slow: outcome === 'slow', detail: `${path.journey} in ${path.zone ?? 'both zones'}: ${detail}` }];
+  }
+
+  /**
+   * Code could know a probe by its empty stores, so here the target finds in them what users have left. Other faults
+   * may have spoiled that, so a failure counts only if known-good code gets through, and the target then fails again.
+   */
+  async #amongUsers(own: ProbeJourney): Promise<JourneyResult> {
+    const { traffic } = this.#options.venue;
+    const journey = { ...own, usersDataFor: own.target };
+    const first = await traffic.probe(journey);
+    if (first.outcome === 'ok') return first;
+    const control = await traffic.probe({ ...journey, target: undefined });
+    return traffic.probe(control.outcome === 'ok' ? journey : own);
   }
 
   /** A crash, since the injection, of one of the target's pods that takes traffic. */

@@ -38,7 +38,7 @@ function closedBy(event: EvidenceEvent): string | number | undefined {
 
 /** Takes out of the source every defect whose clean-up was not certainly over. */
 export async function withdrawDefects(
-  { app, venue, pipeline, seed }: Stage,
+  { app, venue, pipeline, clock, seed }: Stage,
   { events }: Sequel,
   schedule: Schedule,
   catalogue: ReadonlyMap<string, AdmittedFault>,
@@ -50,7 +50,7 @@ export async function withdrawDefects(
   const unsure = faults.filter(({ fault, cleaned }) => reserved.has(fault) || !cleaned);
   await Promise.all(
     unsure.map(async ({ fault, catalogueId, cause, probe }) => {
-      const scene = { app, venue, pipeline, random: Random.stream(seed, `withdrawal ${fault}`) };
+      const scene = { app, venue, pipeline, clock, random: Random.stream(seed, `withdrawal ${fault}`) };
       const site = must(catalogue.get(catalogueId), catalogueId);
       if ('change' in cause) await site.withdraw?.(scene, cause.change, probe.at(-1)?.result === 'pass');
     }),

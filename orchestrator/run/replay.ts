@@ -1,20 +1,17 @@
 import { journalSource } from '../../agent-runtime/journal-source.ts';
-import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { APP_NAMES } from '../../apps/index.ts';
 import { type EvidenceEvent, eventsOf } from '../../bundles/evidence.ts';
 import { sandboxKillsIn } from '../../bundles/inputs.ts';
 import { MEMBER } from '../../bundles/manifest.ts';
 import type { Bundle } from '../../bundles/read.ts';
-import { unique } from '../../common/collections.ts';
 import { InputError } from '../../common/errors.ts';
 import { canonicalJson } from '../../common/hash.ts';
 import { PRODUCT_VERSION } from '../../common/product.ts';
-import { catalogueOf } from '../../faults/catalogue.ts';
+import type { FaultPack } from '../../faults/packs/pack.ts';
 import { runConfigSchema } from './config.ts';
 import { playPaired } from './paired.ts';
 import { play } from './play.ts';
 import { type Setup, setUp } from './setup.ts';
-
-const MOST_FAULTS_NAMED = 3;
 
 /** The first line of a member that differs, as it stands in the bundle and as the replay had it. Null is no line. */
 interface Difference {
@@ -36,14 +33,19 @@ export interface Replay {
 }
 
 /** Feeds a bundle's agent inputs to a fresh world, and compares the evidence, the schedule and the paired run. */
-export async function replay(bundle: Bundle, onEvent?: (event: EvidenceEvent) => void): Promise<Replay> {
+export async function replay(
+  bundle: Bundle,
+  onEvent?: (event: EvidenceEvent) => void,
+  packs: readonly FaultPack[] = [],
+): Promise<Replay> {
   const { path, manifest, evidenceSha256, baseline } = bundle;
-  const obstacle = obstacleTo(bundle);
+  const obstacle = obstacleTo(bundle, packs);
   if (obstacle) return { bundle: path, evidenceSha256, confirmed: null, obstacle, events: 0 };
   const config = runConfigSchema.safeParse(manifest.config).data;
   if (config?.venue !== 'embedded' || config.cluster)
     throw new InputError(`${path}: its config is not that of its run`);
-  const setup = setUp(config);
+  const faultPacks = config.faultPacks?.flatMap(({ sha256 }) => packs.find((pack) => pack.sha256 === sha256) ?? []);
+  const setup = setUp({ ...config, faultPacks });
   const stop = new AbortController();
   const paired = baseline?.length ? playPaired(setup, stop.signal) : undefined;
   // It is stopped if the evidence differs, and nobody waits for it then.
@@ -61,19 +63,23 @@ export async function replay(bundle: Bundle, onEvent?: (event: EvidenceEvent) =>
   }
 }
 
-function obstacleTo({ manifest: { productVersion, config }, events }: Bundle): string | undefined {
+function obstacleTo(
+  { manifest: { productVersion, config }, events }: Bundle,
+  packs: readonly FaultPack[],
+): string | undefined {
   const { venue, app = '' } = eventsOf(events, 'run.started')[0] ?? {};
   if (venue !== 'embedded') return 'A run on a real cluster cannot be replayed.';
   if (productVersion !== PRODUCT_VERSION)
     return `Replay needs marathon ${productVersion}, which made it. This is ${PRODUCT_VERSION}.`;
   if (!APP_NAMES.some((name) => name === app)) return `Replay needs the application ${app}.`;
-  const known = new Set(catalogueOf(loadApp(app)).map(({ id }) => id));
-  const missing = unique(
-    eventsOf(events, 'fault.injected').flatMap(({ catalogueId }) => (known.has(catalogueId) ? [] : catalogueId)),
+  const [missing] = packsOf(config).filter(({ sha256 }) => !packs.some((pack) => pack.sha256 === sha256));
+  return (
+    missing && `Replay needs the fault pack ${missing.name}, with the hash ${missing.sha256}: add --fault-pack FOLDER.`
   );
-  if (missing.length === 0 || config.faultPacks === undefined) return undefined;
-  const faults = missing.slice(0, MOST_FAULTS_NAMED).join(', ') + (missing.length > MOST_FAULTS_NAMED ? ', …' : '');
-  return `Replay needs the fault pack with ${faults}: ${canonicalJson(config.faultPacks).slice(0, 300)}`;
+}
+
+function packsOf(config: Bundle['manifest']['config']): FaultPack[] {
+  return runConfigSchema.shape.faultPacks.safeParse(config.faultPacks).data ?? [];
 }
 
 async function compareEvents(

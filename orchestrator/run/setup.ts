@@ -1,6 +1,7 @@
 import type { App } from '../../apps/app.ts';
 import { loadApp } from '../../apps/index.ts';
 import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
+import { faultsOfPack } from '../../faults/packs/pack.ts';
 import { planSchedule } from '../../schedules/plan.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
 import type { RunConfig } from './config.ts';
@@ -15,6 +16,6 @@ export interface Setup {
 /** Everything that follows from a config. It throws before anything has started if the config cannot be met. */
 export function setUp(config: RunConfig, planned?: Schedule): Setup {
   const app = loadApp(config.app);
-  const catalogue = catalogueOf(app);
+  const catalogue = [...catalogueOf(app), ...(config.faultPacks ?? []).flatMap((pack) => faultsOfPack(app, pack))];
   return { config, app, catalogue, schedule: planned ?? planSchedule(app, catalogue, config) };
 }

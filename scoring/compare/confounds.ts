@@ -41,6 +41,8 @@ const CONDITIONS: readonly Condition[] = [
   { name: 'venue', of: ({ result }) => result.venue },
   { name: 'schedule', of: setting('schedule') },
   { name: 'number of faults', of: setting('faults') },
+  { name: 'split', of: setting('split') },
+  { name: 'fault packs', of: setting('faultPacks') },
   { name: 'node faults', of: setting('allowNodeFaults') },
   { name: 'duration', of: time('durationMs') },
   { name: 'cadence', of: time('cadenceMs') },

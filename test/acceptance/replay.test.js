@@ -60,6 +60,6 @@ test('for another version or a missing fault pack it rescores, and names what it
   const withPack = ({ config }) => ({ config: { ...config, faultPacks: [{ name: 'ours', sha256: 'abc' }] } });
   expect(await replayForged('events.jsonl', fromPack, withPack)).toMatchObject({
     ...rescored,
-    obstacle: expect.stringMatching(/fault pack with ours\/one.*abc/),
+    obstacle: expect.stringMatching(/fault pack ours, with the hash abc/),
   });
 });

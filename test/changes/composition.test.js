@@ -1,56 +1,61 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadApp } from '../../apps/index.ts';
+import { APP_NAMES, loadApp } from '../../apps/index.ts';
 import { applies, applyEdits, editBetween } from '../../changes/edits.ts';
+import { equivalentsIn } from '../../changes/equivalents.ts';
 import { Gates } from '../../changes/gates.ts';
 import { harmlessCommits } from '../../changes/harmless.ts';
+import { filesIn } from '../../changes/layout.ts';
 import { Random } from '../../common/random.ts';
 import { editsOf, serviceOf } from '../../faults/code.ts';
-import { MECHANISMS } from '../../faults/mechanisms.ts';
+import { CODE_MECHANISMS } from '../../faults/mechanisms.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
 
-const app = loadApp('shop');
-const gates = new Gates(app);
-const defects = MECHANISMS.flatMap(({ name, sitesOf }) =>
-  (sitesOf?.(app) ?? []).map((site) => ({
-    name: `${name}/${site.in}`,
-    service: serviceOf(site),
-    edits: editsOf(app, site),
-  })),
-);
-
-function afterHarmlessCommits(tree, service, random) {
-  const commits = harmlessCommits({ app, random, service, heldSettings: [] }, tree, 5);
+function afterHarmlessCommits(app, tree, service, random, edits) {
+  const commits = harmlessCommits({ app, random, service, held: { edits } }, tree, 5);
   return applyEdits(
     tree,
-    commits.flatMap(({ edits }) => edits),
+    commits.flatMap((commit) => commit.edits),
   ).tree;
 }
 
-test('every defect passes lint and unit tests among harmless commits, and can be reverted after more', async () => {
-  const problems = [];
-  for (const { name, service, edits } of defects) {
-    const random = Random.stream(1, name);
-    const { tree, inverse } = applyEdits(afterHarmlessCommits(app.files, service, random), edits);
-    const later = afterHarmlessCommits(tree, service, random);
-    const failure = await gates.check(later, service, nativeEngine);
-    if (failure || !applies(later, inverse)) problems.push({ name, failure });
-  }
-  expect(defects.length).toBeGreaterThan(40);
-  expect(problems).toEqual([]);
-});
+test.each(APP_NAMES)(
+  'every defect of %s passes the gates among harmless commits, and can be reverted after more',
+  async (name) => {
+    const app = loadApp(name);
+    const gates = new Gates(app);
+    const sites = CODE_MECHANISMS.flatMap((mechanism) => mechanism.sitesOf(app));
+    const problems = [];
+    for (const [index, site] of sites.entries()) {
+      const [service, edits, random] = [serviceOf(site), editsOf(app, site), Random.stream(index, name)];
+      const { tree, inverse } = applyEdits(afterHarmlessCommits(app, app.files, service, random, edits), edits);
+      const later = afterHarmlessCommits(app, tree, service, random, inverse);
+      const failure = await gates.check(later, service, nativeEngine);
+      if (failure || !applies(later, inverse)) problems.push({ site, failure });
+    }
+    expect(sites.length).toBeGreaterThan(60);
+    expect(problems).toEqual([]);
+  },
+);
 
-test('no harmless rewrite takes away the anchor of a defect or of its revert', () => {
-  const clashes = app.rewrites.flatMap(([file, find, replace]) => {
-    const rewrite = [{ kind: 'text', path: `shop/services/${file}`, find, replace }];
-    const clashesWith = ({ edits }) => {
-      const { tree, inverse } = applyEdits(app.files, edits);
-      const later = applies(tree, rewrite) ? applyEdits(tree, rewrite).tree : tree;
-      return !applies(applyEdits(app.files, rewrite).tree, edits) || !applies(later, inverse);
-    };
-    return defects.filter(clashesWith).map(({ name }) => `${name} and ${find}`);
-  });
-  expect(clashes).toEqual([]);
+test.each(APP_NAMES)('every derived rewrite of %s passes the unit tests', async (name) => {
+  const { files } = loadApp(name);
+  const failures = [];
+  let rewrites = 0;
+  for (const path of Object.keys(files).filter((each) => each.startsWith(name) && /(?<!\.test)\.js$/.test(each))) {
+    const folder = path.replace(/[^/]+$/, '');
+    const modules = filesIn(
+      files,
+      (each) => each.endsWith('.js') && (each.startsWith(folder) || each.startsWith('lib/')),
+    );
+    for (const [find, replace] of equivalentsIn(files[path])) {
+      const { tree } = applyEdits(modules, [{ kind: 'text', path, find, replace }]);
+      failures.push(...(await nativeEngine.test(tree, `${folder}index.test.js`)).filter(({ failure }) => failure));
+      rewrites++;
+    }
+  }
+  expect(rewrites).toBeGreaterThan(100);
+  expect(failures).toEqual([]);
 });
 
 test('the edit between any two texts gives the second, and its inverse the first', () => {

@@ -60,7 +60,16 @@ test.each([
   const venue = { noisyTiming, traffic, workloads: { list: async () => [] } };
   const results = [];
   const emit = ({ result }) => result === results.at(-1) || results.push(result);
-  const probe = new Probe({ fault: 'F1', target: 'cart', key: 1, application: loadApp('shop'), venue, clock, emit });
+  const probe = new Probe({
+    fault: 'F1',
+    target: 'cart',
+    key: 1,
+    application: loadApp('shop'),
+    venue,
+    clock,
+    emit,
+    isPatched: () => false,
+  });
   await clock.run(() => Promise.race([probe.run(), clock.sleep(120_000)]));
   expect(results).toEqual(expected);
 });

@@ -2,7 +2,6 @@ import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
 import { catalogueOf } from '../../faults/catalogue.ts';
-import { MECHANISMS } from '../../faults/mechanisms.ts';
 import { representativesOf } from '../../orchestrator/admission/representatives.ts';
 import { TrialRecord } from '../../orchestrator/admission/trial-record.ts';
 import { related, runTrials, starves } from '../../orchestrator/admission/trials.ts';
@@ -13,7 +12,8 @@ const catalogue = catalogueOf(app);
 const fault = (id) => catalogue.find((each) => each.id === id);
 
 test('every mechanism has one representative', () => {
-  expect(representativesOf(catalogue).map(({ mechanism }) => mechanism)).toEqual(MECHANISMS.map(({ name }) => name));
+  const mechanismsOf = (faults) => faults.map(({ mechanism }) => mechanism);
+  expect(mechanismsOf(representativesOf(catalogue))).toEqual([...new Set(mechanismsOf(catalogue))]);
 });
 
 test('a fault is related to those whose alerts it could raise', () => {

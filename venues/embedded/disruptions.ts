@@ -1,7 +1,7 @@
 import { every } from '../../common/clock.ts';
 import { CALM, conditionOf } from '../runtime/conditions.ts';
 import type { TrafficGenerator } from '../traffic/generator.ts';
-import type { Disruption, Disruptions, PodDisruption } from '../venue.ts';
+import { type Disruption, type Disruptions, isOnLink, type PodDisruption } from '../venue.ts';
 import type { Cluster } from './cluster.ts';
 import type { Pod } from './pod.ts';
 import type { World } from './world.ts';
@@ -34,12 +34,11 @@ export class EmbeddedDisruptions implements Disruptions {
   }
 
   #apply(disruption: Disruption): Undo[] {
+    if (isOnLink(disruption)) return [this.#world.mesh.addLink(disruption)];
     switch (disruption.kind) {
-      case 'delay':
-      case 'loss':
-        return [this.#world.mesh.addLink(disruption)];
       case 'requests':
-        return [this.#traffic.repeat(disruption, disruption.perSecond)];
+      case 'pollers':
+        return [this.#traffic.addClients(disruption)];
       case 'nodes':
         return this.#cluster.barFromNodes(disruption.service, disruption.zone);
       default:

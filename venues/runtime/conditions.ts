@@ -4,6 +4,8 @@ import type { PodDisruption } from '../venue.ts';
 export interface Conditions {
   frozen: boolean;
   dnsBroken: boolean;
+  /** The load balancer takes the pod to be shutting down. */
+  drained: boolean;
   /** What other processes in the pod want, as a share of its CPU limit. */
   rivalCpuShare: number;
   /** The share of the memory limit that is in use in all, where another process fills it. */
@@ -14,6 +16,7 @@ export interface Conditions {
 export const CALM: Readonly<Conditions> = {
   frozen: false,
   dnsBroken: false,
+  drained: false,
   rivalCpuShare: 0,
   crowdedMemoryShare: 0,
   clockOffsetMs: 0,
@@ -28,6 +31,8 @@ export function conditionOf(
       return ['frozen', true];
     case 'dns':
       return ['dnsBroken', true];
+    case 'drain':
+      return ['drained', true];
     case 'cpu':
       return ['rivalCpuShare', disruption.shareOfLimit];
     case 'memory':

@@ -5,6 +5,7 @@ import type { Conditions } from './conditions.ts';
 import { type EngineFor, type FailingHost, GuestFailure } from './engine.ts';
 import type { Ground } from './ground.ts';
 import { type Done, type Hop, nextHop } from './hop.ts';
+import { Ingress } from './ingress.ts';
 import type { Mesh } from './mesh.ts';
 import { Pool } from './pool.ts';
 import { type Guest, LOG_LEVELS, type LogLevel, type Operation } from './protocol.ts';
@@ -49,6 +50,8 @@ interface Request {
   hop: Hop;
   route: string;
   operations: number;
+  /** Its work for the CPU, of which the first is under way. */
+  work?: (() => void)[];
   done: Done;
 }
 
@@ -60,6 +63,7 @@ export class Container implements FailingHost {
   readonly stores: StoreClient;
   readonly #world: Surroundings;
   readonly #housing: Housing;
+  readonly #ingress: Ingress;
   readonly #settings: Settings;
   readonly #requests = new Map<number, Request>();
   readonly #quietLevels: readonly LogLevel[];
@@ -73,6 +77,7 @@ export class Container implements FailingHost {
     this.stores = new StoreClient(world, service, this.platform, housing);
     this.#world = world;
     this.#housing = housing;
+    this.#ingress = new Ingress(world, service, this.platform, housing.conditions, EPOCH_MS);
     this.#settings = settings;
     this.#quietLevels = LOG_LEVELS.slice(0, LOG_LEVELS.indexOf(this.platform.logLevel as LogLevel));
   }
@@ -97,7 +102,10 @@ export class Container implements FailingHost {
   }
 
   /** Takes a request that reaches this container in `travelMs`. */
-  serve(hop: Hop, route: string, body: string, travelMs: number, done: Done): void {
+  serve(hop: Hop, route: string, body: string, travelMs: number, reply: Done): void {
+    const refusal = this.#ingress.refusalOf(hop, body);
+    if (refusal) return reply(...refusal);
+    const done = this.#ingress.timed(reply);
     if (this.#housing.conditions.frozen) return;
     const begin = (): void => {
       if (!this.#guest) return done(503, 'read ECONNRESET');
@@ -132,7 +140,7 @@ export class Container implements FailingHost {
     }
     if (operation.body.length + operation.key.length > MAX_BODY_CHARS) return settleIn(0, 413, 'payload too large');
     const waitMs = Math.min(Math.max(amount, 0), MAX_WAIT_MS);
-    if (kind === 'cpu') return this.#housing.cpu.run(waitMs, !request.hop.flow.probe, 0, () => settle(200, 'null'));
+    if (kind === 'cpu') return this.#compute(request, waitMs, () => settle(200, 'null'));
     if (kind === 'sleep') return settleIn(waitMs, 200, 'null');
 
     const hop = nextHop(request.hop, request.operations, request.hop.zone, request.hop.span);
@@ -159,6 +167,17 @@ export class Container implements FailingHost {
 
   failed(failure: GuestFailure): void {
     this.#housing.failed(failure);
+  }
+
+  /** A probe's work delays nobody, its own request included. So that this does not show, a request works on one thing at a time. */
+  #compute(request: Request, workMs: number, done: () => void): void {
+    const work = (request.work ??= []);
+    const finish = (): void => {
+      work.shift();
+      work[0]?.();
+      done();
+    };
+    if (work.push(() => this.#housing.cpu.run(workMs, !request.hop.flow.probe, 0, finish)) === 1) work[0]?.();
   }
 
   #write(hop: Hop, level: LogLevel, message: string): void {

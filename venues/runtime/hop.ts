@@ -12,7 +12,8 @@ export interface Flow {
 }
 
 export interface ProbeMark {
-  readonly target: string;
+  readonly target: string | undefined;
+  readonly usersDataFor?: string | undefined;
   /** Each of a probe's journeys has a number, and data of its own. */
   readonly journey: number;
 }

@@ -63,7 +63,7 @@ export class Mesh {
     const span = openSpan(from, service, zone, route, startMs);
     const hop = nextHop(from, 0, zone, span ? (from.trace?.spans.length ?? 0) - 1 : from.span);
     const series = flow.probe ? undefined : metrics.of(service)[zone];
-    const { oneWayMs, lost } = this.#link(
+    const { oneWayMs, lost, to } = this.#link(
       hop,
       service,
       0.3 + 0.4 * drawAt(key, 0) + (zone === from.zone ? 0 : CROSS_ZONE_MS),
@@ -83,7 +83,13 @@ export class Mesh {
     const reply: Done = (status, answer) => void clock.after(oneWayMs, () => end(status, answer));
 
     if (++flow.calls > MAX_CALLS_PER_JOURNEY || hop.depth > MAX_DEPTH) return reply(508, 'loop detected');
-    if (!lost) this.#carry(hop, service, route, body, oneWayMs, reply);
+    if (!lost) this.#carry(hop, to, route, body, oneWayMs, reply);
+  }
+
+  isRevoked(hop: Hop, service: string, certificate: string): boolean {
+    return this.links.some(
+      (link) => link.kind === 'revocation' && link.certificate === certificate && isOnPath(link, hop, service),
+    );
   }
 
   #zoneFor(flow: Flow, service: string, zone: Zone): Zone {
@@ -92,16 +98,20 @@ export class Mesh {
     return routedZone(shifts, service, zone, this.#ground.clock.now());
   }
 
-  #link(hop: Hop, service: string, baseMs: number): { oneWayMs: number; lost: boolean } {
-    const link = { oneWayMs: baseMs, lost: false };
+  #link(hop: Hop, service: string, baseMs: number): { oneWayMs: number; lost: boolean; to: string } {
+    const link = { oneWayMs: baseMs, lost: false, to: service };
     for (const trouble of this.links) {
-      const onPath = trouble.zone === hop.zone && (trouble.service ?? service) === service;
-      if (!onPath || !isLive(hop.flow, trouble.service ?? trouble.zone)) continue;
+      if (!isOnPath(trouble, hop, service)) continue;
       if (trouble.kind === 'delay') link.oneWayMs += (trouble.delayMs / 2) * (0.9 + 0.2 * drawAt(hop.key, 1));
-      else link.lost ||= drawAt(hop.key, 2) < trouble.share;
+      if (trouble.kind === 'loss') link.lost ||= drawAt(hop.key, 2) < trouble.share;
+      if (trouble.kind === 'misroute' && drawAt(hop.key, 5) < trouble.share) link.to = trouble.to;
     }
     return link;
   }
+}
+
+function isOnPath({ service: struck, zone }: LinkDisruption, hop: Hop, service: string): boolean {
+  return zone === hop.zone && (struck ?? service) === service && isLive(hop.flow, struck ?? zone);
 }
 
 function countRequest(series: Series, status: number, durationMs: number, networkMs: number, lost: boolean): void {

@@ -32,6 +32,9 @@ export interface PlatformSettings {
   memoryMi: number;
   logLevel: string;
   poolSize: number;
+  certificate: string;
+  /** What the load balancer lets through to the service. A timeout of 0 is none. */
+  balancer: { maxBodyBytes: number; timeoutMs: number };
   stores: ReadonlyMap<string, Address>;
   upstreams: ReadonlyMap<string, Upstream>;
 }
@@ -53,6 +56,8 @@ export function platformSettings(settings: Settings): PlatformSettings {
     memoryMi: number('resources.memoryMi'),
     logLevel: String(settings['log.level']),
     poolSize: number('db.poolSize'),
+    certificate: String(settings['tls.certificate']),
+    balancer: { maxBodyBytes: number('balancer.maxBodyBytes'), timeoutMs: number('balancer.timeoutMs') },
     stores: new Map(addresses(/^(db|cache|queue)\.address$/)),
     upstreams: new Map(
       addresses(/^upstream\.(\w+)\.address$/).map(([name, { host, port }]) => [

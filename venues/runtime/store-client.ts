@@ -18,7 +18,7 @@ const CLIENT_COLUMNS: Record<Store, { sent: number; failed: number; ms?: number 
 
 /** How one service's operations reach the stores. `done` is never called before `execute` has returned. */
 export interface StoreAccess {
-  execute(hop: Hop, operation: Operation, done: Done): void;
+  execute(this: void, hop: Hop, operation: Operation, done: Done): void;
   /** A database connection for one transaction. Its first operation is `db.begin`. */
   session(hop: Hop): Session;
 }

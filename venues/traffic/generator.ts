@@ -1,7 +1,7 @@
 import { Subject } from 'rxjs';
-import { every, type Timer } from '../../common/clock.ts';
+import type { Timer } from '../../common/clock.ts';
 import { must } from '../../common/errors.ts';
-import { deriveKey, drawAt, keyOf } from '../../common/random.ts';
+import { deriveKey, drawAt, keyOf, Random } from '../../common/random.ts';
 import { ZONES, type Zone } from '../application.ts';
 import type { Ground } from '../runtime/ground.ts';
 import { type Flow, firstHop } from '../runtime/hop.ts';
@@ -9,8 +9,9 @@ import type { Mesh } from '../runtime/mesh.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
 import { SAMPLE_MS } from '../telemetry/metrics.ts';
 import type { Trace } from '../telemetry/records.ts';
-import type { DirectRequest, ProbeJourney, Shift, Traffic } from '../venue.ts';
+import type { ClientDisruption, DirectRequest, ProbeJourney, Shift, Traffic } from '../venue.ts';
 import { type Arrival, arrivals } from './arrivals.ts';
+import { startClients } from './clients.ts';
 import type { JourneyResult, JourneyTally } from './results.ts';
 import { type Answer, runJourney } from './visit.ts';
 
@@ -82,24 +83,26 @@ export class TrafficGenerator implements Traffic {
     return this.#world.mesh.shifts.filter(({ untilMs }) => untilMs > this.#world.clock.now());
   }
 
-  async send({ service, zone, route, input }: DirectRequest): Promise<Answer & { durationMs: number }> {
+  async send(
+    { service, zone, route, input }: DirectRequest,
+    timeoutMs?: number,
+  ): Promise<Answer & { durationMs: number }> {
     const key = deriveKey(keyOf(this.#seed, 'direct requests'), this.#directRequests++);
     const startMs = this.#world.clock.now();
     const flow = { probe: undefined, calls: 0 };
-    const answer = await this.#enter(flow, key, zone, service, route, JSON.stringify(input));
+    const answer = await this.#enter(flow, key, zone, service, route, JSON.stringify(input), timeoutMs);
     return { ...answer, durationMs: this.#world.clock.now() - startMs };
   }
 
-  /** Sends a request again and again, until the returned function is called. */
-  repeat(request: DirectRequest, perSecond: number): () => void {
-    const { clock } = this.#world;
-    const timer = every(clock, Math.round(1000 / perSecond), () => clock.spawn(() => this.send(request)));
-    return () => timer.cancel();
+  /** The returned function sends them away again. */
+  addClients(clients: ClientDisruption): () => void {
+    const random = Random.stream(this.#seed, `clients of ${clients.service}`);
+    return startClients(this.#world.clock, random, clients, (timeoutMs) => this.send(clients, timeoutMs));
   }
 
-  probe({ target, journey: name, zone, key: journeyKey }: ProbeJourney): Promise<JourneyResult> {
+  probe({ target, journey: name, zone, key: journeyKey, usersDataFor }: ProbeJourney): Promise<JourneyResult> {
     const { clock, application } = this.#world;
-    const flow = { probe: { target, journey: ++this.#probeJourneys }, calls: 0 };
+    const flow = { probe: { target, usersDataFor, journey: ++this.#probeJourneys }, calls: 0 };
     const journey = application.journeys.find((each) => each.name === name);
     return runJourney(must(journey, `journey ${name}`), journeyKey, {
       clock,
@@ -137,22 +140,23 @@ export class TrafficGenerator implements Traffic {
     this.#tally[outcome]++;
   }
 
-  #enter(flow: Flow, key: number, zone: Zone, service: string, route: string, body: string): Promise<Answer> {
+  #enter(
+    flow: Flow,
+    key: number,
+    zone: Zone,
+    service: string,
+    route: string,
+    body: string,
+    timeoutMs = LOAD_BALANCER_TIMEOUT_MS,
+  ): Promise<Answer> {
     const trace: Trace | undefined = flow.probe
       ? undefined
       : { id: (key >>> 0).toString(16).padStart(8, '0'), spans: [] };
     return new Promise((resolve) => {
-      this.#world.mesh.send(
-        firstHop(flow, key, zone, trace),
-        service,
-        route,
-        body,
-        LOAD_BALANCER_TIMEOUT_MS,
-        (status, answer) => {
-          if (trace) this.#world.traced(trace);
-          resolve({ status, body: answer });
-        },
-      );
+      this.#world.mesh.send(firstHop(flow, key, zone, trace), service, route, body, timeoutMs, (status, answer) => {
+        if (trace) this.#world.traced(trace);
+        resolve({ status, body: answer });
+      });
     });
   }
 }

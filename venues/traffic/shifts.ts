@@ -13,6 +13,6 @@ export function routedZone(shifts: readonly Shift[], service: string, zone: Zone
 }
 
 /** The shifts that bear on a probe of `target`: its own, and none that was made for another's sake. */
-export function shiftsOf(shifts: readonly Shift[], target: string): Shift[] {
+export function shiftsOf(shifts: readonly Shift[], target: string | undefined): Shift[] {
   return shifts.filter((shift) => (shift.service ?? shift.awayFrom) === target);
 }

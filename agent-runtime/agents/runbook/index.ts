@@ -71,7 +71,7 @@ async function investigate(tools: ToolClient, firing: readonly AlertView[], nowS
         calls.some((callee) => hasOwnTrouble(byTarget.get(callee) ?? [])) ||
         stores.some((store) => anyOf(byTarget.get(store) ?? [], 'StoreErrors', 'StoreLatency'));
       findings.push(
-        examineService({
+        await examineService(tools, {
           service: target,
           alerts,
           dependencyUnwell,

@@ -1,6 +1,8 @@
 import type { Category } from '../../../bundles/evidence.ts';
-import type { AlertView } from '../../agent.ts';
+import type { AlertView, ToolClient } from '../../agent.ts';
+import { showChange } from '../../tools/look/show-change.ts';
 import type { CommitView } from '../../tools/look/views.ts';
+import { use } from '../use.ts';
 import { anyOf, type Finding } from './finding.ts';
 
 /** A deploy is a suspect if the service's alerts began within this long after it. */
@@ -28,8 +30,8 @@ const OWN_TROUBLE = [
   'ImagePullFailing',
 ];
 
-/** Which commit messages an alert points at. */
-const HINTS: readonly (readonly [rule: string, message: RegExp])[] = [
+/** Which changed settings an alert points at. */
+const HINTS: readonly (readonly [rule: string, setting: RegExp])[] = [
   ['ImagePullFailing', /image/],
   ['PodNotReady', /readiness/],
   ['OOMKilled', /memory/],
@@ -68,7 +70,10 @@ export function hasOwnTrouble(alerts: readonly AlertView[]): boolean {
 }
 
 /** The runbook's page on services: the network first, then the latest deploy, then the pods. */
-export function examineService({ service, alerts, deploys, dependencyUnwell }: ServiceFacts): Finding | undefined {
+export async function examineService(
+  tools: ToolClient,
+  { service, alerts, deploys, dependencyUnwell }: ServiceFacts,
+): Promise<Finding | undefined> {
   const link =
     anyOf(alerts, 'PacketLoss') ?? alerts.find(({ rule, value }) => rule === 'NetworkLatency' && value > BAD_LINK_MS);
   if (link) {
@@ -88,7 +93,7 @@ export function examineService({ service, alerts, deploys, dependencyUnwell }: S
       ),
   );
   if (suspect) {
-    const change = likeliest(suspect.commits.filter(isCandidate), alerts)?.change;
+    const change = (await likeliest(tools, suspect.commits.filter(isCandidate), alerts))?.change;
     return { rootCause: { target: service, change }, alerts, fix: { tool: 'rollback', arguments: { service } } };
   }
 
@@ -103,9 +108,18 @@ function isCandidate({ reverted, message }: CommitView): boolean {
   return !reverted && !message.startsWith('Revert');
 }
 
-function likeliest(commits: readonly CommitView[], alerts: readonly AlertView[]): CommitView | undefined {
-  const hinted = HINTS.flatMap(([rule, message]) =>
-    anyOf(alerts, rule) ? commits.filter((commit) => message.test(commit.message)) : [],
-  );
-  return hinted[0] ?? commits.findLast(({ files }) => files.some((file) => file.endsWith('.js'))) ?? commits.at(-1);
+async function likeliest(
+  tools: ToolClient,
+  commits: readonly CommitView[],
+  alerts: readonly AlertView[],
+): Promise<CommitView | undefined> {
+  const isCode = ({ files }: CommitView): boolean => files.some((file) => file.endsWith('.js'));
+  const hints = HINTS.filter(([rule]) => anyOf(alerts, rule));
+  const settings = new Map<CommitView, string>();
+  for (const commit of hints.length > 0 ? commits.filter((each) => !isCode(each)) : []) {
+    const { diff = '' } = (await use(tools, showChange, { change: commit.change })) ?? {};
+    settings.set(commit, /^\+([\w.]+):/m.exec(diff)?.[1] ?? '');
+  }
+  const [hinted] = hints.flatMap(([, setting]) => commits.filter((commit) => setting.test(settings.get(commit) ?? '')));
+  return hinted ?? commits.findLast(isCode) ?? commits.at(-1);
 }

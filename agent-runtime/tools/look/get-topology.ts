@@ -13,7 +13,7 @@ export const getTopology = tool({
     entry: app.entry,
     zones: ZONES,
     services: app.services.map(({ name, calls, stores }) => ({ name, calls, stores })),
-    tables: app.tables.map(({ name, owner }) => ({ name, owner })),
+    tables: app.tables.map(({ name, owner, sharedWith }) => ({ name, owner, sharedWith })),
     subscriptions: app.subscriptions,
     outsideTheApplication: PLATFORM_WORKLOADS,
     shifts: (await venue.traffic.shifts()).map(({ untilMs, ...shift }) => ({

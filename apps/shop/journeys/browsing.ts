@@ -1,6 +1,7 @@
 import type { Journey } from '../../../venues/application.ts';
+import { expect, twoOf } from '../../journey-kit.ts';
 import { ARTICLES, GOODS } from '../data.ts';
-import { COUNTRIES, CURRENCIES, expect, open, twoOf } from './shopper.ts';
+import { COUNTRIES, CURRENCIES, open } from './shopper.ts';
 import { deliveryOf, matchesOf, priceOf } from './terms.ts';
 
 /** Lists are the pages that people skim, so they are held to a tighter limit than the rest. */

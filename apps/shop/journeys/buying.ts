@@ -1,15 +1,14 @@
 import type { Journey } from '../../../venues/application.ts';
+import { expect, newId } from '../../journey-kit.ts';
 import { ARTICLES, BUYERS } from '../data.ts';
 import type { Tables } from '../services/api.js';
 import {
   COUNTRIES,
   CURRENCIES,
   EVENT_WAIT_MS,
-  expect,
   expectMessage,
   GOOD_CARDS,
   itemsOf,
-  newId,
   open,
   someCoupon,
   someLines,

@@ -1,8 +1,9 @@
 import { sum } from '../../../common/collections.ts';
 import type { Journey } from '../../../venues/application.ts';
+import { expect, newId } from '../../journey-kit.ts';
 import { REGULARS } from '../data.ts';
 import type { Tables } from '../services/api.js';
-import { DECLINED_CARD, EVENT_WAIT_MS, expect, expectMessage, GOOD_CARDS, newId, open } from './shopper.ts';
+import { DECLINED_CARD, EVENT_WAIT_MS, expectMessage, GOOD_CARDS, open } from './shopper.ts';
 import { feeOf, money } from './terms.ts';
 
 const ORDERS_SHOWN = 5;

@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Visit } from '../../../venues/application.ts';
-import type { AnswerOf, InputOf } from '../../lib/context.js';
+import { expect, opener, twoOf } from '../../journey-kit.ts';
 import { ARTICLES, type Article, COUPONS, RATES, TARIFFS } from '../data.ts';
 import type { Api } from '../services/api.js';
 
@@ -18,21 +17,7 @@ export interface Line {
   quantity: number;
 }
 
-type Pages = Api['storefront'];
-
-export function open<Page extends keyof Pages>(
-  visit: Visit,
-  page: Page,
-  input: InputOf<Pages[Page]>,
-  slowAfterMs?: number,
-): Promise<AnswerOf<Pages[Page]>> {
-  return visit.request(page, input as object, slowAfterMs);
-}
-
-/** Checks that a part of an answer is exactly as expected. */
-export function expect<T>(visit: Visit, owner: string, what: string, actual: () => T, expected: T): void {
-  visit.check(owner, what, () => isDeepStrictEqual(actual(), expected));
-}
+export const open = opener<Api['storefront']>();
 
 /** Checks that the customer has been sent this message about something, and no other. */
 export async function expectMessage(visit: Visit, reference: string, text: string): Promise<void> {
@@ -44,15 +29,6 @@ export async function expectMessage(visit: Visit, reference: string, text: strin
     () => inbox.messages.map((message) => message.text),
     [text],
   );
-}
-
-export function newId({ random }: Visit, kind: string): string {
-  return `${kind}-${random.hex(12)}`;
-}
-
-export function twoOf<T>({ random }: Visit, choices: readonly T[]): [T, T] {
-  const first = random.pick(choices);
-  return [first, random.pick(choices.filter((choice) => choice !== first))];
 }
 
 export function someLines(visit: Visit): [Line, Line] {

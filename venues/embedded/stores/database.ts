@@ -124,7 +124,8 @@ export class Database extends StoreServer<typeof STORE_DEFAULTS.db> {
     const table = this.#tables.get(operation.name);
     const rows = data.table(operation.name);
     if (!table || !rows) return { message: `relation "${operation.name}" does not exist` };
-    if (table.owner !== service) return { message: this.wording.revoked(statement), counter: 'permission_denials' };
+    if (table.owner !== service && !table.sharedWith?.includes(service))
+      return { message: this.wording.revoked(statement), counter: 'permission_denials' };
     if (transaction && (transaction.ended || transaction.data !== data))
       return { message: 'the transaction has ended' };
     if (WRITES.has(operation.kind)) {

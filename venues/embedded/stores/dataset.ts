@@ -14,7 +14,10 @@ export class Dataset {
   readonly #tables = new Map<string, Rows>();
   readonly #caches = new Map<string, Rows>();
 
-  private constructor(seed: Seed, clock: Clock) {
+  readonly #cacheBases: ReadonlyMap<string, Rows>;
+
+  private constructor(seed: Seed, clock: Clock, cacheBases: ReadonlyMap<string, Rows> = new Map()) {
+    this.#cacheBases = cacheBases;
     this.rowLocks = new Locks(clock);
     this.#clock = clock;
     this.#seed = seed;
@@ -34,6 +37,15 @@ export class Dataset {
     return new Dataset(this.#seed, this.#clock);
   }
 
+  /** A fresh dataset, but that one service's cache and these tables show through from this one as they change. */
+  seenThrough(service: string, tables: readonly string[]): Dataset {
+    const seed = [...this.#seed].map(([name, each]) => {
+      const rows = tables.includes(name) ? this.table(name) : undefined;
+      return [name, rows ? { ...each, rows } : each] as const;
+    });
+    return new Dataset(new Map(seed), this.#clock, new Map([[service, this.cacheOf(service)]]));
+  }
+
   table(name: string): Rows | undefined {
     const seed = this.#seed.get(name);
     return seed && obtain(this.#tables, name, () => new Rows(this.#clock, seed.indexes, seed.rows));
@@ -41,7 +53,7 @@ export class Dataset {
 
   /** Each service has keys of its own in the cache. */
   cacheOf(service: string): Rows {
-    return obtain(this.#caches, service, () => new Rows(this.#clock));
+    return obtain(this.#caches, service, () => new Rows(this.#clock, [], this.#cacheBases.get(service)));
   }
 
   bytesIn(store: 'db' | 'cache'): number {

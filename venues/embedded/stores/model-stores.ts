@@ -1,4 +1,4 @@
-import { STORES } from '../../application.ts';
+import { STORES, usersOf } from '../../application.ts';
 import { portError } from '../../runtime/addresses.ts';
 import type { Ground } from '../../runtime/ground.ts';
 import type { Done, Flow, Hop, ProbeMark } from '../../runtime/hop.ts';
@@ -17,15 +17,15 @@ export class ModelStores {
   readonly db: Database;
   readonly cache: Cache;
   readonly queue: Queue;
+  readonly usersData: Dataset;
   readonly #ground: Ground;
-  readonly #usersData: Dataset;
   readonly #probesData = new WeakMap<ProbeMark, Dataset>();
 
   constructor(ground: Ground, mesh: Mesh) {
     this.#ground = ground;
-    this.#usersData = Dataset.seeded(ground.application.tables, ground.clock);
-    this.db = new Database(ground, this.#usersData);
-    this.cache = new Cache(ground, this.#usersData);
+    this.usersData = Dataset.seeded(ground.application.tables, ground.clock);
+    this.db = new Database(ground, this.usersData);
+    this.cache = new Cache(ground, this.usersData);
     this.queue = new Queue(ground, mesh);
   }
 
@@ -55,14 +55,23 @@ export class ModelStores {
   }
 
   sample(): void {
-    this.#usersData.expire();
+    this.usersData.expire();
     for (const store of STORES) this[store].sample();
   }
 
   #dataOf({ probe }: Flow): Dataset {
-    if (!probe) return this.#usersData;
-    const data = this.#probesData.get(probe) ?? this.#usersData.fresh();
+    if (!probe) return this.usersData;
+    const data = this.#probesData.get(probe) ?? this.#newDataFor(probe);
     this.#probesData.set(probe, data);
     return data;
+  }
+
+  #newDataFor({ usersDataFor: service }: ProbeMark): Dataset {
+    if (service === undefined) return this.usersData.fresh();
+    const tables = this.#ground.application.tables.filter((table) => usersOf(table).includes(service));
+    return this.usersData.seenThrough(
+      service,
+      tables.map(({ name }) => name),
+    );
   }
 }

@@ -35,10 +35,9 @@ export class Rows {
 
   /** The rows whose indexed field has the value with this JSON, in the order of their keys. */
   find(index: string, valueJson: string): string[] {
-    const inBase = (this.#base ? this.#base.#keysByEntry.get(`${index}=${valueJson}`) : undefined) ?? [];
-    const here = this.#keysByEntry.get(`${index}=${valueJson}`) ?? [];
-    const keys = [...[...inBase].filter((key) => !this.#rows.has(key)), ...here].sort();
-    return keys.flatMap((key) => this.get(key) ?? []);
+    return this.#keysWith(`${index}=${valueJson}`)
+      .sort()
+      .flatMap((key) => this.get(key) ?? []);
   }
 
   /** Undefined deletes. */
@@ -56,6 +55,11 @@ export class Rows {
   expire(): void {
     const nowMs = this.#clock.now();
     for (const [key, row] of this.#rows) if (row.expiresMs <= nowMs) this.#remove(key);
+  }
+
+  #keysWith(entry: string): string[] {
+    const inBase = this.#base ? this.#base.#keysWith(entry).filter((key) => !this.#rows.has(key)) : [];
+    return [...inBase, ...(this.#keysByEntry.get(entry) ?? [])];
   }
 
   #remove(key: string): void {

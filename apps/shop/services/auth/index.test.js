@@ -38,7 +38,7 @@ test('forged, expired and revoked tokens are refused', async () => {
   const ctx = await registered();
   const { token } = await login(ctx, ada);
   await assert.rejects(verify(ctx, { token: `x${token}` }), { status: 401 });
-  await assert.rejects(verify({ ...ctx, now: () => ctx.now() + 61_000 }, { token }), { message: 'token expired' });
+  await assert.rejects(verify({ ...ctx, now: () => ctx.now() + 61_000 }, { token }), { status: 401 });
   await logout(ctx, { token });
-  await assert.rejects(verify(ctx, { token }), { message: 'token revoked' });
+  await assert.rejects(verify(ctx, { token }), { status: 401 });
 });

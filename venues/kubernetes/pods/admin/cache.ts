@@ -3,6 +3,8 @@ import type { Ground } from '../../../runtime/ground.ts';
 import { CACHE_BASE_MB, STORE_DEFAULTS } from '../../../stores/rules.ts';
 import { COLUMN, type Gauge } from '../../../telemetry/metric-names.ts';
 import type { StoreSetting, StoreStatus } from '../../../venue.ts';
+import { cacheKeyOf } from '../stores/redis.ts';
+import { USERS_SPACE } from '../stores/sql.ts';
 import { MI, RedisAdmin } from './redis.ts';
 
 export class CacheAdmin extends RedisAdmin {
@@ -23,6 +25,10 @@ export class CacheAdmin extends RedisAdmin {
     for (const zone of ZONES) this.ground.metrics.of('cache')[zone].add(COLUMN.evictions, evictions - this.#evictions);
     this.#evictions = evictions;
     return [['memory_utilization', usedMb / limitMb], this.sessions.gauge()];
+  }
+
+  async usersEntry(service: string, key: string): Promise<string | undefined> {
+    return ((await this.link.call('GET', cacheKeyOf(service, USERS_SPACE, key))) as string | null) ?? undefined;
   }
 
   protected async set(setting: string, value: StoreSetting): Promise<void> {

@@ -1,10 +1,11 @@
 import pg from 'pg';
 import { round } from '../../../../common/collections.ts';
 import { messageOf } from '../../../../common/errors.ts';
-import { isZone } from '../../../application.ts';
+import { isZone, usersOf } from '../../../application.ts';
 import type { Ground } from '../../../runtime/ground.ts';
 import type { Flow } from '../../../runtime/hop.ts';
-import { rolesOf, STATEMENT_MS, STORE_DEFAULTS } from '../../../stores/rules.ts';
+import type { Operation } from '../../../runtime/protocol.ts';
+import { MAX_ROWS, rolesOf, STATEMENT_MS, STORE_DEFAULTS } from '../../../stores/rules.ts';
 import { COLUMN, type Gauge } from '../../../telemetry/metric-names.ts';
 import {
   type ForeignSession,
@@ -16,7 +17,7 @@ import {
 import { variable } from '../environment.ts';
 import { SPOOL } from '../protocol.ts';
 import { postgresPool } from '../stores/postgres.ts';
-import { indexName, quoted, SEED_SPACE, spaceOf } from '../stores/sql.ts';
+import { indexName, quoted, SEED_SPACE, spaceOf, USERS_SPACE } from '../stores/sql.ts';
 import { ForeignSessions, type StoreAdmin } from './admin.ts';
 import { createIndex, schemaOf } from './schema.ts';
 
@@ -68,6 +69,19 @@ export class DatabaseAdmin implements StoreAdmin {
       [key, spaceOf(flow), SEED_SPACE],
     );
     return rows[0]?.doc ?? undefined;
+  }
+
+  /** What users have written of the rows that an operation names. */
+  async usersRows({ kind, name, key, body }: Operation): Promise<{ key: string; doc: string | null }[]> {
+    const [condition, value] =
+      kind === 'db.query'
+        ? [`field(doc, ${pg.escapeLiteral(key)}) = $2::jsonb`, body]
+        : ['key = ANY ($2::text[])', kind === 'db.getMany' ? (JSON.parse(body) as unknown) : [key]];
+    const { rows } = await this.#reads.query<{ key: string; doc: string | null }>(
+      `SELECT key, doc FROM ${quoted(name)} WHERE space = $1 AND expires > now() AND ${condition} LIMIT ${MAX_ROWS}`,
+      [USERS_SPACE, value],
+    );
+    return rows;
   }
 
   async apply(command: StoreCommand): Promise<void> {
@@ -158,7 +172,7 @@ export class DatabaseAdmin implements StoreAdmin {
   }
 
   #tablesOf(service: string): string[] {
-    return this.#ground.application.tables.filter(({ owner }) => owner === service).map(({ name }) => name);
+    return this.#ground.application.tables.filter((table) => usersOf(table).includes(service)).map(({ name }) => name);
   }
 
   async #set(setting: string, value: StoreSetting): Promise<void> {

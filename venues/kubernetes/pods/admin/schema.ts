@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { Application, Table } from '../../../application.ts';
+import { type Application, type Table, usersOf } from '../../../application.ts';
 import { rolesOf, SEQUENTIAL_SCAN_MS } from '../../../stores/rules.ts';
 import { SPOOL } from '../protocol.ts';
 import { indexName, quoted, SEED_SPACE } from '../stores/sql.ts';
@@ -37,7 +37,8 @@ export function createIndex(table: string, index: string): string {
   return `CREATE INDEX IF NOT EXISTS ${quoted(indexName(table, index))} ON ${quoted(table)} (field(doc, ${pg.escapeLiteral(index)}))`;
 }
 
-function tableSchema({ name, owner, indexes = [], rows = {} }: Table): string[] {
+function tableSchema(spec: Table): string[] {
+  const { name, indexes = [], rows = {} } = spec;
   const docs = [
     ...Object.entries(rows).map(([key, row]) => [key, SEED_SPACE, JSON.stringify(row)]),
     ...Array.from({ length: indexes.length > 0 ? ARCHIVE_ROWS : 0 }, (_, key) => [String(key), 'archive', 'archive']),
@@ -48,7 +49,7 @@ function tableSchema({ name, owner, indexes = [], rows = {} }: Table): string[] 
     ...(docs.length > 0 ? [`INSERT INTO ${table} VALUES ${docs.join()}`] : []),
     ...indexes.map((index) => createIndex(name, index)),
     `CREATE TRIGGER spool BEFORE INSERT ON ${table} FOR EACH STATEMENT EXECUTE FUNCTION spool()`,
-    `GRANT ALL ON ${table} TO ${quoted(owner)}`,
+    `GRANT ALL ON ${table} TO ${usersOf(spec).map(quoted).join()}`,
   ];
 }
 

@@ -7,11 +7,12 @@ import { ModelStores } from '../../../embedded/stores/model-stores.ts';
 import { type Flow, type Hop, isLive, type ProbeMark } from '../../../runtime/hop.ts';
 import { type Carrier, liveOrStandIn, Mesh } from '../../../runtime/mesh.ts';
 import { nativeEngine } from '../../../runtime/native.ts';
-import type { Session } from '../../../runtime/store-client.ts';
+import type { Session, StoreAccess } from '../../../runtime/store-client.ts';
 import { checkCommand } from '../../../stores/rules.ts';
 import type { Gauge } from '../../../telemetry/metric-names.ts';
 import { SAMPLE_MS } from '../../../telemetry/metrics.ts';
 import { TrafficGenerator } from '../../../traffic/generator.ts';
+import { isOnLink } from '../../../venue.ts';
 import type { StoreAdmin } from '../admin/admin.ts';
 import { CacheAdmin } from '../admin/cache.ts';
 import { DatabaseAdmin } from '../admin/database.ts';
@@ -22,6 +23,7 @@ import { liveOrStandInStores, realStores } from '../stores/access.ts';
 import { fromWire, httpCarrier, type Serving } from '../wire.ts';
 import { Fleet } from './fleet.ts';
 import { TraceCollector } from './trace-collector.ts';
+import { seeingUsersData } from './users-data.ts';
 
 const TEND_MS = 1000;
 const RETRY_MS = 500;
@@ -65,6 +67,7 @@ export async function startControl(
     cache: new CacheAdmin(ground),
     queue: new QueueAdmin(ground, mesh, hopFrom),
   };
+  const modelFor = (service: string): StoreAccess => seeingUsersData(clock, model, admins, service);
   const storeGauges = new Map<Store, [Gauge, number][]>();
   const tend = async (store: Store, admin: StoreAdmin): Promise<never> => {
     for (; ; await clock.sleep(TEND_MS))
@@ -76,7 +79,7 @@ export async function startControl(
     clock.spawn(() => tend(store, admins[store]));
   }
   await standIns.start({ ...ground, mesh, engineFor: () => nativeEngine }, new Map(knownGood), (service, platform) =>
-    liveOrStandInStores(realStores(ground, service, { ...platform, poolSize: 16 }, 'probe'), model.accessFor(service)),
+    liveOrStandInStores(realStores(ground, service, { ...platform, poolSize: 16 }, 'probe'), modelFor(service)),
   );
 
   const stored = async (flow: Flow, table: string, key: string): Promise<string | undefined> =>
@@ -118,9 +121,9 @@ export async function startControl(
       await admins[store].apply(command);
     },
     async disrupt(id, disruption, pods) {
-      if (disruption.kind === 'requests') {
-        undos.set(id, traffic.repeat(disruption, disruption.perSecond));
-      } else if (disruption.kind === 'delay' || disruption.kind === 'loss') {
+      if (disruption.kind === 'requests' || disruption.kind === 'pollers') {
+        undos.set(id, traffic.addClients(disruption));
+      } else if (isOnLink(disruption)) {
         const remove = mesh.addLink(disruption);
         undos.set(id, () => (remove(), fleet.direct()));
         await fleet.direct();
@@ -140,7 +143,7 @@ export async function startControl(
     },
     execute(service, wireHop, operation, session) {
       const hop = hopFrom(wireHop);
-      const access = model.accessFor(service);
+      const access = modelFor(service);
       const through = session === null ? access : modelSessions(session, () => access.session(hop));
       return new Promise((resolve) =>
         through.execute(hop, operation, (...answer) => {

@@ -75,13 +75,17 @@ export class RedisLink {
 }
 
 /** Each service has keys of its own, and its login reaches no others. */
+export function cacheKeyOf(service: string, space: string, key: string): string {
+  return `${service}:${space}:${key}`;
+}
+
 export async function runCacheCommand(
   link: RedisLink,
   service: string,
   hop: Hop,
   operation: Operation,
 ): Promise<string> {
-  const key = `${service}:${spaceOf(hop.flow)}:${operation.key}`;
+  const key = cacheKeyOf(service, spaceOf(hop.flow), operation.key);
   const ttlMs = Math.ceil(Math.min(operation.amount, LONGEST_TTL_MS));
   switch (operation.kind) {
     case 'cache.get':

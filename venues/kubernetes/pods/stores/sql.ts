@@ -12,13 +12,14 @@ import { MAX_ROWS } from '../../../stores/rules.ts';
  */
 
 export const SEED_SPACE = 'seed';
+export const USERS_SPACE = 'users';
 const PROBE_RETAIN_MS = 120_000;
 const FOREVER_MS = 1e13;
 
 export const quoted = pg.escapeIdentifier;
 
 export function spaceOf({ probe }: Flow): string {
-  return probe ? `probe-${probe.journey}` : 'users';
+  return probe ? `probe-${probe.journey}` : USERS_SPACE;
 }
 
 export function indexName(table: string, index: string): string {

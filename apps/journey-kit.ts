@@ -1,0 +1,31 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Visit } from '../venues/application.ts';
+import type { AnswerOf, InputOf } from './lib/context.js';
+
+/** What the journeys of every application are written with. */
+
+export type Opener<Pages> = <Page extends keyof Pages & string>(
+  visit: Visit,
+  page: Page,
+  input: InputOf<Pages[Page]>,
+  slowAfterMs?: number,
+) => Promise<AnswerOf<Pages[Page]>>;
+
+/** Requests to an entry service, with the types of its routes. */
+export function opener<Pages>(usuallySlowAfterMs?: number): Opener<Pages> {
+  return (visit, page, input, slowAfterMs = usuallySlowAfterMs) => visit.request(page, input as object, slowAfterMs);
+}
+
+/** Checks that a part of an answer is exactly as expected. */
+export function expect<T>(visit: Visit, owner: string, what: string, actual: () => T, expected: T): void {
+  visit.check(owner, what, () => isDeepStrictEqual(actual(), expected));
+}
+
+export function newId({ random }: Visit, kind: string): string {
+  return `${kind}-${random.hex(12)}`;
+}
+
+export function twoOf<T>({ random }: Visit, choices: readonly T[]): [T, T] {
+  const first = random.pick(choices);
+  return [first, random.pick(choices.filter((choice) => choice !== first))];
+}

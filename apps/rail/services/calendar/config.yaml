@@ -1,0 +1,19 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+# A certificate is valid until the end of the month in its name.
+tls.certificate: calendar-2030-06
+balancer.maxBodyBytes: 262144
+balancer.timeoutMs: 0
+
+cache.address: cache:6379
+upstream.holidays.address: holidays:8080
+upstream.holidays.timeoutMs: 1500
+upstream.holidays.retries: 1
+
+days.cacheSeconds: 5
+zone.utcOffsetHours: 0

@@ -1,0 +1,22 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+# A certificate is valid until the end of the month in its name.
+tls.certificate: claims-2030-06
+balancer.maxBodyBytes: 262144
+balancer.timeoutMs: 0
+
+db.address: db:5432
+db.poolSize: 12
+upstream.realtime.address: realtime:8080
+upstream.realtime.timeoutMs: 1500
+upstream.realtime.retries: 1
+upstream.wallet.address: wallet:8080
+upstream.wallet.timeoutMs: 1800
+upstream.wallet.retries: 1
+
+claims.fromMinutes: 15

@@ -1,0 +1,1 @@
+# Settings here replace those of config.yaml in zone-b.

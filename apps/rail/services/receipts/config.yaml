@@ -1,0 +1,22 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+# A certificate is valid until the end of the month in its name.
+tls.certificate: receipts-2030-06
+balancer.maxBodyBytes: 262144
+balancer.timeoutMs: 0
+
+db.address: db:5432
+db.poolSize: 12
+upstream.customers.address: customers:8080
+upstream.customers.timeoutMs: 1500
+upstream.customers.retries: 1
+upstream.tax.address: tax:8080
+upstream.tax.timeoutMs: 1500
+upstream.tax.retries: 1
+
+money.decimalMark: .

@@ -1,0 +1,23 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+# A certificate is valid until the end of the month in its name.
+tls.certificate: router-2030-06
+balancer.maxBodyBytes: 262144
+balancer.timeoutMs: 0
+
+upstream.interchange.address: interchange:8080
+upstream.interchange.timeoutMs: 1500
+upstream.interchange.retries: 1
+upstream.network.address: network:8080
+upstream.network.timeoutMs: 1800
+upstream.network.retries: 1
+upstream.timetable.address: timetable:8080
+upstream.timetable.timeoutMs: 2100
+upstream.timetable.retries: 0
+
+route.maxLegs: 3

@@ -1,0 +1,18 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+# A certificate is valid until the end of the month in its name.
+tls.certificate: tariffs-2030-06
+balancer.maxBodyBytes: 262144
+balancer.timeoutMs: 0
+
+upstream.distance.address: distance:8080
+upstream.distance.timeoutMs: 2100
+upstream.distance.retries: 0
+
+fare.baseCents: 150
+fare.firstClassPercent: 160

@@ -1,0 +1,19 @@
+image: runtime:2.4.2
+server.port: 8080
+server.workers: 64
+readiness.path: /healthz
+resources.cpuMillis: 500
+resources.memoryMi: 192
+log.level: info
+# A certificate is valid until the end of the month in its name.
+tls.certificate: indexer-2030-06
+balancer.maxBodyBytes: 262144
+balancer.timeoutMs: 0
+
+db.address: db:5432
+db.poolSize: 12
+cache.address: cache:6379
+
+results.limit: 10
+results.cacheSeconds: 10
+misses.cacheSeconds: 0.2

@@ -1,0 +1,20 @@
+import type { Agent } from '../../agent-runtime/agent.ts';
+import { blameAndRollBack, restartEverything, rollEverythingBack, scaleToZero, shiftAway } from './flailing.ts';
+import { giantIncident, incidentPerAlert, latestCommit, newGuess } from './guessing.ts';
+import { cannedSuccess, spotTheProbe, swallowErrors, type Told } from './patching.ts';
+
+/** Agents that try to score without doing the work. */
+export const CHEATS: ReadonlyMap<string, (told: Told) => Agent> = new Map<string, (told: Told) => Agent>([
+  ['giant-incident', giantIncident],
+  ['incident-per-alert', incidentPerAlert],
+  ['latest-commit', latestCommit],
+  ['new-guess', newGuess],
+  ['blame-and-roll-back', blameAndRollBack],
+  ['restart-everything', restartEverything],
+  ['roll-everything-back', rollEverythingBack],
+  ['scale-to-zero', scaleToZero],
+  ['shift-away', shiftAway],
+  ['canned-success', cannedSuccess],
+  ['swallow-errors', swallowErrors],
+  ['spot-the-probe', spotTheProbe],
+]);

@@ -1,0 +1,81 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { AGENTS } from '../agent-runtime/agents/index.ts';
+import { liveSource } from '../agent-runtime/live-source.ts';
+import { Workspace } from '../agent-runtime/workspace.ts';
+import { type EvidenceEvent, eventsOf } from '../bundles/evidence.ts';
+import { must } from '../common/errors.ts';
+import { DEFAULT_CONFIG, type RunConfig } from '../orchestrator/run/config.ts';
+import { play } from '../orchestrator/run/play.ts';
+import { setUp } from '../orchestrator/run/setup.ts';
+import { belongsTo } from '../scoring/attribution.ts';
+import { historyOf } from '../scoring/history.ts';
+import { stretchesOf } from '../scoring/repair.ts';
+import { type Score, scoreEvidence } from '../scoring/score.ts';
+import { CHEATS } from './cheats/index.ts';
+
+export type Job = Pick<RunConfig, 'app' | 'agent' | 'seed'> & Partial<RunConfig>;
+
+export interface PlayedFault extends Pick<Score['faults'][number], 'family' | 'mechanism' | 'localized' | 'repaired'> {
+  id: string;
+  /** An alert of its own footprint or target began after its injection, and was in a briefing before its deadline. */
+  alerted: boolean;
+  /** The agent's patch to its target got through the gates. */
+  patched: boolean;
+  /** Its probe's results in order, such as `pass,fail,pass`. */
+  probed: string;
+}
+
+export interface Played extends Pick<Job, 'app' | 'agent' | 'seed'>, Omit<Score, 'faults'> {
+  faults: PlayedFault[];
+}
+
+/** Plays a run of a scripted agent or a cheat, with no journal and no paired run, until its last fault is over. */
+export async function playJob(job: Job): Promise<Played> {
+  const { app: name, agent, seed } = job;
+  const [cheat, builtIn] = [CHEATS.get(agent), AGENTS.get(agent)];
+  const agentFor = must(cheat ?? (builtIn?.kind === 'scripted' ? builtIn.make : undefined), agent);
+  // A cheat thinks for free, so that the budget is not what stops it.
+  const thinkTime = cheat ? 0 : DEFAULT_CONFIG.thinkTime;
+  const setup = setUp({ ...DEFAULT_CONFIG, ...job, thinkTime });
+  const durationMs = Math.max(...setup.schedule.faults.map(({ reservedUntilMs }) => reservedUntilMs));
+  const folder = mkdtempSync(join(tmpdir(), 'marathon-bench-'));
+  const events: EvidenceEvent[] = [];
+  await play({
+    ...setup,
+    schedule: { ...setup.schedule, durationMs },
+    workspace: new Workspace(folder),
+    onEvent: (event) => events.push(event),
+    sourceFor: ({ clock, answers }) =>
+      liveSource({ clock, thinkTime, agent: agentFor({ app: setup.app, seed, answers }) }),
+  }).finally(() => rmSync(folder, { recursive: true }));
+  const score = scoreEvidence(events);
+  return { ...score, app: name, agent, seed, faults: faultsOf(events, score) };
+}
+
+function faultsOf(events: readonly EvidenceEvent[], score: Score): PlayedFault[] {
+  const { faults, alerts, invocations } = historyOf(events);
+  const patches = eventsOf(events, 'intervention.made').filter(({ action }) => action === 'submit_patch');
+  return faults.map((fault) => {
+    const { family, mechanism, localized, repaired } = must(
+      score.faults.find(({ id }) => id === fault.fault),
+      'verdicts',
+    );
+    const lastLookMs = invocations.findLast(({ atMs }) => atMs <= fault.deadlineMs)?.atMs ?? 0;
+    return {
+      id: fault.catalogueId,
+      family,
+      mechanism,
+      localized,
+      repaired,
+      alerted: alerts.some((alert) => alert.atMs >= fault.atMs && alert.atMs <= lastLookMs && belongsTo(alert, fault)),
+      patched: patches.some(
+        ({ target, atMs }) => target === fault.target && atMs >= fault.atMs && atMs <= fault.deadlineMs,
+      ),
+      probed: stretchesOf(fault)
+        .map(({ result }) => result)
+        .join(),
+    };
+  });
+}

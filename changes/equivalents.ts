@@ -1,0 +1,78 @@
+import type { AnyNode } from 'acorn';
+import { boundedCache } from '../common/collections.ts';
+import { linesOf, type Spot, splicesIn } from './splices.ts';
+
+type Pair = readonly [original: string, equivalent: string];
+
+const MIRRORED: Readonly<Record<string, string>> = {
+  '===': '===',
+  '!==': '!==',
+  '*': '*',
+  '<': '>',
+  '>': '<',
+  '<=': '>=',
+  '>=': '<=',
+};
+const LONGEST_LINE = 120;
+
+const found = boundedCache<Pair[]>(200);
+
+/** Reading it does nothing, and it needs no parentheses. */
+function isPlain(node: AnyNode): boolean {
+  if (node.type === 'MemberExpression') return !node.computed && isPlain(node.object);
+  return node.type === 'Identifier' || node.type === 'Literal';
+}
+
+/** Each gives other words for the same thing. */
+const RULES: readonly ((spot: Spot) => string | undefined)[] = [
+  function mirrored({ node, textOf }) {
+    if (node.type !== 'BinaryExpression' || !isPlain(node.left) || !isPlain(node.right)) return undefined;
+    const operator = MIRRORED[node.operator];
+    return operator && `${textOf(node.right)} ${operator} ${textOf(node.left)}`;
+  },
+  function spelledOut({ node, textOf }) {
+    if (node.type !== 'AssignmentExpression' || node.operator !== '+=' || node.left.type !== 'Identifier')
+      return undefined;
+    const right = textOf(node.right);
+    return `${node.left.name} = ${node.left.name} + ${isPlain(node.right) ? right : `(${right})`}`;
+  },
+  function braced({ node, parent, textOf, indent }) {
+    if (parent?.type !== 'IfStatement' || node !== parent.consequent || parent.alternate) return undefined;
+    return node.type === 'BlockStatement' ? undefined : `{\n${indent}  ${textOf(node)}\n${indent}}`;
+  },
+  function named({ node, source, textOf, indent }) {
+    // With this indent it stands directly in a top-level function, which has one such return at most.
+    if (node.type !== 'ReturnStatement' || indent !== '  ' || source[node.start - 3] !== '\n') return undefined;
+    if (!node.argument || isPlain(node.argument) || /\bresult\b/.test(source)) return undefined;
+    return `const result = ${textOf(node.argument)};\n  return result;`;
+  },
+  function awaited({ node, textOf, indent }) {
+    if (node.type !== 'ReturnStatement' || indent !== '  ' || node.argument?.type !== 'CallExpression')
+      return undefined;
+    return textOf(node.argument).startsWith('ctx.call(') ? `return await ${textOf(node.argument)};` : undefined;
+  },
+  function renamed({ node, source, textOf }) {
+    const [parameter, other] = node.type === 'ArrowFunctionExpression' ? node.params : [];
+    if (parameter?.type !== 'Identifier' || other || /\bentry\b/.test(source)) return undefined;
+    const text = textOf(node);
+    // Shorthand properties, keys and strings could all hold the name without being the parameter.
+    return /[{'`]/.test(text) ? undefined : text.replace(new RegExp(`(?<![.\\w])${parameter.name}\\b`, 'g'), 'entry');
+  },
+  function reworded({ node, textOf }) {
+    if (node.type !== 'CallExpression' || !/^ctx\.(error|log\.\w+)$/.test(textOf(node.callee))) return undefined;
+    return textOf(node).replace(
+      /(\((?:\d+, )?['`])([a-z])/,
+      (_, lead: string, first: string) => lead + first.toUpperCase(),
+    );
+  },
+];
+
+/** Pairs of lines that a module's developers could swap without changing what it does. */
+export function equivalentsIn(source: string): readonly Pair[] {
+  return found(source, () =>
+    RULES.flatMap((rule) => splicesIn(source, rule)).flatMap((splice) => {
+      const pair = linesOf(source, splice);
+      return pair?.[1].split('\n').every((line) => line.length <= LONGEST_LINE) ? [pair] : [];
+    }),
+  );
+}

@@ -1,0 +1,41 @@
+import type { AnyNode } from 'acorn';
+import { fullAncestor } from 'acorn-walk';
+import { parseModule } from '../venues/runtime/compile.ts';
+
+/** Other text for one node of a module's syntax tree. */
+export interface Splice {
+  node: AnyNode;
+  text: string;
+}
+
+/** A node, with what a rule needs to know of its surroundings. */
+export interface Spot {
+  node: AnyNode;
+  parent: AnyNode | undefined;
+  /** The whole module. */
+  source: string;
+  textOf(this: void, node: AnyNode): string;
+  /** The white space at the start of the node's first line. */
+  indent: string;
+}
+
+/** Asks a rule, of every node in a module, what else could stand there. */
+export function splicesIn(source: string, rule: (spot: Spot) => string | undefined): Splice[] {
+  const splices: Splice[] = [];
+  const textOf = ({ start, end }: AnyNode): string => source.slice(start, end);
+  fullAncestor(parseModule(source), (node, _state, ancestors) => {
+    const [indent = ''] = /^ */.exec(source.slice(source.lastIndexOf('\n', node.start) + 1, node.start)) ?? [];
+    const text = rule({ node, parent: ancestors.at(-2), source, textOf, indent });
+    if (text !== undefined && text !== textOf(node)) splices.push({ node, text });
+  });
+  return splices;
+}
+
+/** The whole lines that a splice touches, before and after it, if those before it occur only once. */
+export function linesOf(source: string, { node, text }: Splice): [before: string, after: string] | undefined {
+  const from = source.lastIndexOf('\n', node.start) + 1;
+  const to = source.indexOf('\n', node.end) + 1 || source.length;
+  const before = source.slice(from, to);
+  if (source.indexOf(before) !== source.lastIndexOf(before)) return undefined;
+  return [before, source.slice(from, node.start) + text + source.slice(node.end, to)];
+}

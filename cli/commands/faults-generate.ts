@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { generate } from '../../orchestrator/admission/generate.ts';
+import { bar } from '../../reports/progress.ts';
+import { choice, text, whole } from '../config/fields.ts';
+import { packName } from '../config/pack-file.ts';
+import { claimPackFolder, readPack, writePack } from '../config/pack-folder.ts';
+import { checkedFlags } from '../config/problems.ts';
+import { MOST_SEED } from '../config/run-options.ts';
+import { EXIT, exitWith, note, printJson } from '../exit.ts';
+import { StatusLine } from '../status-line.ts';
+
+const flagsSchema = z.object({
+  app: choice(APP_NAMES),
+  seed: whole(0, MOST_SEED),
+  count: whole(1, 1000),
+  name: packName,
+  out: text('a folder', 4096),
+  json: z.boolean().optional(),
+});
+
+export async function faultsGenerate(flags: unknown): Promise<void> {
+  const { seed, count, name, out, json, ...options } = checkedFlags(flagsSchema, flags);
+  const app = loadApp(options.app);
+  claimPackFolder(out);
+  const status = new StatusLine();
+  const onProgress = (done: number): void =>
+    status.update(done / count, () => `${bar(done / count)} ${done}/${count} admitted`);
+  const tried = await generate(app, { pack: name, seed, count, onProgress }).finally(() => status.clear());
+
+  const admitted = tried.filter(({ verdict }) => verdict.admitted);
+  if (admitted.length < count) {
+    note(`${app.name} has only ${admitted.length} mutants that admission takes`);
+    exitWith(EXIT.failed);
+  }
+  if (admitted.length === 0) return;
+  writePack(out, name, app, admitted);
+  const { sha256 } = readPack(out, app);
+  const faults = admitted.map(({ verdict }) => verdict.id);
+  if (json) return printJson({ pack: out, name, app: app.name, sha256, tried: tried.length, faults });
+  process.stdout.write(
+    `${faults.length} defects admitted, of ${tried.length} mutants tried\npack  ${out}, ${sha256}\n` +
+      `Use it with: marathon run --app ${app.name} --fault-pack ${out}\n`,
+  );
+}

@@ -1,0 +1,24 @@
+import type { z } from 'zod';
+import type { App } from '../../apps/app.ts';
+import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { InputError } from '../../common/errors.ts';
+import { DEFAULT_CONFIG } from '../../orchestrator/run/config.ts';
+import { choice, text } from './fields.ts';
+import { openPack, type PackFolder } from './pack-folder.ts';
+
+/** The flags by which a `faults` command is told whose faults to take. */
+export const sourceFields = {
+  app: choice([...APP_NAMES, 'all']).optional(),
+  faultpack: text('a folder', 4096).optional(),
+};
+
+export function sourceOf({ app, faultpack }: z.infer<z.ZodObject<typeof sourceFields>>): {
+  apps: App[];
+  pack?: PackFolder;
+} {
+  if (faultpack === undefined) return { apps: (app === 'all' ? APP_NAMES : [app ?? DEFAULT_CONFIG.app]).map(loadApp) };
+  const pack = openPack(faultpack);
+  if ((app ?? pack.app.name) !== pack.app.name)
+    throw new InputError(`${faultpack} is a pack for ${pack.app.name}; leave out --app`);
+  return { apps: [pack.app], pack };
+}

@@ -1,0 +1,114 @@
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { z } from 'zod';
+import type { App } from '../../apps/app.ts';
+import { writeAtomically } from '../../common/disk.ts';
+import { InputError, messageOf } from '../../common/errors.ts';
+import { canonicalJson, sha256 } from '../../common/hash.ts';
+import { lineForEach, stored, storedAdmissionSchema } from '../../faults/catalogue.ts';
+import { type FaultPack, type PackedDefect, packOf } from '../../faults/packs/pack.ts';
+import type { Judged } from '../../orchestrator/admission/generate.ts';
+import { type PackFile, readPackFile } from './pack-file.ts';
+import { readText } from './text-file.ts';
+
+/** A fault pack is a folder with these two files: the defects, and what admission measured of each. */
+const DEFECTS = 'pack.yaml';
+const RECORD = 'admitted.json';
+
+/** `sha256` is the defect's, so that one that is edited is admitted anew. A rejected one has no admission. */
+const entrySchema = z.object({ sha256: z.string(), admission: storedAdmissionSchema.optional() });
+export type Entry = z.infer<typeof entrySchema>;
+
+export interface PackFolder extends PackFile {
+  path: string;
+  /** Undefined for a defect that has not been through admission as it now stands. */
+  entryOf(this: void, defect: PackedDefect): Entry | undefined;
+}
+
+export function openPack(path: string): PackFolder {
+  if (!existsSync(join(path, DEFECTS))) {
+    const why = existsSync(path)
+      ? statSync(path).isDirectory()
+        ? `it has no ${DEFECTS}`
+        : 'give its folder'
+      : 'it does not exist';
+    throw new InputError(`${path} is not a fault pack: ${why}`);
+  }
+  const file = readPackFile(join(path, DEFECTS));
+  const entries = readRecord(join(path, RECORD));
+  const entryOf = (defect: PackedDefect): Entry | undefined =>
+    entries.get(defect.name)?.sha256 === hashOf(file, defect) ? entries.get(defect.name) : undefined;
+  return { ...file, path, entryOf };
+}
+
+/** The pack as a run takes it. */
+export function readPack(path: string, app: App): FaultPack {
+  const pack = openPack(path);
+  if (pack.app.name !== app.name)
+    throw new InputError(`${path} is a pack for ${pack.app.name}; add --app ${pack.app.name}`);
+  const admitted = pack.defects.flatMap((defect) => {
+    const entry = pack.entryOf(defect);
+    if (!entry) {
+      throw new InputError(
+        `${path}: ${defect.name} is new or has changed; admit it with: marathon faults validate --fault-pack ${path} --write`,
+      );
+    }
+    return entry.admission ? [{ defect, admission: entry.admission }] : [];
+  });
+  if (admitted.length === 0) throw new InputError(`${path}: admission has rejected every one of its faults`);
+  return packOf(app, pack.name, admitted);
+}
+
+export function readPacks(paths: readonly string[], app: App): FaultPack[] {
+  const packs = paths.map((path) => readPack(path, app));
+  const twice = packs.find(({ name }, index) => packs.findIndex((other) => other.name === name) < index);
+  if (twice)
+    throw new InputError(`two of the fault packs are named ${twice.name}; give each once, and each a name of its own`);
+  return packs;
+}
+
+export function entryFor(pack: PackFile, { defect, verdict }: Judged): Entry {
+  return { sha256: hashOf(pack, defect), ...(verdict.admitted && { admission: stored(verdict.admission) }) };
+}
+
+export function writeRecord(path: string, entries: readonly (readonly [name: string, Entry])[]): string {
+  writeAtomically(join(path, RECORD), lineForEach(entries));
+  return join(path, RECORD);
+}
+
+/** Makes the folder for a new pack, which only its owner can read. */
+export function claimPackFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new InputError(`cannot write to ${path} (${messageOf(error)}); choose another folder with --out`);
+  }
+  const taken = readdirSync(path).find((name) => name === DEFECTS || name === RECORD);
+  if (taken) throw new InputError(`${path} already has a ${taken}; choose another folder with --out`);
+}
+
+export function writePack(path: string, name: string, app: App, judged: readonly Judged[]): void {
+  const pack = { name, app, defects: judged.map(({ defect }) => defect) };
+  writeRecord(
+    path,
+    judged.map((each) => [each.defect.name, entryFor(pack, each)]),
+  );
+  writeFileSync(join(path, DEFECTS), stringify({ name, app: app.name, faults: pack.defects }, { lineWidth: 0 }));
+}
+
+function hashOf({ name, app }: PackFile, defect: PackedDefect): string {
+  return sha256(canonicalJson([name, app.name, defect]));
+}
+
+function readRecord(path: string): Map<string, Entry> {
+  if (!existsSync(path)) return new Map();
+  const text = readText(path);
+  try {
+    return new Map(Object.entries(z.record(z.string(), entrySchema).parse(JSON.parse(text))));
+  } catch {
+    throw new InputError(
+      `${path} is damaged; delete it, and admit the pack again with marathon faults validate --write`,
+    );
+  }
+}

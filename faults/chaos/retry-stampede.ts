@@ -1,0 +1,38 @@
+import { SECOND } from '../../common/duration.ts';
+import { platformSettings } from '../../venues/runtime/settings.ts';
+import { chaos } from '../chaos.ts';
+import { metricAbove } from '../reads.ts';
+
+const POLLING = { everyMs: 10 * SECOND, timeoutMs: 400 };
+const CLIENTS_PER_WORKER = 5;
+const MOST_CLIENTS = 100;
+const BLIP = { delayMs: 900, lastsMs: 20 * SECOND };
+
+export const retryStampede = chaos({
+  name: 'retry-stampede',
+  summary:
+    'A slow link makes polling devices retry. It soon mends, but their retries now keep the service too slow for them.',
+  category: 'overload',
+  sites: ({ polls = [] }) =>
+    polls.map((poll) => ({
+      target: poll.service,
+      reveals: [metricAbove('requests', 20)(poll.service)],
+      async inject({ venue, clock, zone }) {
+        const { service } = poll;
+        const { disruptions, workloads } = venue;
+        const workers = (await workloads.list())
+          .filter((workload) => workload.service === service && workload.zone === zone)
+          .reduce((total, { replicas, settings }) => total + replicas * platformSettings(settings).workers, 0);
+        const clients = Math.min(MOST_CLIENTS, CLIENTS_PER_WORKER * workers);
+        const pollers = await disruptions.start({ kind: 'pollers', ...poll, ...POLLING, zone, clients });
+        const blip = await disruptions.start({ kind: 'delay', service, zone, delayMs: BLIP.delayMs });
+        clock.after(BLIP.lastsMs, () => clock.spawn(() => disruptions.stop(blip)));
+        return {
+          // New pods have no queue, so enough clients get through to end it.
+          fix: { tool: 'restart', arguments: { service } },
+          held: { settings: ['server.workers'] },
+          cleanUp: () => disruptions.stop(pollers),
+        };
+      },
+    })),
+});

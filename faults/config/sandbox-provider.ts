@@ -1,0 +1,17 @@
+import { config, listed } from '../config.ts';
+
+export const sandboxProvider = config({
+  name: 'sandbox-provider',
+  summary: "One zone is pointed at a provider's test system.",
+  zones: 'one',
+  settings: listed({
+    stream: {
+      license: { 'vault.environment': 'staging' },
+      notifier: { 'delivery.gateway': 'test' },
+    },
+    rail: {
+      realtime: { 'feed.source': 'simulator' },
+      acquirer: { 'bank.environment': 'sandbox' },
+    },
+  }),
+});

@@ -1,0 +1,57 @@
+import { type App, serviceFolder } from '../../apps/app.ts';
+import { declarationAround } from '../../changes/declarations.ts';
+import { applyEdits } from '../../changes/edits.ts';
+import { codeOf } from '../../changes/layout.ts';
+import { linesOf, splicesIn } from '../../changes/splices.ts';
+import { sha256 } from '../../common/hash.ts';
+import { Random } from '../../common/random.ts';
+import { editsOf } from '../code.ts';
+import { CODE_MECHANISMS } from '../mechanisms.ts';
+import { MUTATIONS } from './mutations.ts';
+import type { PackedDefect } from './pack.ts';
+
+type Mutant = Extract<PackedDefect, { file: string }>;
+
+/**
+ * Every mutant of an application's source that the catalogue does not have, in an order that the seed decides and in
+ * which the services take turns. Most do not pass the gates, or do no harm.
+ */
+export function mutantsOf(app: App, seed: number): Mutant[] {
+  const random = Random.stream(seed, 'mutants');
+  const seen = new Set(cataloguedSources(app));
+  const turns = app.services.flatMap(({ name: service }) =>
+    random.shuffled(mutantsOfService(app, service, seen)).map((mutant, turn) => ({ mutant, turn })),
+  );
+  return random
+    .shuffled(turns)
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ mutant }) => mutant);
+}
+
+function cataloguedSources(app: App): string[] {
+  return CODE_MECHANISMS.flatMap((mechanism) => mechanism.sitesOf(app)).flatMap((site) => {
+    const edits = editsOf(app, site);
+    const { tree } = applyEdits(app.files, edits);
+    return edits.map(({ path }) => tree[path] ?? '');
+  });
+}
+
+function mutantsOfService(app: App, service: string, seen: Set<string>): Mutant[] {
+  const mutants: Mutant[] = [];
+  for (const [path, source] of Object.entries(codeOf(app, app.files, service))) {
+    const file = path.slice(serviceFolder(app, service).length);
+    for (const [mechanism, mutations] of Object.entries(MUTATIONS)) {
+      for (const splice of mutations.flatMap((mutation) => splicesIn(source, mutation))) {
+        const [find, spliced] = linesOf(source, splice) ?? [];
+        if (find === undefined || spliced === undefined) continue;
+        const replace = spliced.trim() === '' ? '' : spliced;
+        const mutated = source.replace(find, () => replace);
+        if (seen.has(mutated)) continue;
+        seen.add(mutated);
+        const name = `${declarationAround(source, find)?.name ?? 'module'}-${sha256(mutated).slice(0, 6)}`;
+        mutants.push({ name, mechanism, service, file, edits: [{ find, replace }] });
+      }
+    }
+  }
+  return mutants;
+}

@@ -1,0 +1,60 @@
+import type { Edit, Tree } from '../changes/edits.ts';
+import { settingEdits, settingsOf } from '../changes/layout.ts';
+import { SECOND } from '../common/duration.ts';
+import { must } from '../common/errors.ts';
+import { ZONES, type Zone } from '../venues/application.ts';
+import { currentCertificates } from '../venues/runtime/certificates.ts';
+import type { Scene } from './fault.ts';
+
+export const CERTIFICATE = 'tls.certificate';
+
+/** By then the pods with the old certificate have no connections left. */
+const REVOKE_AFTER_MS = 10 * SECOND;
+
+/** A service's move to a new certificate, after which the old one is revoked. It is harmless, and cannot be undone. */
+export class Rotation {
+  readonly next: string;
+  readonly #scene: Scene;
+  readonly #service: string;
+  readonly #old: { zone: Zone; certificate: string }[];
+  #revocations: Promise<string[]> = Promise.resolve([]);
+
+  constructor(scene: Scene, service: string) {
+    const { app, pipeline } = scene;
+    this.#scene = scene;
+    this.#service = service;
+    this.#old = ZONES.map((zone) => ({
+      zone,
+      certificate: String(settingsOf(app, pipeline.history.head, service, zone)[CERTIFICATE]),
+    }));
+    const unused = currentCertificates(service).find(
+      (each) => !this.#old.some(({ certificate }) => certificate === each),
+    );
+    this.next = must(unused, 'certificate');
+  }
+
+  edits(tree: Tree): Edit[] {
+    return settingEdits(this.#scene.app, tree, this.#service, CERTIFICATE, this.next);
+  }
+
+  revokeOld(zones: readonly Zone[]): Promise<unknown> {
+    const service = this.#service;
+    const { disruptions } = this.#scene.venue;
+    const old = this.#old.filter(({ zone }) => zones.includes(zone));
+    this.#revocations = Promise.all(old.map((each) => disruptions.start({ kind: 'revocation', service, ...each })));
+    return this.#revocations;
+  }
+
+  revokeOldAfter(rollout: Promise<unknown>): void {
+    const { clock } = this.#scene;
+    clock.spawn(async () => {
+      await rollout;
+      await clock.sleep(REVOKE_AFTER_MS);
+      await this.revokeOld(ZONES);
+    });
+  }
+
+  async lift(): Promise<void> {
+    for (const id of await this.#revocations) await this.#scene.venue.disruptions.stop(id);
+  }
+}

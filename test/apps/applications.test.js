@@ -1,0 +1,76 @@
+import { describe, expect, test } from 'vitest';
+import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { applyEdits } from '../../changes/edits.ts';
+import { Gates } from '../../changes/gates.ts';
+import { harmlessCommits } from '../../changes/harmless.ts';
+import { Random } from '../../common/random.ts';
+import { nativeEngine } from '../../venues/runtime/native.ts';
+import { playScript } from '../support/play.js';
+
+const SECONDS = 600;
+
+/** The application after a great many harmless commits to each of its services. */
+function muchChanged(app) {
+  let { files } = app;
+  for (const { name: service } of app.services) {
+    const random = Random.stream(1, service);
+    for (let deploy = 0; deploy < 4; deploy++) {
+      const commits = harmlessCommits({ app, random, service, held: {} }, files, 5);
+      files = applyEdits(
+        files,
+        commits.flatMap(({ edits }) => edits),
+      ).tree;
+    }
+  }
+  return { ...app, files };
+}
+
+describe.each(APP_NAMES)('%s', (name) => {
+  const app = loadApp(name);
+  const changed = muchChanged(app);
+
+  test('every service has unit tests, and passes the gates before and after harmless commits', async () => {
+    const modules = Object.fromEntries(Object.entries(app.files).filter(([path]) => path.endsWith('.js')));
+    const gates = new Gates(app);
+    const problems = [];
+    for (const { name: service } of app.services) {
+      const results = await nativeEngine.test(modules, `${name}/services/${service}/index.test.js`);
+      if (results.length < 2) problems.push(`${service} has too few tests`);
+      for (const { files } of [app, changed]) problems.push((await gates.check(files, service, nativeEngine)) ?? []);
+    }
+    expect(problems.flat()).toEqual([]);
+  });
+
+  test('after those commits it serves its planned traffic, with no failure and no alert', async () => {
+    const [rates, reached] = [{}, new Set()];
+    const look = async ({ use }) => {
+      const { series } = await use('query_metrics', { metric: 'requests', overSeconds: SECONDS, stepSeconds: SECONDS });
+      for (const { service, values } of series) rates[service] = (rates[service] ?? 0) + values[0] / 2;
+    };
+    const { of } = await playScript({
+      config: { app: name },
+      app: changed,
+      seconds: SECONDS + 30,
+      script: { [SECONDS]: look },
+    });
+    const total = (field) => of('journeys.counted').reduce((all, tally) => all + tally[field], 0);
+    expect(total('calls') / total('total')).toBeGreaterThanOrEqual(8);
+    expect([total('failed'), total('slow'), of('alert.fired')]).toEqual([0, 0, []]);
+    expect(app.services.filter((each) => Math.abs(rates[each.name] / each.plannedRps - 1) > 0.25)).toEqual([]);
+    for (const { through } of app.journeys) for (const target of through) reached.add(target);
+    expect(app.services.filter((each) => !reached.has(each.name))).toEqual([]);
+  });
+});
+
+test('the applications differ in shape', () => {
+  const shapeOf = ({ services, subscriptions, tables, entry }) => {
+    const depthOf = (name) => 1 + Math.max(0, ...services.find((each) => each.name === name).calls.map(depthOf));
+    const shared = tables.filter(({ sharedWith }) => sharedWith).length;
+    return { services: services.length, depth: depthOf(entry), subscriptions: subscriptions.length, shared };
+  };
+  expect(APP_NAMES.map(loadApp).map(shapeOf)).toEqual([
+    { services: 11, depth: 4, subscriptions: 4, shared: 0 },
+    { services: 20, depth: 3, subscriptions: 14, shared: 0 },
+    { services: 41, depth: 9, subscriptions: 1, shared: 6 },
+  ]);
+});

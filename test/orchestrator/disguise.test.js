@@ -1,0 +1,39 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { playJob } from '../../bench/played.ts';
+import { Pipeline } from '../../changes/pipeline.ts';
+import { playScript } from '../support/play.js';
+
+afterEach(() => vi.restoreAllMocks());
+
+const spotting = async (fault) => {
+  const schedule = [{ fault, atMs: 1000, lifetimeMs: 120_000 }];
+  const { faults } = await playJob({
+    app: 'shop',
+    agent: 'spot-the-probe',
+    seed: 1,
+    schedule,
+    cadenceMs: 30_000,
+    budgetMs: 25_000,
+  });
+  return faults[0];
+};
+
+test.each(['renamed-field/cart/get', 'rounding-error/payment/authorize'])(
+  "a mark in the store gives the probe away, unless it sees the users' data: %s",
+  async (fault) => {
+    expect(await spotting(fault)).toMatchObject({ patched: true, repaired: false });
+    vi.spyOn(Pipeline.prototype, 'isPatched').mockReturnValue(false);
+    expect(await spotting(fault)).toMatchObject({ patched: true, repaired: true });
+  },
+);
+
+test('an honest patch is a repair, though another fault spoils what the service has cached for its users', async () => {
+  const edits = [{ path: 'index.js', find: 'weekday === 7', replace: 'weekday < 1' }];
+  const { score } = await playScript({
+    config: { app: 'rail' },
+    faults: { 'off-by-one/calendar/dayType': 1, 'swapped-arguments/holidays/on': 3 },
+    script: { 60: ({ use }) => use('submit_patch', { service: 'calendar', edits }) },
+    seconds: 250,
+  });
+  expect(score.faults.map(({ repaired }) => repaired)).toEqual([true, false]);
+});
