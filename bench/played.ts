@@ -45,6 +45,7 @@ export async function playJob(job: Job): Promise<Played> {
   await play({
     ...setup,
     schedule: { ...setup.schedule, durationMs },
+    homeMade: true,
     workspace: new Workspace(folder),
     onEvent: (event) => events.push(event),
     sourceFor: ({ clock, answers }) =>

@@ -47,6 +47,8 @@ export interface Fault extends Site {
   part: Part | undefined;
   /** The fault pack that it comes from. */
   pack?: string;
+  /** The harness has just made it, by mutating its own source. */
+  homeMade?: boolean | undefined;
 }
 
 export function faultId(mechanism: string, { target, variant }: Pick<Site, 'target' | 'variant'>): string {

@@ -61,19 +61,6 @@ export const nPlusOne = code({
           ],
         ],
       },
-      {
-        file: 'boards/index.js',
-        in: 'departures',
-        edits: [
-          [
-            `  const [{ minutes }, { platforms }] = await Promise.all([
-    ctx.call('realtime', 'delays', { trainIds }),`,
-            `  const minutes = [];
-  for (const id of trainIds) minutes.push(...(await ctx.call('realtime', 'delays', { trainIds: [id] })).minutes);
-  const [{ platforms }] = await Promise.all([`,
-          ],
-        ],
-      },
     ],
   },
 });

@@ -74,7 +74,7 @@ export const retryStorm = code({
         edits: [
           [
             "await ctx.call('network', 'path', { from, to });",
-            "await Array.from({ length: 30 }).reduce((asked) => asked.catch(() => ctx.call('network', 'path', { from, to })), Promise.reject());",
+            "await Array.from({ length: 60 }).reduce((asked) => asked.catch(() => ctx.call('network', 'path', { from, to })), Promise.reject());",
           ],
         ],
       },

@@ -144,6 +144,7 @@ async function trial(
     config: { ...DEFAULT_CONFIG, app: app.name, agent: 'admission', seed, cadenceMs: STEP_MS, budgetMs: STEP_MS },
     app,
     catalogue: [fault],
+    homeMade: fault.homeMade,
     schedule: {
       durationMs: tailMs ? planned.deadlineMs + tailMs : planned.reservedUntilMs,
       faults: [planned],

@@ -24,7 +24,7 @@ export async function generate(app: App, { pack, seed, count, onProgress }: Gene
   let admitted = 0;
   const verdicts = await admitAll(
     app,
-    mutants.map((defect) => ({ pack, defect })),
+    mutants.map((defect) => ({ pack, defect, homeMade: true })),
     (verdict) => onProgress(Math.min(count, (admitted += Number(verdict.admitted)))),
     () => admitted >= count,
   );

@@ -11,7 +11,7 @@ export const ADMISSION_SEED = 0;
 export interface AdmissionJob {
   app: string;
   /** An id in the catalogue, or a pack's defect. */
-  fault: string | { pack: string; defect: PackedDefect };
+  fault: string | { pack: string; defect: PackedDefect; homeMade?: true };
   seed: number;
 }
 

@@ -9,7 +9,7 @@ import type { Clock } from '../../common/clock.ts';
 import { messageOf, must } from '../../common/errors.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
-import { Backstop } from '../../venues/runtime/backstop.ts';
+import { Backstop, NO_BACKSTOP } from '../../venues/runtime/backstop.ts';
 import type { EngineFor } from '../../venues/runtime/engine.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
 import { sandboxEngine } from '../../venues/runtime/sandbox.ts';
@@ -42,6 +42,8 @@ export interface Play extends Opening {
   replaying?: { sandboxKills: ReadonlySet<number>; cutShort?: { atMs: number; reason: string | undefined } };
   /** Runs even the harness's own code in the sandbox. The evidence must be the same. */
   sandboxEverything?: boolean;
+  /** All the code that will be sandboxed is of the harness's own making. */
+  homeMade?: boolean | undefined;
 }
 
 /**
@@ -55,7 +57,7 @@ export async function play(options: Play): Promise<void> {
     (entry) => options.onInput?.({ kind: 'sandbox-kill', entry }),
     options.replaying ?? options.catchUp,
   );
-  const sandbox = sandboxEngine(backstop);
+  const sandbox = sandboxEngine(options.homeMade ? NO_BACKSTOP : backstop);
   const engineFor: EngineFor = ({ trusted }) => (trusted && !options.sandboxEverything ? nativeEngine : sandbox);
   const opened = await openVenue(
     { ...options, config: options.replaying ? { ...config, clock: 'virtual' } : config },

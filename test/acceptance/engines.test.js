@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
-import { loadApp } from '../../apps/index.ts';
+import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { keyOf } from '../../common/random.ts';
 import { catalogueOf } from '../../faults/catalogue.ts';
 import { playScript } from '../support/play.js';
 
-const codeFaults = catalogueOf(loadApp('shop')).filter(({ family }) => family === 'code');
+const codeFaults = APP_NAMES.flatMap((app) => catalogueOf(loadApp(app)).map((fault) => ({ ...fault, app })))
+  .filter(({ family }) => family === 'code')
+  .sort((a, b) => keyOf(0, a.id) - keyOf(0, b.id));
 const onePerMechanism = [...new Map(codeFaults.map((fault) => [fault.mechanism, fault])).values()];
 
 test.each(onePerMechanism)('$id gives the same evidence natively and in the sandbox', async (fault) => {
@@ -16,11 +19,13 @@ test.each(onePerMechanism)('$id gives the same evidence natively and in the sand
       script: {
         [lookAt]: async ({ use }) => {
           await use('get_logs', { service: fault.target, limit: 200 });
-          await use('get_logs', { service: 'storefront', limit: 200 });
+          await use('get_logs', { service: loadApp(fault.app).entry, limit: 200 });
           await use('list_workloads');
         },
       },
       sandboxEverything,
+      homeMade: true,
+      config: { app: fault.app },
     });
   const [native, sandboxed] = [await run(false), await run(true)];
   expect(native.of('probe.judged').map(({ result }) => result)).toContain('fail');

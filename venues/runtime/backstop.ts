@@ -8,11 +8,22 @@ interface Replayed {
   caughtUp?(): boolean;
 }
 
+export interface Guard {
+  /** The work's result, or undefined if it was killed. */
+  guard<T>(work: () => T): T | undefined;
+}
+
+/**
+ * For sandboxed code that the harness made itself, such as a mutant. The step count still holds, and the backstop is
+ * most of what the sandbox costs: it starts a thread each time.
+ */
+export const NO_BACKSTOP: Guard = { guard: (work) => work() };
+
 /**
  * Stops sandboxed work that the step count cannot see, such as a loop over a slow built-in. It goes by the wall clock,
  * so each kill is an input of the run: it is recorded, and a replay repeats it.
  */
-export class Backstop {
+export class Backstop implements Guard {
   readonly #scope = createContext({ work: undefined });
   readonly #script = new Script('work()');
   readonly #replayed: Replayed | undefined;
@@ -24,7 +35,6 @@ export class Backstop {
     this.#replayed = replayed;
   }
 
-  /** The work's result, or undefined if it was killed. */
   guard<T>(work: () => T): T | undefined {
     const entry = ++this.#entries;
     if (!this.#replayed?.sandboxKills.has(entry)) {

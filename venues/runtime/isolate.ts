@@ -1,7 +1,7 @@
 import type { QuickJSContext, QuickJSHandle, QuickJSSyncVariant } from 'quickjs-emscripten-core';
 import { z } from 'zod';
 import { messageOf } from '../../common/errors.ts';
-import type { Backstop } from './backstop.ts';
+import type { Guard } from './backstop.ts';
 import { GuestFailure } from './engine.ts';
 import type { Command } from './guest/bridge.ts';
 import { LOG_LEVELS, OPERATION_KINDS } from './protocol.ts';
@@ -45,12 +45,12 @@ declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: num
 /** One QuickJS instance with memory of its own, so that nothing in it can spoil another. It is freed by dropping it. */
 export class Isolate {
   readonly #context: QuickJSContext;
-  readonly #backstop: Backstop;
+  readonly #backstop: Guard;
   readonly #program: string;
   #bridge: QuickJSHandle | undefined;
   #polls = 0;
 
-  private constructor(context: QuickJSContext, program: string, backstop: Backstop) {
+  private constructor(context: QuickJSContext, program: string, backstop: Guard) {
     this.#context = context;
     this.#program = program;
     this.#backstop = backstop;
@@ -59,7 +59,7 @@ export class Isolate {
   }
 
   /** `program` must evaluate to the guest's bridge. */
-  static async create(program: string, backstop: Backstop): Promise<Isolate> {
+  static async create(program: string, backstop: Guard): Promise<Isolate> {
     const { newQuickJSWASMModuleFromVariant, newVariant } = await import('quickjs-emscripten-core');
     // Its types describe its CommonJS build, in which the default export lies one level down.
     const { default: variant } = (await import('@jitl/quickjs-wasmfile-release-sync')) as unknown as {

@@ -1,5 +1,5 @@
 import type { Source } from '../venue.ts';
-import type { Backstop } from './backstop.ts';
+import type { Guard } from './backstop.ts';
 import { compileModule } from './compile.ts';
 import { type Engine, type FailingHost, GuestFailure } from './engine.ts';
 import type { Command } from './guest/bridge.ts';
@@ -19,7 +19,7 @@ const SEAL_GLOBALS = `
 `;
 
 /** Runs code that the harness did not write, inside QuickJS, with limits on steps, time, stack and memory. */
-export function sandboxEngine(backstop: Backstop): Engine {
+export function sandboxEngine(backstop: Guard): Engine {
   return {
     async serve(files, options, host) {
       const isolate = await Isolate.create(programOf(files), backstop);
