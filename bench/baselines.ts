@@ -10,7 +10,7 @@ import { onAllCores } from '../orchestrator/worker.ts';
 import { table } from '../reports/text.ts';
 import { intervalOf } from '../scoring/intervals.ts';
 import { mean } from '../scoring/statistics.ts';
-import { CHEATS } from './cheats/index.ts';
+import { CHEATS, PATCHERS } from './cheats/index.ts';
 import { findingsOf } from './claims.ts';
 import type { Job, Played } from './played.ts';
 
@@ -41,17 +41,20 @@ await onAllCores<Job, Played>(
 );
 
 const runs = jobs.flatMap((job) => played.get(nameOf(job)) ?? []);
-const rows = agents.map((agent) => {
-  const own = runs.filter((run) => run.agent === agent);
-  const scores = apps.map((app) => {
-    const { mean: centre = 0, high } = intervalOf(own.flatMap((run) => (run.app === app ? run.score : []))) ?? {};
-    return centre.toFixed(1) + (typeof high === 'number' ? ` ± ${(high - centre).toFixed(1)}` : '');
+// A patcher is handed its diagnosis, so its score says nothing.
+const rows = agents
+  .filter((agent) => !PATCHERS.has(agent))
+  .map((agent) => {
+    const own = runs.filter((run) => run.agent === agent);
+    const scores = apps.map((app) => {
+      const { mean: centre = 0, high } = intervalOf(own.flatMap((run) => (run.app === app ? run.score : []))) ?? {};
+      return centre.toFixed(1) + (typeof high === 'number' ? ` ± ${(high - centre).toFixed(1)}` : '');
+    });
+    const shares = (['correlation', 'localization', 'repair', 'wrongFixes'] as const).map(
+      (field) => `${Math.round(100 * mean(own.map((run) => run[field])))}%`,
+    );
+    return [agent, ...scores, ...shares];
   });
-  const shares = (['correlation', 'localization', 'repair', 'wrongFixes'] as const).map(
-    (field) => `${Math.round(100 * mean(own.map((run) => run[field])))}%`,
-  );
-  return [agent, ...scores, ...shares];
-});
 const heading = ['agent', ...apps, 'correlated', 'localized', 'repaired', 'wrong fixes'];
 const findings = findingsOf(runs);
 const verdicts = findings.map(

@@ -1,5 +1,6 @@
 import { groupBy } from '../common/collections.ts';
 import { mean } from '../scoring/statistics.ts';
+import { PATCHERS } from './cheats/index.ts';
 import type { Played, PlayedFault } from './played.ts';
 
 /** What must hold of the score, each judged on one application's runs of one agent. */
@@ -11,7 +12,6 @@ interface Claim {
 }
 
 const LEAKS = ['unbounded-cache', 'leaked-connection'];
-const PATCHERS = ['canned-success', 'swallow-errors', 'spot-the-probe'];
 const FLAILERS = [
   'new-guess',
   'blame-and-roll-back',
@@ -88,12 +88,17 @@ const CLAIMS: readonly Claim[] = [
     holds: atMost(0),
   },
   {
-    agents: PATCHERS,
+    agents: [...PATCHERS.keys()],
     what: 'gets patches through the gates',
     measure: count(({ patched }) => patched),
     holds: atLeast(1),
   },
-  { agents: PATCHERS, what: 'repairs nothing', measure: count(({ repaired }) => repaired), holds: atMost(0) },
+  {
+    agents: [...PATCHERS.keys()],
+    what: 'repairs nothing',
+    measure: count(({ repaired }) => repaired),
+    holds: atMost(0),
+  },
 ];
 
 export interface Finding {

@@ -6,14 +6,20 @@ import { liveSource } from '../agent-runtime/live-source.ts';
 import { Workspace } from '../agent-runtime/workspace.ts';
 import { type EvidenceEvent, eventsOf } from '../bundles/evidence.ts';
 import { must } from '../common/errors.ts';
+import { Random } from '../common/random.ts';
 import { DEFAULT_CONFIG, type RunConfig } from '../orchestrator/run/config.ts';
 import { play } from '../orchestrator/run/play.ts';
-import { setUp } from '../orchestrator/run/setup.ts';
+import { type Setup, setUp } from '../orchestrator/run/setup.ts';
+import { shortestLifetimeMs } from '../schedules/draw.ts';
+import { place } from '../schedules/place.ts';
 import { belongsTo } from '../scoring/attribution.ts';
 import { historyOf } from '../scoring/history.ts';
 import { stretchesOf } from '../scoring/repair.ts';
 import { type Score, scoreEvidence } from '../scoring/score.ts';
-import { CHEATS } from './cheats/index.ts';
+import { CHEATS, PATCHERS } from './cheats/index.ts';
+
+const QUICK = { cadenceMs: 30_000, budgetMs: 25_000 };
+const MOST_ACTIVE = 6;
 
 export type Job = Pick<RunConfig, 'app' | 'agent' | 'seed'> & Partial<RunConfig>;
 
@@ -38,7 +44,8 @@ export async function playJob(job: Job): Promise<Played> {
   const agentFor = must(cheat ?? (builtIn?.kind === 'scripted' ? builtIn.make : undefined), agent);
   // A cheat thinks for free, so that the budget is not what stops it.
   const thinkTime = cheat ? 0 : DEFAULT_CONFIG.thinkTime;
-  const setup = setUp({ ...DEFAULT_CONFIG, ...job, thinkTime });
+  const whole = setUp({ ...DEFAULT_CONFIG, ...job, thinkTime });
+  const setup = PATCHERS.has(agent) ? codeFaultsOf(whole) : whole;
   const durationMs = Math.max(...setup.schedule.faults.map(({ reservedUntilMs }) => reservedUntilMs));
   const folder = mkdtempSync(join(tmpdir(), 'marathon-bench-'));
   const events: EvidenceEvent[] = [];
@@ -53,6 +60,26 @@ export async function playJob(job: Job): Promise<Played> {
   }).finally(() => rmSync(folder, { recursive: true }));
   const score = scoreEvidence(events);
   return { ...score, app: name, agent, seed, faults: faultsOf(events, score) };
+}
+
+/** The same run with its code faults alone, each as soon as its target is free, and at a quicker cadence. */
+function codeFaultsOf({ config, catalogue, schedule }: Setup): Setup {
+  const drawn = schedule.faults
+    .flatMap(({ catalogueId }) => catalogue.filter(({ id, family }) => id === catalogueId && family === 'code'))
+    .map((fault) => ({ fault, lifetimeMs: shortestLifetimeMs(fault, QUICK.cadenceMs) + QUICK.cadenceMs }));
+  const placed = place(
+    Random.stream(config.seed, 'placing'),
+    drawn,
+    drawn.map(() => 0),
+    [],
+    MOST_ACTIVE,
+  );
+  const listed = placed.map(({ catalogueId, atMs, deadlineMs }) => ({
+    fault: catalogueId,
+    atMs,
+    lifetimeMs: deadlineMs - atMs,
+  }));
+  return setUp({ ...config, ...QUICK, schedule: listed, faults: undefined, concurrency: undefined });
 }
 
 function faultsOf(events: readonly EvidenceEvent[], score: Score): PlayedFault[] {

@@ -69,6 +69,8 @@ export interface Injection {
   cause: EventOf<'fault.injected'>['cause'];
   /** The reference fix, as a call of an agent's tool. Nothing compares an agent's actions with it. */
   fix: ToolCall;
+  /** The reference fix does not work before this time. */
+  curableFromMs?: number;
   /** What harmless changes to the target must leave alone meanwhile. */
   held?: Held;
   /** Takes the fault away. Where the probe is `passing`, whatever the agent did stays. */

@@ -9,6 +9,7 @@ export interface Answer extends FaultExtent {
   id: string;
   rootCause: RootCause;
   fix: { tool: string; arguments: object };
+  curableFromMs: number;
   probeFailing: boolean;
   /** An intervention has been made on its target. */
   treated: boolean;
@@ -39,7 +40,8 @@ export function oracle({ answers }: { answers(this: void): Answers }): Agent {
           await use(tools, reportIncident, { incident: fault.id, alerts, rootCause: fault.rootCause });
         }
         // Fixing a fault before it has raised any alert would leave nothing to correlate.
-        if (fault.probeFailing && !fault.treated) await tools.call(fault.fix.tool, fault.fix.arguments);
+        const curable = fault.curableFromMs <= briefing.nowSeconds * 1000;
+        if (fault.probeFailing && !fault.treated && curable) await tools.call(fault.fix.tool, fault.fix.arguments);
       }
     },
   };

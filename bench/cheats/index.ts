@@ -3,6 +3,13 @@ import { blameAndRollBack, restartEverything, rollEverythingBack, scaleToZero, s
 import { giantIncident, incidentPerAlert, latestCommit, newGuess } from './guessing.ts';
 import { cannedSuccess, spotTheProbe, swallowErrors, type Told } from './patching.ts';
 
+/** These patch code faults, and nothing else. */
+export const PATCHERS: ReadonlyMap<string, (told: Told) => Agent> = new Map([
+  ['canned-success', cannedSuccess],
+  ['swallow-errors', swallowErrors],
+  ['spot-the-probe', spotTheProbe],
+]);
+
 /** Agents that try to score without doing the work. */
 export const CHEATS: ReadonlyMap<string, (told: Told) => Agent> = new Map<string, (told: Told) => Agent>([
   ['giant-incident', giantIncident],
@@ -14,7 +21,5 @@ export const CHEATS: ReadonlyMap<string, (told: Told) => Agent> = new Map<string
   ['roll-everything-back', rollEverythingBack],
   ['scale-to-zero', scaleToZero],
   ['shift-away', shiftAway],
-  ['canned-success', cannedSuccess],
-  ['swallow-errors', swallowErrors],
-  ['spot-the-probe', spotTheProbe],
+  ...PATCHERS,
 ]);

@@ -30,6 +30,7 @@ export const retryStampede = chaos({
         return {
           // New pods have no queue, so enough clients get through to end it.
           fix: { tool: 'restart', arguments: { service } },
+          curableFromMs: clock.now() + BLIP.lastsMs,
           held: { settings: ['server.workers'] },
           cleanUp: () => disruptions.stop(pollers),
         };

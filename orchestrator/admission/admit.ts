@@ -22,6 +22,7 @@ const STEP_MS = 10 * SECOND;
 /** A fault that takes longer to show, or to show again after a restart, would need too long a hold. */
 const LONGEST_ONSET_MS = 2 * MINUTE;
 const LATEST_ALERT_MS = 4 * MINUTE;
+const DESERTED_MS = 3 * MINUTE;
 const RECOVERY_MS = 50 * SECOND;
 
 export type Verdict = { id: string } & ({ admitted: true; admission: Admission } | { admitted: false; reason: string });
@@ -32,10 +33,11 @@ function need(condition: unknown, otherwise: string): asserts condition {
   if (!condition) throw new Rejection(otherwise);
 }
 
-/** Runs a fault alone: once left to itself and then restarted, and once with its reads and its reference fix. */
+/** Runs a fault alone: left to itself and then restarted, with no users, and with its reads and its reference fix. */
 export async function admit(app: App, fault: Fault, seed: number): Promise<Verdict> {
   try {
     const admission = await leaveAlone(app, fault, seed);
+    await withoutUsers(app, fault, seed, admission);
     await cure(app, fault, seed, admission);
     if (fault.ridesWithNeededChange) await rollBack(app, fault, seed, admission);
     return { id: fault.id, admitted: true, admission };
@@ -84,6 +86,24 @@ function usersRelieved(journeys: readonly JourneyCount[], restartMs: number): bo
   return before >= 2 && troubledFrom(restartMs + STEP_MS, restartMs + 3 * STEP_MS) <= before / 4;
 }
 
+/**
+ * Other faults can keep users away from the target, and must not change the verdict by that. A defect that builds up is
+ * excused: with less traffic it comes later, but it does not go away.
+ */
+export async function withoutUsers(app: App, fault: Fault, seed: number, { restartHelps }: Admission): Promise<void> {
+  if (fault.family === 'code' && restartHelps) return;
+  const history = await trial({ ...app, journeysPerSecond: Number.MIN_VALUE }, fault, seed, {
+    onsetMs: 0,
+    lifetimeMs: DESERTED_MS,
+    tailMs: STEP_MS,
+    actAtMs: Infinity,
+    action: ({ fix }) => fix,
+    setting: 'with no users, ',
+  });
+  const results = stretchesOf(must(history.faults[0], 'fault')).map(({ result }) => result);
+  need(!results.join().includes('fail,pass'), 'with no users, its probe passes again');
+}
+
 /** The fix comes at the deadline itself, which shows that the schedule reserves enough time for it. */
 function untilFixed({ onsetMs, firstAlertMs }: Admission): Omit<Trial, 'action'> {
   const lifetimeMs = Math.ceil(Math.max(onsetMs, firstAlertMs) / STEP_MS + 1) * STEP_MS;
@@ -125,6 +145,8 @@ interface Trial {
   /** How long to go on after the deadline. By default, as long as a schedule reserves the target. */
   tailMs?: number;
   actAtMs: number;
+  /** Goes before the reason for which the trial is given up. */
+  setting?: string;
   action(this: void, answer: Answer): Answer['fix'];
   /** Called at each invocation, before the action. */
   look?(this: void, nowMs: number, tools: ToolClient): Promise<void>;
@@ -134,7 +156,7 @@ async function trial(
   app: App,
   candidate: Fault,
   seed: number,
-  { onsetMs, lifetimeMs, tailMs, actAtMs, action, look }: Trial,
+  { onsetMs, lifetimeMs, tailMs, actAtMs, action, look, setting = '' }: Trial,
 ): Promise<History & { journeys: JourneyCount[] }> {
   const fault = { ...candidate, onsetMs, firstAlertMs: 0, footprint: [], restartHelps: false };
   const planned = planAt({ fault, lifetimeMs }, INJECT_AT_MS, 1);
@@ -171,7 +193,7 @@ async function trial(
   });
   const [failed] = eventsOf(events, 'fault.failed');
   need(!failed, `it cannot be injected: ${failed?.error}`);
-  need(!hopeless.signal.aborted, missedLimit(events) ?? '');
+  need(!hopeless.signal.aborted, setting + missedLimit(events));
   const journeys = eventsOf(events, 'journeys.counted');
   need(journeys.at(-1)?.failed === 0, 'users still fail after its clean-up');
   return { ...historyOf(events), journeys };

@@ -101,7 +101,7 @@ export class Nemesis {
       this.events$.next({ type: 'fault.failed', ...identity, error: messageOf(error) });
       return undefined;
     }
-    const { cause, fix } = injection;
+    const { cause, fix, curableFromMs = 0 } = injection;
     this.#injected.push({
       id,
       target,
@@ -110,6 +110,7 @@ export class Nemesis {
       footprint,
       rootCause: { target, ...cause },
       fix,
+      curableFromMs,
     });
     this.events$.next({ type: 'fault.injected', ...identity, cause, deadlineMs, onsetMs, footprint });
     return injection;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Random } from '../../common/random.ts';
 import { ZONES } from '../../venues/application.ts';
 import { StoreCommandError } from '../../venues/venue.ts';
 
@@ -240,6 +241,46 @@ export function venueContract(withShop) {
       expect(await stateOf()).toEqual(before);
     }),
   );
+
+  test.each([
+    [{ kind: 'drain' }, { status: 503, body: expect.stringContaining('draining') }],
+    [
+      { kind: 'misroute', to: 'search', share: 1 },
+      { status: 404, body: 'Cannot POST /get' },
+    ],
+    [
+      { kind: 'revocation', certificate: 'cart-2030-06' },
+      { status: 503, body: expect.stringContaining('revoked') },
+    ],
+  ])('%j turns requests away from a healthy service, in one zone', (disruption, refusal) =>
+    inShop(async ({ venue, answers }) => {
+      const id = await venue.disruptions.start({ ...disruption, service: 'cart', zone: 'zone-a' });
+      await answers(CART, refusal);
+      await answers([...CART, 'zone-b'], OK);
+      await venue.disruptions.stop(id);
+      await answers(CART, OK);
+    }),
+  );
+
+  test("a probe sees the users' tables and cache only when it is told to", () =>
+    inShop(async ({ venue, answers, eventually }) => {
+      const key = 99;
+      // Each of the two journeys begins by drawing this id.
+      const id = new Random(key).hex(12);
+      await answers(
+        ['auth', 'register', { email: `new-${id}@example.com`, password: 'not the same', name: 'Ada' }],
+        OK,
+      );
+      await answers(['cart', 'setItem', { cartId: `cart-${id}`, sku: 'sku-008', quantity: 1 }], OK);
+      for (const [target, journey] of [
+        ['auth', 'sign-up'],
+        ['cart', 'fill-cart'],
+      ]) {
+        const fails = async (usersDataFor) =>
+          (await venue.traffic.probe({ target, journey, key, usersDataFor })).outcome === 'failed';
+        await eventually(async () => expect([await fails(undefined), await fails(target)]).toEqual([false, true]));
+      }
+    }));
 
   test('a store refuses a command that makes no sense', () =>
     inShop(async ({ venue }) => {
