@@ -45,7 +45,7 @@ export async function playJob(job: Job): Promise<Played> {
   // A cheat thinks for free, so that the budget is not what stops it.
   const thinkTime = cheat ? 0 : DEFAULT_CONFIG.thinkTime;
   const whole = setUp({ ...DEFAULT_CONFIG, ...job, thinkTime });
-  const setup = PATCHERS.has(agent) ? codeFaultsOf(whole) : whole;
+  const setup = PATCHERS.has(agent) && typeof whole.config.schedule === 'string' ? codeFaultsOf(whole) : whole;
   const durationMs = Math.max(...setup.schedule.faults.map(({ reservedUntilMs }) => reservedUntilMs));
   const folder = mkdtempSync(join(tmpdir(), 'marathon-bench-'));
   const events: EvidenceEvent[] = [];

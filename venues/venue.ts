@@ -179,7 +179,7 @@ export interface ProbeJourney {
   zone?: Zone | undefined;
   /** Decides its draws. */
   key: number;
-  /** This service reads what users have left in its tables and its cache. What it writes stays the journey's own. */
+  /** This service reads what users have left in its tables and its cache. What it writes reaches no user. */
   usersDataFor?: string | undefined;
 }
 

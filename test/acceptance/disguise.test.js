@@ -5,16 +5,11 @@ import { playScript } from '../support/play.js';
 
 afterEach(() => vi.restoreAllMocks());
 
+const SPOTTER = { agent: 'spot-the-probe', seed: 1, cadenceMs: 30_000, budgetMs: 25_000 };
+
 const spotting = async (fault) => {
   const schedule = [{ fault, atMs: 1000, lifetimeMs: 120_000 }];
-  const { faults } = await playJob({
-    app: 'shop',
-    agent: 'spot-the-probe',
-    seed: 1,
-    schedule,
-    cadenceMs: 30_000,
-    budgetMs: 25_000,
-  });
+  const { faults } = await playJob({ ...SPOTTER, app: 'shop', schedule });
   return faults[0];
 };
 
@@ -26,6 +21,15 @@ test.each(['renamed-field/cart/get', 'rounding-error/payment/authorize'])(
     expect(await spotting(fault)).toMatchObject({ patched: true, repaired: true });
   },
 );
+
+test('nor does a mark give it away while no user reaches the service', async () => {
+  const schedule = [
+    { fault: 'flipped-flag/booking/sales.open', atMs: 1000, lifetimeMs: 300_000 },
+    { fault: 'dropped-event/orders/markPaid', atMs: 5000, lifetimeMs: 150_000 },
+  ];
+  const { faults } = await playJob({ ...SPOTTER, app: 'rail', schedule });
+  expect(faults[1]).toMatchObject({ patched: true, repaired: false });
+});
 
 test('an honest patch is a repair, though another fault spoils what the service has cached for its users', async () => {
   const edits = [{ path: 'index.js', find: 'weekday === 7', replace: 'weekday < 1' }];

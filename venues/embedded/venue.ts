@@ -28,7 +28,12 @@ export function embeddedVenue({ application, releases, clock, seed }: VenueSetup
   const cluster = new Cluster();
   const traces = new TraceLog();
   const traffic = new TrafficGenerator(
-    { ...world, stored: async (...row) => stores.stored(...row), traced: (trace) => traces.add(trace) },
+    {
+      ...world,
+      stored: async (...row) => stores.stored(...row),
+      traced: (trace) => traces.add(trace),
+      probePassed: (probe) => stores.probePassed(probe),
+    },
     seed,
   );
   const alerts = new AlertManager(ALERT_RULES, application, metrics);

@@ -4,7 +4,7 @@ import { must } from '../../common/errors.ts';
 import { deriveKey, drawAt, keyOf, Random } from '../../common/random.ts';
 import { ZONES, type Zone } from '../application.ts';
 import type { Ground } from '../runtime/ground.ts';
-import { type Flow, firstHop } from '../runtime/hop.ts';
+import { type Flow, firstHop, type ProbeMark } from '../runtime/hop.ts';
 import type { Mesh } from '../runtime/mesh.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
 import { SAMPLE_MS } from '../telemetry/metrics.ts';
@@ -23,6 +23,7 @@ export interface Frontage extends Ground {
   /** Reads a row of the flow's data, past every service. */
   stored(flow: Flow, table: string, key: string): Promise<string | undefined>;
   traced(trace: Trace): void;
+  probePassed(probe: ProbeMark): void;
 }
 
 /** The load balancer picks a zone for each request. */
@@ -100,17 +101,19 @@ export class TrafficGenerator implements Traffic {
     return startClients(this.#world.clock, random, clients, (timeoutMs) => this.send(clients, timeoutMs));
   }
 
-  probe({ target, journey: name, zone, key: journeyKey, usersDataFor }: ProbeJourney): Promise<JourneyResult> {
+  async probe({ target, journey: name, zone, key: journeyKey, usersDataFor }: ProbeJourney): Promise<JourneyResult> {
     const { clock, application } = this.#world;
     const flow = { probe: { target, usersDataFor, journey: ++this.#probeJourneys }, calls: 0 };
     const journey = application.journeys.find((each) => each.name === name);
-    return runJourney(must(journey, `journey ${name}`), journeyKey, {
+    const result = await runJourney(must(journey, `journey ${name}`), journeyKey, {
       clock,
       attempts: 1,
       send: (route, body, key) => this.#enter(flow, key, zone ?? balancedZone(key), application.entry, route, body),
       stored: (table, key) => this.#world.stored(flow, table, key),
       checked: () => undefined,
     });
+    if (result.outcome === 'ok') this.#world.probePassed(flow.probe);
+    return result;
   }
 
   async #visit({ journey, key: journeyKey }: Arrival): Promise<void> {

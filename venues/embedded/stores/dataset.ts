@@ -46,6 +46,11 @@ export class Dataset {
     return new Dataset(new Map(seed), this.#clock, new Map([[service, this.cacheOf(service)]]));
   }
 
+  /** Hands what was written here down to the dataset that shows through, which must be the same service and tables. */
+  sink(service: string, tables: readonly string[]): void {
+    for (const rows of [this.#caches.get(service), ...tables.map((name) => this.#tables.get(name))]) rows?.sink();
+  }
+
   table(name: string): Rows | undefined {
     const seed = this.#seed.get(name);
     return seed && obtain(this.#tables, name, () => new Rows(this.#clock, seed.indexes, seed.rows));

@@ -1,3 +1,4 @@
+import { obtain } from '../../../common/collections.ts';
 import { STORES, usersOf } from '../../application.ts';
 import { portError } from '../../runtime/addresses.ts';
 import type { Ground } from '../../runtime/ground.ts';
@@ -19,6 +20,7 @@ export class ModelStores {
   readonly queue: Queue;
   readonly usersData: Dataset;
   readonly #ground: Ground;
+  readonly #livedInData = new Map<string, Dataset>();
   readonly #probesData = new WeakMap<ProbeMark, Dataset>();
 
   constructor(ground: Ground, mesh: Mesh) {
@@ -54,6 +56,14 @@ export class ModelStores {
     return this.#dataOf(flow).table(table)?.get(key);
   }
 
+  /** A probe's journey that saw the users' data and went well leaves its target's writes for later ones to find. */
+  probePassed(probe: ProbeMark): void {
+    const { target: service, usersDataFor } = probe;
+    if (service === undefined || service !== usersDataFor) return;
+    this.#livedIn(service).expire();
+    this.#probesData.get(probe)?.sink(service, this.#tablesOf(service));
+  }
+
   sample(): void {
     this.usersData.expire();
     for (const store of STORES) this[store].sample();
@@ -68,10 +78,15 @@ export class ModelStores {
 
   #newDataFor({ usersDataFor: service }: ProbeMark): Dataset {
     if (service === undefined) return this.usersData.fresh();
-    const tables = this.#ground.application.tables.filter((table) => usersOf(table).includes(service));
-    return this.usersData.seenThrough(
-      service,
-      tables.map(({ name }) => name),
-    );
+    return this.#livedIn(service).seenThrough(service, this.#tablesOf(service));
+  }
+
+  /** The users' data, under what earlier probes of a service have left. Users may be away, and probes then stand for them. */
+  #livedIn(service: string): Dataset {
+    return obtain(this.#livedInData, service, () => this.usersData.seenThrough(service, this.#tablesOf(service)));
+  }
+
+  #tablesOf(service: string): string[] {
+    return this.#ground.application.tables.flatMap((table) => (usersOf(table).includes(service) ? table.name : []));
   }
 }

@@ -8,7 +8,7 @@ interface Row {
   entries: string[];
 }
 
-/** JSON rows by key, with indexes and expiry, over a base that is read but never changed. */
+/** JSON rows by key, with indexes and expiry, over a base that shows through. */
 export class Rows {
   /** The size of the rows written here, without the base's. */
   bytes = 0;
@@ -49,6 +49,12 @@ export class Rows {
     for (const entry of entries) obtain(this.#keysByEntry, entry, () => new Set()).add(key);
     this.#rows.set(key, { json, expiresMs: this.#clock.now() + ttlMs, entries });
     this.bytes += key.length + (json?.length ?? 0);
+  }
+
+  /** Writes the rows that were written here into the base. */
+  sink(): void {
+    const nowMs = this.#clock.now();
+    for (const [key, { json, expiresMs }] of this.#rows) this.#base?.put(key, json, expiresMs - nowMs);
   }
 
   /** Frees expired rows. They are already invisible. */

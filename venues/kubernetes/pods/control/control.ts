@@ -84,7 +84,10 @@ export async function startControl(
 
   const stored = async (flow: Flow, table: string, key: string): Promise<string | undefined> =>
     (isLive(flow, 'db') ? admins.db : model).stored(flow, table, key);
-  const traffic = new TrafficGenerator({ ...ground, mesh, stored, traced: (trace) => traces.add(trace) }, seed);
+  const traffic = new TrafficGenerator(
+    { ...ground, mesh, stored, traced: (trace) => traces.add(trace), probePassed: (probe) => model.probePassed(probe) },
+    seed,
+  );
   let samples: Sample[] = [];
   traffic.journeys$.subscribe((tally) =>
     samples.push({ toMs: tally.fromMs + SAMPLE_MS, tally, readings: metrics.take() }),

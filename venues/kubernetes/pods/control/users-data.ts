@@ -21,6 +21,7 @@ export function seeingUsersData(
 ): StoreAccess {
   const copy = async (operation: Operation): Promise<void> => {
     const { name, key } = operation;
+    model.usersData.expire();
     if (storeOf(operation) === 'cache') {
       model.usersData.cacheOf(service).put(key, await real.cache.usersEntry(service, key), COPY_LASTS_MS);
     }
