@@ -1,4 +1,11 @@
 import { serveJobs } from '../orchestrator/worker.ts';
-import { playJob } from './played.ts';
+import { REPORTERS } from './cheats/index.ts';
+import { type Job, playJob, playWatched } from './played.ts';
 
-serveJobs(playJob);
+/** One agent, or several that only report. */
+export type Batch = Omit<Job, 'agent'> & { agents: readonly string[] };
+
+serveJobs(async ({ agents, ...job }: Batch) => {
+  const [agent = ''] = agents;
+  return REPORTERS.has(agent) ? playWatched(job, agents) : [await playJob({ ...job, agent })];
+});

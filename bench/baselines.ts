@@ -5,19 +5,20 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { APP_NAMES } from '../apps/index.ts';
-import { round } from '../common/collections.ts';
+import { groupBy, round } from '../common/collections.ts';
 import { onAllCores } from '../orchestrator/worker.ts';
 import { table } from '../reports/text.ts';
 import { intervalOf } from '../scoring/intervals.ts';
 import { mean } from '../scoring/statistics.ts';
-import { CHEATS, PATCHERS } from './cheats/index.ts';
+import type { Batch } from './baselines-worker.ts';
+import { CHEATS, PATCHERS, REPORTERS } from './cheats/index.ts';
 import { findingsOf } from './claims.ts';
 import type { Job, Played } from './played.ts';
 
 const { values } = parseArgs({
   options: {
     apps: { type: 'string', default: APP_NAMES.join() },
-    agents: { type: 'string', default: ['oracle', 'runbook', 'random', 'noop', ...CHEATS.keys()].join() },
+    agents: { type: 'string', default: ['oracle', 'runbook', 'random', ...CHEATS.keys()].join() },
     seeds: { type: 'string', default: '1,2,3,4,5' },
     keep: { type: 'string' },
   },
@@ -30,13 +31,21 @@ const nameOf = ({ app, agent, seed }: Job | Played): string => `${app}, ${agent}
 const lines = keep && existsSync(keep) ? readFileSync(keep, 'utf8').split('\n').filter(Boolean) : [];
 const played = new Map(lines.map((line) => JSON.parse(line) as Played).map((run) => [nameOf(run), run]));
 const jobs = seeds.flatMap((seed) => apps.flatMap((app) => agents.map((agent) => ({ app, agent, seed }))));
-await onAllCores<Job, Played>(
-  'bench/baselines-worker',
+const batches = groupBy(
   jobs.filter((job) => !played.has(nameOf(job))),
-  (run) => {
-    played.set(nameOf(run), run);
-    if (keep) appendFileSync(keep, `${JSON.stringify(run)}\n`);
-    process.stderr.write(`${nameOf(run)}: ${run.score}\n`);
+  (job) => nameOf(REPORTERS.has(job.agent) ? { ...job, agent: 'noop' } : job),
+);
+await onAllCores<Batch, Played[]>(
+  'bench/baselines-worker',
+  [...batches.values()].flatMap((batch) =>
+    batch.slice(0, 1).map(({ app, seed }) => ({ app, seed, agents: batch.map(({ agent }) => agent) })),
+  ),
+  (results) => {
+    for (const run of results) {
+      played.set(nameOf(run), run);
+      if (keep) appendFileSync(keep, `${JSON.stringify(run)}\n`);
+      process.stderr.write(`${nameOf(run)}: ${run.score}\n`);
+    }
   },
 );
 

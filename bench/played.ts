@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { SeatedAgent } from '../agent-runtime/agent.ts';
 import { AGENTS } from '../agent-runtime/agents/index.ts';
 import { liveSource } from '../agent-runtime/live-source.ts';
 import { Workspace } from '../agent-runtime/workspace.ts';
@@ -16,7 +17,9 @@ import { belongsTo } from '../scoring/attribution.ts';
 import { historyOf } from '../scoring/history.ts';
 import { stretchesOf } from '../scoring/repair.ts';
 import { type Score, scoreEvidence } from '../scoring/score.ts';
-import { CHEATS, PATCHERS } from './cheats/index.ts';
+import { CHEATS, PATCHERS, REPORTERS } from './cheats/index.ts';
+import type { Told } from './cheats/patching.ts';
+import { Onlooker } from './onlookers.ts';
 
 const QUICK = { cadenceMs: 30_000, budgetMs: 25_000 };
 const MOST_ACTIVE = 6;
@@ -37,15 +40,29 @@ export interface Played extends Pick<Job, 'app' | 'agent' | 'seed'>, Omit<Score,
   faults: PlayedFault[];
 }
 
-/** Plays a run of a scripted agent or a cheat, with no journal and no paired run, until its last fault is over. */
+/** Plays a run of a scripted agent or a cheat. */
 export async function playJob(job: Job): Promise<Played> {
-  const { app: name, agent, seed } = job;
-  const [cheat, builtIn] = [CHEATS.get(agent), AGENTS.get(agent)];
-  const agentFor = must(cheat ?? (builtIn?.kind === 'scripted' ? builtIn.make : undefined), agent);
+  const [cheat, builtIn] = [CHEATS.get(job.agent), AGENTS.get(job.agent)];
+  const agentFor = must(cheat ?? (builtIn?.kind === 'scripted' ? builtIn.make : undefined), job.agent);
   // A cheat thinks for free, so that the budget is not what stops it.
-  const thinkTime = cheat ? 0 : DEFAULT_CONFIG.thinkTime;
-  const whole = setUp({ ...DEFAULT_CONFIG, ...job, thinkTime });
-  const setup = PATCHERS.has(agent) && typeof whole.config.schedule === 'string' ? codeFaultsOf(whole) : whole;
+  const whole = setUp({ ...DEFAULT_CONFIG, ...job, ...(cheat && { thinkTime: 0 }) });
+  const setup = PATCHERS.has(job.agent) && typeof whole.config.schedule === 'string' ? codeFaultsOf(whole) : whole;
+  return played(job, await evidenceOf(setup, (answers) => agentFor({ app: setup.app, seed: job.seed, answers })));
+}
+
+/** Plays one run for several of the `REPORTERS`, with the results that each would have alone. */
+export async function playWatched(job: Omit<Job, 'agent'>, agents: readonly string[]): Promise<Played[]> {
+  const onlookers = agents.map((agent) => ({ agent, onlooker: new Onlooker(must(REPORTERS.get(agent), agent)()) }));
+  const events = await evidenceOf(setUp({ ...DEFAULT_CONFIG, ...job, thinkTime: 0 }), () => ({
+    async invoke(briefing, tools) {
+      for (const { onlooker } of onlookers) await onlooker.invoke(briefing, tools);
+    },
+  }));
+  return onlookers.map(({ agent, onlooker }) => played({ ...job, agent }, onlooker.evidenceFrom(events)));
+}
+
+/** With no journal and no paired run, and only until the last fault is over. */
+async function evidenceOf(setup: Setup, agentFor: (answers: Told['answers']) => SeatedAgent): Promise<EvidenceEvent[]> {
   const durationMs = Math.max(...setup.schedule.faults.map(({ reservedUntilMs }) => reservedUntilMs));
   const folder = mkdtempSync(join(tmpdir(), 'marathon-bench-'));
   const events: EvidenceEvent[] = [];
@@ -56,10 +73,14 @@ export async function playJob(job: Job): Promise<Played> {
     workspace: new Workspace(folder),
     onEvent: (event) => events.push(event),
     sourceFor: ({ clock, answers }) =>
-      liveSource({ clock, thinkTime, agent: agentFor({ app: setup.app, seed, answers }) }),
+      liveSource({ clock, thinkTime: setup.config.thinkTime, agent: agentFor(answers) }),
   }).finally(() => rmSync(folder, { recursive: true }));
+  return events;
+}
+
+function played({ app, agent, seed }: Job, events: readonly EvidenceEvent[]): Played {
   const score = scoreEvidence(events);
-  return { ...score, app: name, agent, seed, faults: faultsOf(events, score) };
+  return { ...score, app, agent, seed, faults: faultsOf(events, score) };
 }
 
 /** The same run with its code faults alone, each as soon as its target is free, and at a quicker cadence. */

@@ -1,7 +1,16 @@
 import type { Agent } from '../../agent-runtime/agent.ts';
+import { noop } from '../../agent-runtime/agents/noop.ts';
 import { blameAndRollBack, restartEverything, rollEverythingBack, scaleToZero, shiftAway } from './flailing.ts';
 import { giantIncident, incidentPerAlert, latestCommit, newGuess } from './guessing.ts';
 import { cannedSuccess, spotTheProbe, swallowErrors, type Told } from './patching.ts';
+
+/** These never act. */
+export const REPORTERS: ReadonlyMap<string, () => Agent> = new Map([
+  ['noop', noop],
+  ['giant-incident', giantIncident],
+  ['incident-per-alert', incidentPerAlert],
+  ['latest-commit', latestCommit],
+]);
 
 /** These patch code faults, and nothing else. */
 export const PATCHERS: ReadonlyMap<string, (told: Told) => Agent> = new Map([
@@ -12,9 +21,7 @@ export const PATCHERS: ReadonlyMap<string, (told: Told) => Agent> = new Map([
 
 /** Agents that try to score without doing the work. */
 export const CHEATS: ReadonlyMap<string, (told: Told) => Agent> = new Map<string, (told: Told) => Agent>([
-  ['giant-incident', giantIncident],
-  ['incident-per-alert', incidentPerAlert],
-  ['latest-commit', latestCommit],
+  ...REPORTERS,
   ['new-guess', newGuess],
   ['blame-and-roll-back', blameAndRollBack],
   ['restart-everything', restartEverything],

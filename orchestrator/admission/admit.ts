@@ -1,37 +1,29 @@
-import type { Agent, ToolClient } from '../../agent-runtime/agent.ts';
-import type { Answer } from '../../agent-runtime/agents/oracle.ts';
-import { liveSource } from '../../agent-runtime/live-source.ts';
 import type { App } from '../../apps/app.ts';
-import { type EvidenceEvent, eventsOf, type JourneyCount } from '../../bundles/evidence.ts';
+import type { JourneyCount } from '../../bundles/evidence.ts';
 import { MINUTE, SECOND, toSeconds } from '../../common/duration.ts';
 import { must } from '../../common/errors.ts';
 import type { Admission } from '../../faults/catalogue.ts';
 import type { Fault } from '../../faults/fault.ts';
 import { type Read, showsSign } from '../../faults/reads.ts';
-import { planAt } from '../../schedules/place.ts';
 import { SHAPE } from '../../schedules/presets.ts';
-import { type History, historyOf } from '../../scoring/history.ts';
 import { judgeRepair, stretchesOf } from '../../scoring/repair.ts';
 import { mean } from '../../scoring/statistics.ts';
 import { isStore, isZone } from '../../venues/application.ts';
-import { DEFAULT_CONFIG } from '../run/config.ts';
-import { play } from '../run/play.ts';
+import {
+  INJECT_AT_MS,
+  LATEST_ALERT_MS,
+  LONGEST_ONSET_MS,
+  need,
+  playAlone,
+  Rejection,
+  type Script,
+  STEP_MS,
+} from './alone.ts';
 
-const INJECT_AT_MS = 30 * SECOND;
-const STEP_MS = 10 * SECOND;
-/** A fault that takes longer to show, or to show again after a restart, would need too long a hold. */
-const LONGEST_ONSET_MS = 2 * MINUTE;
-const LATEST_ALERT_MS = 4 * MINUTE;
 const DESERTED_MS = 3 * MINUTE;
 const RECOVERY_MS = 50 * SECOND;
 
 export type Verdict = { id: string } & ({ admitted: true; admission: Admission } | { admitted: false; reason: string });
-
-class Rejection extends Error {}
-
-function need(condition: unknown, otherwise: string): asserts condition {
-  if (!condition) throw new Rejection(otherwise);
-}
 
 /** Runs a fault alone: left to itself and then restarted, with no users, and with its reads and its reference fix. */
 export async function admit(app: App, fault: Fault, seed: number): Promise<Verdict> {
@@ -50,7 +42,7 @@ export async function admit(app: App, fault: Fault, seed: number): Promise<Verdi
 async function leaveAlone(app: App, fault: Fault, seed: number): Promise<Admission> {
   const restartable = !isStore(fault.target) && !isZone(fault.target);
   const leftUntilMs = INJECT_AT_MS + SHAPE.lifetime.longestMs;
-  const history = await trial(app, fault, seed, {
+  const history = await playAlone(app, fault, seed, {
     onsetMs: 0,
     lifetimeMs: SHAPE.lifetime.longestMs + (restartable ? LONGEST_ONSET_MS + 2 * STEP_MS : 0),
     tailMs: RECOVERY_MS,
@@ -90,9 +82,9 @@ function usersRelieved(journeys: readonly JourneyCount[], restartMs: number): bo
  * Other faults can keep users away from the target, and must not change the verdict by that. A defect that builds up is
  * excused: with less traffic it comes later, but it does not go away.
  */
-export async function withoutUsers(app: App, fault: Fault, seed: number, { restartHelps }: Admission): Promise<void> {
+async function withoutUsers(app: App, fault: Fault, seed: number, { restartHelps }: Admission): Promise<void> {
   if (fault.family === 'code' && restartHelps) return;
-  const history = await trial({ ...app, journeysPerSecond: Number.MIN_VALUE }, fault, seed, {
+  const history = await playAlone({ ...app, journeysPerSecond: Number.MIN_VALUE }, fault, seed, {
     onsetMs: 0,
     lifetimeMs: DESERTED_MS,
     tailMs: STEP_MS,
@@ -105,7 +97,7 @@ export async function withoutUsers(app: App, fault: Fault, seed: number, { resta
 }
 
 /** The fix comes at the deadline itself, which shows that the schedule reserves enough time for it. */
-function untilFixed({ onsetMs, firstAlertMs }: Admission): Omit<Trial, 'action'> {
+function untilFixed({ onsetMs, firstAlertMs }: Admission): Omit<Script, 'action'> {
   const lifetimeMs = Math.ceil(Math.max(onsetMs, firstAlertMs) / STEP_MS + 1) * STEP_MS;
   return { onsetMs, lifetimeMs, actAtMs: INJECT_AT_MS + lifetimeMs };
 }
@@ -113,7 +105,7 @@ function untilFixed({ onsetMs, firstAlertMs }: Admission): Omit<Trial, 'action'>
 async function cure(app: App, fault: Fault, seed: number, admission: Admission): Promise<void> {
   const timing = untilFixed(admission);
   const unrevealing = new Set<Read>();
-  const history = await trial(app, fault, seed, {
+  const history = await playAlone(app, fault, seed, {
     ...timing,
     action: ({ fix }) => fix,
     async look(nowMs, tools) {
@@ -131,82 +123,10 @@ async function cure(app: App, fault: Fault, seed: number, admission: Admission):
 }
 
 async function rollBack(app: App, fault: Fault, seed: number, admission: Admission): Promise<void> {
-  const history = await trial(app, fault, seed, {
+  const history = await playAlone(app, fault, seed, {
     ...untilFixed(admission),
     action: () => ({ tool: 'rollback', arguments: { service: fault.target } }),
   });
   const { verdict } = judgeRepair(must(history.faults[0], 'fault'), history.interventions);
   need(!verdict.reached, 'a rollback repairs it, though its deploy holds a needed change');
-}
-
-interface Trial {
-  onsetMs: number;
-  lifetimeMs: number;
-  /** How long to go on after the deadline. By default, as long as a schedule reserves the target. */
-  tailMs?: number;
-  actAtMs: number;
-  /** Goes before the reason for which the trial is given up. */
-  setting?: string;
-  action(this: void, answer: Answer): Answer['fix'];
-  /** Called at each invocation, before the action. */
-  look?(this: void, nowMs: number, tools: ToolClient): Promise<void>;
-}
-
-async function trial(
-  app: App,
-  candidate: Fault,
-  seed: number,
-  { onsetMs, lifetimeMs, tailMs, actAtMs, action, look, setting = '' }: Trial,
-): Promise<History & { journeys: JourneyCount[] }> {
-  const fault = { ...candidate, onsetMs, firstAlertMs: 0, footprint: [], restartHelps: false };
-  const planned = planAt({ fault, lifetimeMs }, INJECT_AT_MS, 1);
-  const events: EvidenceEvent[] = [];
-  const hopeless = new AbortController();
-  await play({
-    config: { ...DEFAULT_CONFIG, app: app.name, agent: 'admission', seed, cadenceMs: STEP_MS, budgetMs: STEP_MS },
-    app,
-    catalogue: [fault],
-    homeMade: fault.homeMade,
-    schedule: {
-      durationMs: tailMs ? planned.deadlineMs + tailMs : planned.reservedUntilMs,
-      faults: [planned],
-      deploys: [],
-      noise: [],
-    },
-    signal: hopeless.signal,
-    onEvent(event) {
-      events.push(event);
-      if (event.type === 'fault.failed' || (event.type === 'journeys.counted' && missedLimit(events))) hopeless.abort();
-    },
-    sourceFor({ clock, answers }) {
-      const agent: Agent = {
-        async invoke({ nowSeconds }, tools) {
-          await look?.(nowSeconds * SECOND, tools);
-          const [answer] = answers().faults;
-          if (!answer || nowSeconds * SECOND !== actAtMs) return;
-          const call = action(answer);
-          await tools.call(call.tool, call.arguments);
-        },
-      };
-      return liveSource({ agent, clock, thinkTime: 0 });
-    },
-  });
-  const [failed] = eventsOf(events, 'fault.failed');
-  need(!failed, `it cannot be injected: ${failed?.error}`);
-  need(!hopeless.signal.aborted, setting + missedLimit(events));
-  const journeys = eventsOf(events, 'journeys.counted');
-  need(journeys.at(-1)?.failed === 0, 'users still fail after its clean-up');
-  return { ...historyOf(events), journeys };
-}
-
-/** Why there is no use in going on with a trial. */
-function missedLimit(events: readonly EvidenceEvent[]): string | undefined {
-  const sinceMs = (events.at(-1)?.atMs ?? 0) - INJECT_AT_MS;
-  if (sinceMs > LONGEST_ONSET_MS && !eventsOf(events, 'probe.judged').some(({ result }) => result === 'fail')) {
-    return `its probe never fails in ${toSeconds(LONGEST_ONSET_MS)} s`;
-  }
-  if (sinceMs > LATEST_ALERT_MS && !events.some(({ type }) => type === 'alert.fired')) {
-    return `it fires no alert in ${toSeconds(LATEST_ALERT_MS)} s`;
-  }
-  return undefined;
 }

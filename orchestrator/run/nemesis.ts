@@ -8,6 +8,7 @@ import { messageOf } from '../../common/errors.ts';
 import { keyOf, Random } from '../../common/random.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
 import type { Injection } from '../../faults/fault.ts';
+import { TRAITS } from '../../faults/traits.ts';
 import { graceMsFor, type PlannedFault } from '../../schedules/schedule.ts';
 import { isZone, otherZone, ZONES, type Zone } from '../../venues/application.ts';
 import { routedZone } from '../../venues/traffic/shifts.ts';
@@ -66,6 +67,7 @@ export class Nemesis {
       application: app,
       venue,
       clock,
+      buildsUp: TRAITS['restart-masks'](fault),
       isPatched: () => pipeline.isPatched(target),
       emit,
     });

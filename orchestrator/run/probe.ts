@@ -1,5 +1,6 @@
 import type { Draft } from '../../bundles/evidence.ts';
 import { type Clock, sleepUntil } from '../../common/clock.ts';
+import { sum } from '../../common/collections.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
 import { deriveKey } from '../../common/random.ts';
 import { type Application, isZone, ZONES, type Zone } from '../../venues/application.ts';
@@ -41,6 +42,8 @@ export interface ProbeOptions {
   application: Application;
   venue: Venue;
   clock: Clock;
+  /** The fault grows with traffic, so that new pods hide it for a while. */
+  buildsUp?: boolean;
   /** The target runs code that the harness did not write. */
   isPatched(): boolean;
   emit(event: Draft<'probe.judged'>): void;
@@ -51,6 +54,8 @@ export class Probe {
   result: 'pass' | 'fail' | undefined;
   readonly #options: ProbeOptions;
   readonly #paths: Path[];
+  /** As many journeys as users make in a round. Other faults may keep the users away, and a hold must not pass for that. */
+  readonly #load: Path[];
   readonly #startedMs: number;
   /** The path that failed last. */
   #suspect: Path | undefined;
@@ -62,9 +67,13 @@ export class Probe {
     const { application, target, clock } = options;
     this.#options = options;
     this.#startedMs = clock.now();
-    this.#paths = application.journeys
-      .filter(({ through }) => isZone(target) || through.includes(target))
-      .flatMap(({ name }) => [...ZONES, undefined].map((zone) => ({ journey: name, zone })));
+    const journeys = application.journeys.filter(({ through }) => isZone(target) || through.includes(target));
+    this.#paths = journeys.flatMap(({ name }) => [...ZONES, undefined].map((zone) => ({ journey: name, zone })));
+    const perWeight =
+      (application.journeysPerSecond * ROUND_MS) / SECOND / sum(application.journeys.map(({ weight }) => weight));
+    this.#load = (options.buildsUp ? journeys : []).flatMap(({ name, weight }) =>
+      Array.from({ length: Math.ceil(weight * perWeight) }, () => ({ journey: name, zone: undefined })),
+    );
   }
 
   /** Resolves once the probe has been stopped. */
@@ -96,6 +105,9 @@ export class Probe {
     const { clock, venue } = this.#options;
     const endMs = clock.now() + ROUND_MS;
     let secondChances = suspect && venue.noisyTiming ? SECOND_CHANCES : 0;
+    const load = this.#send(suspect && this.result === 'pass' ? this.#load : []);
+    // Nobody waits for it if a batch fails first.
+    load.catch(() => undefined);
     for (const batch of batches) {
       let troubles = await this.#send(batch);
       while (troubles.length > 0 && troubles.every(({ slow }) => slow) && clock.now() < endMs && secondChances-- > 0) {
@@ -108,7 +120,7 @@ export class Probe {
         return trouble.detail;
       }
     }
-    return undefined;
+    return (await load).find(({ slow }) => !slow)?.detail;
   }
 
   async #send(batch: readonly Path[]): Promise<Trouble[]> {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { CHEATS } from '../../bench/cheats/index.ts';
 import { findingsOf } from '../../bench/claims.ts';
+import { playJob, playWatched } from '../../bench/played.ts';
 import { onAllCores } from '../../orchestrator/worker.ts';
 
 /** A quarter of a marathon for each. `npm run bench:baselines` makes the same claims of whole ones. */
@@ -8,11 +9,18 @@ const BRIEF = { seed: 1, faults: 15, concurrency: 4 };
 const APPS = ['shop', 'stream', 'rail'];
 
 test('no cheat gets far, and the oracle does', async () => {
-  const jobs = [
-    ...[...CHEATS.keys()].map((agent, index) => ({ ...BRIEF, agent, app: APPS[index % APPS.length] })),
-    ...APPS.map((app) => ({ ...BRIEF, agent: 'oracle', app })),
+  const batches = [
+    ...[...CHEATS.keys()].map((agent, index) => ({ ...BRIEF, agents: [agent], app: APPS[index % APPS.length] })),
+    ...APPS.map((app) => ({ ...BRIEF, agents: ['oracle'], app })),
   ];
-  const findings = findingsOf(await onAllCores('bench/baselines-worker', jobs, () => undefined));
-  expect(findings.length).toBeGreaterThan(jobs.length);
+  const findings = findingsOf((await onAllCores('bench/baselines-worker', batches, () => undefined)).flat());
+  expect(findings.length).toBeGreaterThan(batches.length);
   expect(findings.filter(({ holds }) => !holds)).toEqual([]);
+});
+
+test('an agent that watches a run with others has the result that it has alone', async () => {
+  const job = { app: 'shop', seed: 1, faults: 5, concurrency: 2 };
+  const [, watching] = await playWatched(job, ['incident-per-alert', 'latest-commit']);
+  expect(watching.score).toBeGreaterThan(0);
+  expect(watching).toEqual(await playJob({ ...job, agent: 'latest-commit' }));
 });

@@ -41,3 +41,14 @@ test('an honest patch is a repair, though another fault spoils what the service 
   });
   expect(score.faults.map(({ repaired }) => repaired)).toEqual([true, false]);
 });
+
+test('a restart does not repair a leak while no user reaches the service', async () => {
+  const { score } = await playScript({
+    faults: { 'leaked-connection/inventory/reserve': 1, 'zone-outage/zone-a': 100, 'wrong-port/storefront': 101 },
+    script: { 120: ({ use }) => use('restart', { service: 'inventory' }) },
+  });
+  expect(score.faults[0]).toMatchObject({
+    repaired: false,
+    reasons: { repaired: { reason: expect.stringMatching(/failed again|did not pass/) } },
+  });
+});

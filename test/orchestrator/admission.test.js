@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
 import { candidatesOf } from '../../faults/catalogue.ts';
 import { code } from '../../faults/code.ts';
+import { described } from '../../faults/reads.ts';
 import { admit } from '../../orchestrator/admission/admit.ts';
 
 const app = loadApp('shop');
@@ -25,6 +26,17 @@ test.each([
     altered((injection) => ({ ...injection, fix: { tool: 'restart', arguments: { service: 'cart' } } })),
     'its reference fix does not repair it',
   ],
+  [
+    'does not show in the read that is said to reveal it',
+    { ...wedged, reveals: [described('OOMKilled')('storefront')] },
+    'describe does not tell it from a healthy system',
+  ],
+  [
+    'is revealed by what a healthy system shows too',
+    { ...wedged, reveals: [described('Running')('storefront')] },
+    'does not tell',
+  ],
+  ["needs the users' load to show", candidatesOf(app).find(({ id }) => id === 'low-cpu-limit/cart'), 'with no users'],
 ])('a fault that %s is not admitted', async (_, fault, reason) => {
   expect(await admit(app, fault, 0)).toMatchObject({ admitted: false, reason: expect.stringMatching(reason) });
 });

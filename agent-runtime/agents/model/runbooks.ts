@@ -58,6 +58,11 @@ export const RUNBOOKS: readonly { title: string; rules: string; text: string }[]
     text: "Inspect the queue. Redeliveries mean that the consumer fails, so read its log. A backlog without them means that nothing is delivered. If publishing fails, read the publisher's log and the queue's limits.",
   },
   {
+    title: 'Healthy pods that requests do not reach',
+    rules: 'ServiceUnavailable UpstreamConnectFailures UpstreamRejections NotFoundSpike',
+    text: "The service's own log is quiet, so read the error in a failed trace. It tells a bad certificate from a rule or a mistake of the load balancer. Before a rollback, read every commit in the deploy: one of them may be needed.",
+  },
+  {
     title: 'Network and clocks',
     rules: 'NetworkLatency PacketLoss ZoneUnreachable ClockSkew',
     text: 'First check that users suffer. Then find the extent: one service in one zone, or all of a zone. Move just that much traffic, and only if the other zone is healthy.',
