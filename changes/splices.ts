@@ -12,6 +12,8 @@ export interface Splice {
 export interface Spot {
   node: AnyNode;
   parent: AnyNode | undefined;
+  /** From the module down to the node itself. */
+  ancestors: readonly AnyNode[];
   /** The whole module. */
   source: string;
   textOf(this: void, node: AnyNode): string;
@@ -25,7 +27,7 @@ export function splicesIn(source: string, rule: (spot: Spot) => string | undefin
   const textOf = ({ start, end }: AnyNode): string => source.slice(start, end);
   fullAncestor(parseModule(source), (node, _state, ancestors) => {
     const [indent = ''] = /^ */.exec(source.slice(source.lastIndexOf('\n', node.start) + 1, node.start)) ?? [];
-    const text = rule({ node, parent: ancestors.at(-2), source, textOf, indent });
+    const text = rule({ node, parent: ancestors.at(-2), ancestors, source, textOf, indent });
     if (text !== undefined && text !== textOf(node)) splices.push({ node, text });
   });
   return splices;

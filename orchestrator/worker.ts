@@ -58,6 +58,10 @@ export async function onAllCores<Job, Result>(
 }
 
 export function serveJobs<Job>(work: (job: Job) => Promise<unknown>): void {
-  // A job that rejects ends the thread, and the error reaches `run`.
-  parentPort?.on('message', (job: Job) => void work(job).then((result) => parentPort?.postMessage(result)));
+  // A job that rejects ends the thread, and the error reaches `run`, whatever the thread does with other rejections.
+  const fail = (error: unknown): void =>
+    process.nextTick(() => {
+      throw error;
+    });
+  parentPort?.on('message', (job: Job) => void work(job).then((result) => parentPort?.postMessage(result), fail));
 }

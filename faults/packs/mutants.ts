@@ -2,7 +2,8 @@ import { type App, serviceFolder } from '../../apps/app.ts';
 import { declarationAround } from '../../changes/declarations.ts';
 import { applyEdits } from '../../changes/edits.ts';
 import { codeOf } from '../../changes/layout.ts';
-import { linesOf, splicesIn } from '../../changes/splices.ts';
+import { linesOf, type Spot, splicesIn } from '../../changes/splices.ts';
+import { groupBy } from '../../common/collections.ts';
 import { sha256 } from '../../common/hash.ts';
 import { Random } from '../../common/random.ts';
 import { editsOf } from '../code.ts';
@@ -10,17 +11,18 @@ import { CODE_MECHANISMS } from '../mechanisms.ts';
 import { MUTATIONS } from './mutations.ts';
 import type { PackedDefect } from './pack.ts';
 
-type Mutant = Extract<PackedDefect, { file: string }>;
+export type Mutant = Extract<PackedDefect, { file: string }>;
 
 /**
  * Every mutant of an application's source that the catalogue does not have, in an order that the seed decides and in
- * which the services take turns. Most do not pass the gates, or do no harm.
+ * which services and kinds of slip take turns. Most do not pass the gates, or do no harm.
  */
 export function mutantsOf(app: App, seed: number): Mutant[] {
   const random = Random.stream(seed, 'mutants');
   const seen = new Set(cataloguedSources(app));
-  const turns = app.services.flatMap(({ name: service }) =>
-    random.shuffled(mutantsOfService(app, service, seen)).map((mutant, turn) => ({ mutant, turn })),
+  const all = random.shuffled(app.services.flatMap(({ name }) => mutantsOfService(app, name, seen)));
+  const turns = [...groupBy(all, ({ service, mechanism }) => `${service} ${mechanism}`).values()].flatMap((group) =>
+    group.map((mutant, turn) => ({ mutant, turn })),
   );
   return random
     .shuffled(turns)
@@ -36,12 +38,19 @@ function cataloguedSources(app: App): string[] {
   });
 }
 
+/** Mutants are tried outside the sandbox, so none is made where it could keep a loop from ending. */
+function mayNeverEnd({ ancestors }: Spot): boolean {
+  return ancestors.some(({ type }) => ['ForStatement', 'WhileStatement', 'DoWhileStatement'].includes(type));
+}
+
 function mutantsOfService(app: App, service: string, seen: Set<string>): Mutant[] {
   const mutants: Mutant[] = [];
   for (const [path, source] of Object.entries(codeOf(app, app.files, service))) {
     const file = path.slice(serviceFolder(app, service).length);
     for (const [mechanism, mutations] of Object.entries(MUTATIONS)) {
-      for (const splice of mutations.flatMap((mutation) => splicesIn(source, mutation))) {
+      for (const splice of mutations.flatMap((mutation) =>
+        splicesIn(source, (spot) => (mayNeverEnd(spot) ? undefined : mutation(spot))),
+      )) {
         const [find, spliced] = linesOf(source, splice) ?? [];
         if (find === undefined || spliced === undefined) continue;
         const replace = spliced.trim() === '' ? '' : spliced;

@@ -11,6 +11,6 @@ serveJobs(({ app: name, fault, seed }: AdmissionJob) => {
   const found =
     typeof fault === 'string'
       ? candidatesOf(app).find(({ id }) => id === fault)
-      : { ...packedFault(app, fault.pack, fault.defect), homeMade: fault.homeMade };
+      : packedFault(app, fault.pack, fault.defect);
   return admit(app, must(found, 'fault'), seed);
 });

@@ -2,8 +2,9 @@ import type { App } from '../../apps/app.ts';
 import { must } from '../../common/errors.ts';
 import { mutantsOf } from '../../faults/packs/mutants.ts';
 import type { PackedDefect } from '../../faults/packs/pack.ts';
+import { onAllCores } from '../worker.ts';
 import type { Verdict } from './admit.ts';
-import { admitAll } from './validate.ts';
+import type { MutantJob } from './mutant-worker.ts';
 
 export interface Generation {
   pack: string;
@@ -22,9 +23,9 @@ export interface Judged {
 export async function generate(app: App, { pack, seed, count, onProgress }: Generation): Promise<Judged[]> {
   const mutants = mutantsOf(app, seed);
   let admitted = 0;
-  const verdicts = await admitAll(
-    app,
-    mutants.map((defect) => ({ pack, defect, homeMade: true })),
+  const verdicts = await onAllCores<MutantJob, Verdict>(
+    'orchestrator/admission/mutant-worker',
+    mutants.map((mutant) => ({ app: app.name, pack, mutant })),
     (verdict) => onProgress(Math.min(count, (admitted += Number(verdict.admitted)))),
     () => admitted >= count,
   );

@@ -11,7 +11,7 @@ export const ADMISSION_SEED = 0;
 export interface AdmissionJob {
   app: string;
   /** An id in the catalogue, or a pack's defect. */
-  fault: string | { pack: string; defect: PackedDefect; homeMade?: true };
+  fault: string | { pack: string; defect: PackedDefect };
   seed: number;
 }
 
@@ -36,10 +36,9 @@ export function admitAll(
   app: App,
   faults: readonly AdmissionJob['fault'][],
   onVerdict: (verdict: Verdict) => void,
-  enough?: () => boolean,
 ): Promise<Verdict[]> {
   const jobs = faults.map((fault) => ({ app: app.name, fault, seed: ADMISSION_SEED }));
-  return onAllCores<AdmissionJob, Verdict>('orchestrator/admission/admit-worker', jobs, onVerdict, enough);
+  return onAllCores<AdmissionJob, Verdict>('orchestrator/admission/admit-worker', jobs, onVerdict);
 }
 
 /** The catalogue's records with these results in place, and without those of faults that are gone. */

@@ -42,7 +42,7 @@ export interface Play extends Opening {
   replaying?: { sandboxKills: ReadonlySet<number>; cutShort?: { atMs: number; reason: string | undefined } };
   /** Runs even the harness's own code in the sandbox. The evidence must be the same. */
   sandboxEverything?: boolean;
-  /** All the code that will be sandboxed is of the harness's own making. */
+  /** The patches and defects are all of the harness's own making, so they too run natively. */
   homeMade?: boolean | undefined;
 }
 
@@ -57,8 +57,9 @@ export async function play(options: Play): Promise<void> {
     (entry) => options.onInput?.({ kind: 'sandbox-kill', entry }),
     options.replaying ?? options.catchUp,
   );
-  const sandbox = sandboxEngine(options.homeMade ? NO_BACKSTOP : backstop);
-  const engineFor: EngineFor = ({ trusted }) => (trusted && !options.sandboxEverything ? nativeEngine : sandbox);
+  const sandbox = sandboxEngine(options.sandboxEverything ? NO_BACKSTOP : backstop);
+  const engineFor: EngineFor = ({ trusted }) =>
+    (trusted || options.homeMade) && !options.sandboxEverything ? nativeEngine : sandbox;
   const opened = await openVenue(
     { ...options, config: options.replaying ? { ...config, clock: 'virtual' } : config },
     engineFor,

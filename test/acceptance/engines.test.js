@@ -24,7 +24,6 @@ test.each(onePerMechanism)('$id gives the same evidence natively and in the sand
         },
       },
       sandboxEverything,
-      homeMade: true,
       config: { app: fault.app },
     });
   const [native, sandboxed] = [await run(false), await run(true)];

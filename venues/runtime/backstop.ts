@@ -14,7 +14,7 @@ export interface Guard {
 }
 
 /**
- * For sandboxed code that the harness made itself, such as a mutant. The step count still holds, and the backstop is
+ * For sandboxed code that the harness wrote itself. The step count still holds, and the backstop is
  * most of what the sandbox costs: it starts a thread each time.
  */
 export const NO_BACKSTOP: Guard = { guard: (work) => work() };
