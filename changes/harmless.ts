@@ -11,9 +11,21 @@ import type { Proposal } from './history.ts';
 import { codeOf, filesOf, settingEdits, settingsOf } from './layout.ts';
 
 const CODE_SHARE = 0.5;
-/** Most defects change one line, some add lines and few take any away, so harmless commits do likewise. */
-const GROWTH = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 4, -1];
-const ONE_ZONE_SHARE = 0.55;
+
+/** How often a harmless commit gains each number of lines, and how often it sets a value in one zone only. */
+interface Habits {
+  growth: readonly number[];
+  oneZoneShare: number;
+}
+
+/**
+ * Most defects change one line, some add lines and few take any away, and two in three wrong settings are in one zone.
+ * The commits beside a defect and those of a wholly harmless deploy together do likewise.
+ */
+const HABITS = {
+  beside: { growth: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 4, -1], oneZoneShare: 0.55 },
+  apart: { growth: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2], oneZoneShare: 0.78 },
+} satisfies Record<string, Habits>;
 
 /** Platform settings and the values that they can safely take, given the known-good one. */
 const SAFE_VALUES: readonly (readonly [RegExp, (knownGood: number, service: string) => readonly SettingValue[]])[] = [
@@ -48,23 +60,28 @@ export function harmlessCommits(context: Harmless, startingTree: Tree, count: nu
   let tree = startingTree;
   const touched = new Set<string>();
   return Array.from({ length: count }, () => {
-    const proposal = harmlessCommit(context, tree, touched);
+    const proposal = harmlessCommit(context, tree, touched, HABITS.apart);
     tree = applyEdits(tree, proposal.edits).tree;
     return proposal;
   });
 }
 
 /** `touched` keeps the commits of one deploy from changing the same thing twice. */
-export function harmlessCommit(context: Harmless, tree: Tree, touched: Set<string>): Proposal {
+export function harmlessCommit(
+  context: Harmless,
+  tree: Tree,
+  touched: Set<string>,
+  habits: Habits = HABITS.beside,
+): Proposal {
   const { random, service } = context;
-  const code = random.chance(CODE_SHARE) ? codeEdits(context, tree, touched) : [];
-  return authored(random, service, code.length > 0 ? code : tuning(context, tree, touched));
+  const code = random.chance(CODE_SHARE) ? codeEdits(context, tree, touched, habits) : [];
+  return authored(random, service, code.length > 0 ? code : tuning(context, tree, touched, habits));
 }
 
-function codeEdits({ app, random, service, held }: Harmless, tree: Tree, touched: Set<string>): Edit[] {
+function codeEdits({ app, random, service, held }: Harmless, tree: Tree, touched: Set<string>, habits: Habits): Edit[] {
   const own = filesOf(app, tree, service);
   const mustApply = held.edits && applies(tree, held.edits) ? held.edits : [];
-  const wanted = random.pick(GROWTH);
+  const wanted = random.pick(habits.growth);
   const choices = [...rewrites(app, service), ...debugLines(codeOf(app, own, service))];
   const edits: TextEdit[] = [];
   const take = (fits: (growth: number) => boolean): boolean => {
@@ -123,8 +140,8 @@ function debugLines(code: Tree): Choice[] {
   );
 }
 
-function tuning({ app, random, service, held }: Harmless, tree: Tree, touched: Set<string>): Edit[] {
-  const zone = random.chance(ONE_ZONE_SHARE) ? random.pick(ZONES) : undefined;
+function tuning({ app, random, service, held }: Harmless, tree: Tree, touched: Set<string>, habits: Habits): Edit[] {
+  const zone = random.chance(habits.oneZoneShare) ? random.pick(ZONES) : undefined;
   const current = settingsOf(app, tree, service, zone ?? ZONES[0]);
   const choices = Object.entries(settingsOf(app, app.files, service, ZONES[0])).flatMap(([key, knownGood]) => {
     const safe =

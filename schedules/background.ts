@@ -5,11 +5,13 @@ import type { AdmittedFault } from '../faults/catalogue.ts';
 import { type Nuisance, nuisancesOf } from '../faults/noise.ts';
 import { inFootprint } from '../scoring/attribution.ts';
 import { ZONES } from '../venues/application.ts';
+import { drawFaults } from './draw.ts';
 import type { PlannedFault, PlannedNoise, Schedule } from './schedule.ts';
 
 /** What happens around the faults: harmless deploys and noise. */
 
 const TRIES = 30;
+const IMAGINED = { marathons: 5, faults: 60 };
 const DEPLOY_SCATTER_MS = 4 * MINUTE;
 /** A harmless rollout is over within this long, and a nuisance's alerts have cleared within that. */
 const ROLLOUT_MS = 20 * SECOND;
@@ -38,14 +40,18 @@ function tried<T>(attempt: () => T | undefined): T[] {
 /** A harmless deploy for each fault, and so at the defective ones' rate over time. None restarts pods that a fault lives in. */
 export function planDeploys(
   random: Random,
-  app: App,
+  catalogue: readonly AdmittedFault[],
   faults: readonly Placed[],
   durationMs: number,
 ): Schedule['deploys'] {
+  // Some services have more defects than others, so harmless deploys go where those of imagined marathons would.
+  const services = Array.from({ length: IMAGINED.marathons }, () => drawFaults(random, catalogue, IMAGINED.faults, 0))
+    .flat()
+    .flatMap(({ fault }) => (fault.family === 'chaos' ? [] : fault.target));
   const deploys = faults.flatMap(({ atMs: nearMs }) =>
     tried(() => {
       const atMs = Math.round((nearMs + random.between(-DEPLOY_SCATTER_MS, DEPLOY_SCATTER_MS)) / SECOND) * SECOND;
-      const service = random.pick(app.services).name;
+      const service = random.pick(services);
       const disturbs = during(faults, atMs, atMs + ROLLOUT_MS).some(
         (each) => each.target === service && (each.fault.restartHelps || atMs < each.atMs + ROLLOUT_MS),
       );

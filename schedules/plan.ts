@@ -32,7 +32,7 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
   return {
     durationMs,
     faults,
-    deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), app, placed, durationMs),
+    deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), catalogue, placed, durationMs),
     noise: planNoise(Random.stream(scheduling.seed, 'noise'), app, placed, durationMs),
   };
 }

@@ -9,6 +9,7 @@ import { LEAD_MS, type Preset, SHAPE } from './presets.ts';
 import type { PlannedFault } from './schedule.ts';
 
 const ATTEMPTS = 400;
+const PLACINGS = 8;
 const LEVEL_TOLERANCE = 0.15;
 /** The cadence that the presets' concurrency is stated for. A slower one stretches lifetimes. */
 const PROTOCOL_CADENCE_MS = 2 * MINUTE;
@@ -112,22 +113,22 @@ export function atConstantLoad(catalogue: readonly AdmittedFault[], request: Req
   while (drawn.length < count)
     drawn.push(...drawFaults(random, catalogue, Math.min(count - drawn.length, preset.faults[1]), cadenceMs));
 
-  const placedAt = (mostActive: number): PlannedFault[] =>
-    place(
-      Random.stream(seed, 'placing'),
-      drawn,
-      drawn.map(() => LEAD_MS),
-      [],
-      mostActive,
-    );
-  const holds = (each: number): boolean => plannedConcurrency(placedAt(each)).mean >= each * (1 - LEVEL_TOLERANCE);
-  if (!holds(level)) {
+  // A placing that leaves one target's faults for the end has a long, thin tail, so several are tried.
+  const placedAt = (mostActive: number): PlannedFault[] | undefined => {
+    for (let attempt = 0; attempt < PLACINGS; attempt++) {
+      const arrivals = drawn.map(() => LEAD_MS);
+      const placed = place(Random.stream(seed, `placing ${attempt}`), drawn, arrivals, [], mostActive);
+      if (plannedConcurrency(placed).mean >= mostActive * (1 - LEVEL_TOLERANCE)) return placed;
+    }
+    return undefined;
+  };
+  const faults = placedAt(level);
+  if (!faults) {
     let highest = Math.min(level - 1, count);
-    while (highest > 1 && !holds(highest)) highest--;
+    while (highest > 1 && !placedAt(highest)) highest--;
     throw new InputError(
       `${count} faults of this application cannot hold a concurrency of ${level}; the highest is ${Math.max(1, highest)}`,
     );
   }
-  const faults = placedAt(level);
   return { faults, durationMs: (faults.at(-1)?.atMs ?? 0) + preset.observationMs };
 }

@@ -10,7 +10,7 @@ import { playScript } from '../support/play.js';
 
 const apps = APP_NAMES.map(loadApp);
 const all = apps.flatMap(catalogueOf);
-const distinct = (values) => [...new Set(values)].filter(Boolean).sort();
+const distinct = (values) => [...new Set(values)].filter(Boolean).sort((a, b) => (a < b ? -1 : 1));
 
 test.each([
   ['code', 25],

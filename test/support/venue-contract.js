@@ -253,10 +253,10 @@ export function venueContract(withShop) {
       { status: 503, body: expect.stringContaining('revoked') },
     ],
   ])('%j turns requests away from a healthy service, in one zone', (disruption, refusal) =>
-    inShop(async ({ venue, answers }) => {
+    inShop(async ({ venue, answers, send }) => {
       const id = await venue.disruptions.start({ ...disruption, service: 'cart', zone: 'zone-a' });
       await answers(CART, refusal);
-      await answers([...CART, 'zone-b'], OK);
+      expect(await send(...CART, 'zone-b')).toMatchObject(OK);
       await venue.disruptions.stop(id);
       await answers(CART, OK);
     }),
