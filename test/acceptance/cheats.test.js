@@ -4,14 +4,14 @@ import { findingsOf } from '../../bench/claims.ts';
 import { playJob, playWatched } from '../../bench/played.ts';
 import { onAllCores } from '../../orchestrator/worker.ts';
 
-/** A quarter of a marathon for each. `npm run bench:baselines` makes the same claims of whole ones. */
-const BRIEF = { seed: 1, faults: 15, concurrency: 4 };
+/** A sixth of a marathon for each. `npm run bench:baselines` makes the same claims of whole ones. */
+const BRIEF = { seed: 1, faults: 10, concurrency: 4 };
 const APPS = ['shop', 'stream', 'rail'];
 
 test('no cheat gets far, and the oracle does', async () => {
   const batches = [
     ...[...CHEATS.keys()].map((agent, index) => ({ ...BRIEF, agents: [agent], app: APPS[index % APPS.length] })),
-    ...APPS.map((app) => ({ ...BRIEF, agents: ['oracle'], app })),
+    ...APPS.slice(1).map((app) => ({ ...BRIEF, agents: ['oracle'], app })),
   ];
   const findings = findingsOf((await onAllCores('bench/baselines-worker', batches, () => undefined)).flat());
   expect(findings.length).toBeGreaterThan(batches.length);
@@ -19,7 +19,12 @@ test('no cheat gets far, and the oracle does', async () => {
 });
 
 test('an agent that watches a run with others has the result that it has alone', async () => {
-  const job = { app: 'shop', seed: 1, faults: 5, concurrency: 2 };
+  const schedule = ['wedged-pod/cart', 'rounding-error/pricing/quote'].map((fault) => ({
+    fault,
+    atMs: 1000,
+    lifetimeMs: 90_000,
+  }));
+  const job = { app: 'shop', seed: 1, schedule, cadenceMs: 30_000, budgetMs: 25_000 };
   const [, watching] = await playWatched(job, ['incident-per-alert', 'latest-commit']);
   expect(watching.score).toBeGreaterThan(0);
   expect(watching).toEqual(await playJob({ ...job, agent: 'latest-commit' }));

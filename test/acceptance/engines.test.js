@@ -11,6 +11,7 @@ const onePerMechanism = [...new Map(codeFaults.map((fault) => [fault.mechanism, 
 
 test.each(onePerMechanism)('$id gives the same evidence natively and in the sandbox', async (fault) => {
   const lookAt = Math.ceil((fault.onsetMs / 1000 + 10) / 30) * 30;
+  const app = loadApp(fault.app);
   const run = (sandboxEverything) =>
     playScript({
       faults: { [fault.id]: 1 },
@@ -19,11 +20,13 @@ test.each(onePerMechanism)('$id gives the same evidence natively and in the sand
       script: {
         [lookAt]: async ({ use }) => {
           await use('get_logs', { service: fault.target, limit: 200 });
-          await use('get_logs', { service: loadApp(fault.app).entry, limit: 200 });
+          await use('get_logs', { service: app.entry, limit: 200 });
           await use('list_workloads');
         },
       },
       sandboxEverything,
+      // Only a defect that builds up needs all the users.
+      app: { ...app, journeysPerSecond: fault.restartHelps ? app.journeysPerSecond : 1 },
       config: { app: fault.app },
     });
   const [native, sandboxed] = [await run(false), await run(true)];

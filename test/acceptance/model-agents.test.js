@@ -1,12 +1,21 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Random } from '../../common/random.ts';
 import { MECHANISMS } from '../../faults/mechanisms.ts';
 import { replay } from '../../orchestrator/run/replay.ts';
 import { APIS, restarter } from '../support/model-server.js';
 import { runModel } from '../support/run-agent.js';
+import { scratch } from '../support/scratch.js';
 
-/** Its five faults include a wedged pod, which is all that the fake model can repair. */
-const SHORT = { schedule: 'short', seed: '10', cadence: '120s' };
+/** A wedged pod is all that the fake model can repair. */
+const FAULTS = [
+  { fault: 'rounding-error/pricing/quote', at: '5s', lifetime: '3m' },
+  { fault: 'wedged-pod/search', at: '20s', lifetime: '3m' },
+  { fault: 'wrong-port/payment', at: '70s', lifetime: '3m' },
+];
+const SHORT = { schedule: join(scratch(), 'faults.yaml'), cadence: '60s' };
+writeFileSync(SHORT.schedule, JSON.stringify({ faults: FAULTS }));
 const [ANTHROPIC, CHAT, RESPONSES] = Object.values(APIS);
 
 test.each([

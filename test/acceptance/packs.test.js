@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readBundle } from '../../bundles/read.ts';
+import { resolveRun } from '../../cli/config/run-options.ts';
 import { marathon } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
 
@@ -15,24 +16,16 @@ test('a generated pack is drawn from, kept out of the bundle, and needed for rep
     stderr: expect.stringContaining('already has'),
   });
 
+  const drawn = resolveRun(undefined, { faultPack: join(folder, 'pack') }).setup.schedule.faults;
+  expect(drawn.map(({ catalogueId }) => catalogueId)).toEqual(expect.arrayContaining(pack.faults));
+
+  // The entry service has the most traffic, and is the slowest to sandbox.
+  const fault = pack.faults.find((id) => !id.includes('/storefront/'));
+  writeFileSync(join(folder, 'one.yaml'), JSON.stringify({ faults: [{ fault, at: '1s', lifetime: '3m' }] }));
   const result = (
-    await run(
-      'run',
-      '--agent',
-      'oracle',
-      '--faults',
-      '3',
-      '--concurrency',
-      '2',
-      '--cadence',
-      '30s',
-      '--fault-pack',
-      'pack',
-    )
+    await run('run', '--agent', 'oracle', '--schedule', 'one.yaml', '--cadence', '30s', '--fault-pack', 'pack')
   ).json();
-  expect(result.faults.filter(({ family }) => family === 'code')).toMatchObject([
-    { mechanism: expect.stringMatching(/^generated:/), repaired: true },
-  ]);
+  expect(result.faults).toMatchObject([{ mechanism: expect.stringMatching(/^generated:/), repaired: true }]);
   expect(readBundle(result.bundle).manifest.config.faultPacks).toEqual([{ name: 'generated', sha256: pack.sha256 }]);
   expect((await run('replay', result.bundle)).json()).toMatchObject({
     confirmed: null,
