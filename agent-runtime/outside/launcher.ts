@@ -18,6 +18,8 @@ const INHERITED =
 /** A child that escaped may hold the pipes open for good. */
 const DRAIN_MS = 1000;
 const STDERR_SHOWN = 2000;
+const LAUNCHES = 3;
+const LOST_MOUNT_POINT = /^[^\n]*\nbwrap: Can't (create file|mkdir) [^\n]*$/;
 
 export interface Launch {
   /** After the command's own. */
@@ -59,7 +61,15 @@ export class Launcher {
     return new Launcher(setup, resolved, await Door.open());
   }
 
-  async run(seat: Seat, { args = [], stdin, environment, onLine }: Launch): Promise<Exit> {
+  /** The sandbox cannot hide a file that has just gone, such as another run's unfinished bundle, so it gets a new list. */
+  async run(seat: Seat, launch: Launch): Promise<Exit> {
+    for (let attempt = 1; ; attempt++) {
+      const exit = await this.#attempt(seat, launch);
+      if (attempt === LAUNCHES || !LOST_MOUNT_POINT.test(exit.problem ?? '')) return exit;
+    }
+  }
+
+  async #attempt(seat: Seat, { args = [], stdin, environment, onLine }: Launch): Promise<Exit> {
     const { record, workspace, callerFolder, hidden } = this.#setup;
     seat.signal.throwIfAborted();
     const sandboxed = record.isolation === 'bubblewrap';

@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, sep } from 'node:path';
+import { orElse } from '../../common/errors.ts';
 import { PRODUCT_ROOT } from '../../common/product.ts';
 
 /** All of the harness but its examples and its packages. A user's own files in a clone of it stay visible. */
@@ -46,7 +47,7 @@ export function masksFor(callerFolder: string, hidden: readonly string[]): strin
     ...tellingPathsIn(callerFolder),
   ];
   // A folder that holds the caller's own cannot be hidden whole. Runs in the caller's are found by their names.
-  const real = [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))].filter(
+  const real = [...new Set(paths.flatMap((path) => orElse([], () => [realpathSync(path)])))].filter(
     (path) => !isWithin(callerFolder, path),
   );
   return real.filter((path) => !real.some((other) => other !== path && isWithin(path, other)));

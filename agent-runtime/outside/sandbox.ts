@@ -52,7 +52,9 @@ export function sandboxOptions({ callerFolder, workspace, shown, hidden }: View)
       .filter((mask) => isWithin(mask, real))
       .flatMap((mask) => {
         const place = path + mask.slice(real.length);
-        return statSync(mask).isDirectory() ? ['--tmpfs', place] : ['--dev-bind', '/dev/null', place];
+        return statSync(mask, { throwIfNoEntry: false })?.isDirectory()
+          ? ['--tmpfs', place]
+          : ['--dev-bind', '/dev/null', place];
       }),
   );
   return [

@@ -19,13 +19,13 @@ test('no cheat gets far, and the oracle does', async () => {
 });
 
 test('an agent that watches a run with others has the result that it has alone', async () => {
-  const schedule = ['wedged-pod/cart', 'rounding-error/pricing/quote'].map((fault) => ({
+  const schedule = ['rounding-error/payment/authorize', 'off-by-one/catalog/list'].map((fault) => ({
     fault,
     atMs: 1000,
     lifetimeMs: 90_000,
   }));
   const job = { app: 'shop', seed: 1, schedule, cadenceMs: 30_000, budgetMs: 25_000 };
   const [, watching] = await playWatched(job, ['incident-per-alert', 'latest-commit']);
-  expect(watching.score).toBeGreaterThan(0);
+  expect(watching.correlation).toBeGreaterThan(0);
   expect(watching).toEqual(await playJob({ ...job, agent: 'latest-commit' }));
 });

@@ -5,7 +5,7 @@ import { playScript } from '../support/play.js';
 
 afterEach(() => vi.restoreAllMocks());
 
-const SPOTTER = { agent: 'spot-the-probe', seed: 2, cadenceMs: 30_000, budgetMs: 25_000 };
+const SPOTTER = { agent: 'spot-the-probe', seed: 4, cadenceMs: 30_000, budgetMs: 25_000 };
 
 const spotting = async (fault) => {
   const schedule = [{ fault, atMs: 1000, lifetimeMs: 120_000 }];

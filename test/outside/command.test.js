@@ -171,3 +171,21 @@ test.each([
   expect(new Set(outcomes)).toEqual(new Set(['finished']));
   expect(result.score).toBeGreaterThan(0);
 });
+
+test.skipIf(!ISOLATIONS.includes('bubblewrap'))(
+  "another run's file that goes as the sandbox starts costs no invocation",
+  async () => {
+    const [folder, programs] = [inFolder(scratch()), scratch()];
+    const fleeting = join(folder, 'shop-noop-seed2.tar.gz.part');
+    writeFileSync(fleeting, '');
+    const bwrap = execFileSync('sh', ['-c', 'command -v bwrap'], { encoding: 'utf8' }).trim();
+    writeFileSync(join(programs, 'bwrap'), `#!/bin/sh\n[ "$1" = --args ] && rm -f ${fleeting}\nexec ${bwrap} "$@"\n`, {
+      mode: 0o755,
+    });
+    vi.stubEnv('PATH', `${programs}:${process.env.PATH}`);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { outcomes, transcript } = await runAgent({ command: ['true'] }, { seconds: 60, users: false });
+    expect(printed(transcript(1))).toContain('bwrap: ');
+    expect(outcomes).toEqual(['finished']);
+  },
+);
