@@ -7,7 +7,9 @@ import { playScript } from '../support/play.js';
 const codeFaults = APP_NAMES.flatMap((app) => catalogueOf(loadApp(app)).map((fault) => ({ ...fault, app })))
   .filter(({ family }) => family === 'code')
   .sort((a, b) => keyOf(0, a.id) - keyOf(0, b.id));
-const onePerMechanism = [...new Map(codeFaults.map((fault) => [fault.mechanism, fault])).values()];
+const onePerMechanism = [...new Map(codeFaults.map((fault) => [fault.mechanism, fault])).values()].filter(
+  (_, index) => !process.env.SAMPLE || index % 2 === 0,
+);
 
 test.each(onePerMechanism)('$id gives the same evidence natively and in the sandbox', async (fault) => {
   const lookAt = Math.ceil((fault.onsetMs / 1000 + 10) / 30) * 30;

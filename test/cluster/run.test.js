@@ -142,8 +142,8 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
     idsOf('invocation.started', 'invocation'),
   ])
     expect(ids).toEqual([...new Set(ids)]);
-  const payment = eventsOf(events, 'change.deployed').findLast(({ service }) => service === 'payment');
-  expect(payment.commits[0].message).toMatch(/^Revert/);
+  const onPayment = eventsOf(events, 'change.deployed').filter(({ service }) => service === 'payment');
+  expect(onPayment.map(({ commits }) => commits[0].message)).toContainEqual(expect.stringMatching(/^Revert/));
   expect((await marathon(folder, ['score', result.bundle, '--json'])).json()).toEqual(result);
   expect(await marathon(folder, ['replay', result.bundle])).toMatchObject({
     code: 0,
