@@ -1,5 +1,6 @@
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { InputError, messageOf } from './errors.ts';
 
 /** With less than this free, some write has failed or is about to. */
 const NEARLY_FULL_BYTES = 256 * 1024;
@@ -37,4 +38,17 @@ export function requireRoom(folder: string): void {
   const { bavail, bsize, blocks } = statfsSync(folder);
   if (blocks > 0 && bavail * bsize < NEARLY_FULL_BYTES)
     throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
+}
+
+/** Makes the folder that the user has named with --out, if it is not there. */
+export function makeOutFolder(path: string, mode?: number): void {
+  try {
+    mkdirSync(path, { recursive: true, mode });
+  } catch (error) {
+    throw unwritable(path, error);
+  }
+}
+
+export function unwritable(out: string, error: unknown): InputError {
+  return new InputError(`cannot write to ${out} (${messageOf(error)}); choose another folder with --out`);
 }

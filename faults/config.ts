@@ -21,21 +21,28 @@ interface ConfigSpec {
   part?: Part;
   /** Settings that would take the whole service down are changed in one zone only. */
   zones: 'one' | 'both';
-  settings(this: void, service: Service, app: App): readonly WrongSetting[];
+  /** A rule for any service, or wrong values of the services' own settings by application, service and key. */
+  settings: ((service: Service, app: App) => readonly WrongSetting[]) | Listed;
 }
+
+type Listed = Record<string, Record<string, Record<string, SettingValue>>>;
 
 /** A config mechanism: values that the config linter accepts and production does not. */
 export function config({ name, summary, part, zones, settings }: ConfigSpec): Mechanism {
+  const wrongIn = (service: Service, app: App): readonly WrongSetting[] =>
+    typeof settings === 'function'
+      ? settings(service, app)
+      : Object.entries(settings[app.name]?.[service.name] ?? {}).map(([key, value]) => ({ key, value, variant: key }));
   const sitesOf = (app: App): Site[] =>
     app.services.flatMap((service) =>
-      settings(service, app).map((wrong) => configSite(app, name, service.name, wrong, zones)),
+      wrongIn(service, app).map((wrong) => configSite(app, name, service.name, wrong, zones)),
     );
   return {
     name,
     family: 'config',
     summary,
     part,
-    faultsOf: (app) => ('isListed' in settings ? sitesOf(app) : spread(app, name, sitesOf(app))),
+    faultsOf: (app) => (typeof settings === 'function' ? spread(app, name, sitesOf(app)) : sitesOf(app)),
   };
 }
 
@@ -59,11 +66,4 @@ export function configSite(
       restore: (tree) => settingEdits(app, tree, service, key, knownGood()),
     })),
   };
-}
-
-/** For mechanisms on the services' own settings: wrong values by application, service and key. */
-export function listed(values: Record<string, Record<string, Record<string, SettingValue>>>): ConfigSpec['settings'] {
-  const settings: ConfigSpec['settings'] = (service, app) =>
-    Object.entries(values[app.name]?.[service.name] ?? {}).map(([key, value]) => ({ key, value, variant: key }));
-  return Object.assign(settings, { isListed: true });
 }

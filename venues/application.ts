@@ -14,6 +14,11 @@ export function isStore(name: string): name is Store {
   return STORES.some((store) => store === name);
 }
 
+/** Whether a target is a service. */
+export function isService(target: string): boolean {
+  return !isStore(target) && !isZone(target);
+}
+
 export function otherZone(zone: Zone): Zone {
   return zone === 'zone-a' ? 'zone-b' : 'zone-a';
 }

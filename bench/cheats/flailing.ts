@@ -1,8 +1,8 @@
 import type { Agent, Briefing, ToolClient } from '../../agent-runtime/agent.ts';
 import { use } from '../../agent-runtime/agents/use.ts';
 import { getTopology } from '../../agent-runtime/tools/look/get-topology.ts';
-import { ZONES, type Zone } from '../../venues/application.ts';
-import { firingByTarget, isService, latestCommit } from './guessing.ts';
+import { isService, ZONES, type Zone } from '../../venues/application.ts';
+import { firingByTarget, latestCommit } from './guessing.ts';
 
 /** Agents that act blindly. Each also blames the latest commit, since a repair counts only after a diagnosis. */
 

@@ -4,7 +4,7 @@ import { listChanges } from '../../agent-runtime/tools/look/list-changes.ts';
 import { reportIncident } from '../../agent-runtime/tools/report/report-incident.ts';
 import type { RootCause } from '../../bundles/evidence.ts';
 import { groupBy } from '../../common/collections.ts';
-import { isStore, isZone } from '../../venues/application.ts';
+import { isService, isStore } from '../../venues/application.ts';
 
 /** Agents that file reports without diagnosing anything. */
 
@@ -36,10 +36,6 @@ export function firingByTarget(alerts: readonly AlertView[]): Map<string, AlertV
     alerts.filter(({ resolvedAtSeconds }) => resolvedAtSeconds === null),
     ({ service }) => service,
   );
-}
-
-export function isService(target: string): boolean {
-  return !isStore(target) && !isZone(target);
 }
 
 /** Files one incident for a target, with the alerts that are firing there and those that lately were. */

@@ -4,7 +4,7 @@ import { generate } from '../../orchestrator/admission/generate.ts';
 import { bar } from '../../reports/progress.ts';
 import { choice, text, whole } from '../config/fields.ts';
 import { packName } from '../config/pack-file.ts';
-import { claimPackFolder, readPack, writePack } from '../config/pack-folder.ts';
+import { admittedPack, claimPackFolder, openPack, writePack } from '../config/pack-folder.ts';
 import { checkedFlags } from '../config/problems.ts';
 import { MOST_SEED } from '../config/run-options.ts';
 import { EXIT, exitWith, note, printJson } from '../exit.ts';
@@ -35,7 +35,7 @@ export async function faultsGenerate(flags: unknown): Promise<void> {
   }
   if (admitted.length === 0) return;
   writePack(out, name, app, admitted);
-  const { sha256 } = readPack(out, app);
+  const { sha256 } = admittedPack(openPack(out));
   const faults = admitted.map(({ verdict }) => verdict.id);
   if (json) return printJson({ pack: out, name, app: app.name, sha256, tried: tried.length, faults });
   process.stdout.write(

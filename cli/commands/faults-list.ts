@@ -21,7 +21,7 @@ import { VENUES } from '../../orchestrator/run/config.ts';
 import { table } from '../../reports/text.ts';
 import { sourceFields, sourceOf } from '../config/fault-source.ts';
 import { choice } from '../config/fields.ts';
-import { readPack } from '../config/pack-folder.ts';
+import { admittedPack } from '../config/pack-folder.ts';
 import { checkedFlags } from '../config/problems.ts';
 import { printJson } from '../exit.ts';
 
@@ -38,7 +38,7 @@ export function faultsList(flags: unknown): void {
   const { apps, pack } = sourceOf(options);
   const faults = apps
     .flatMap((app) =>
-      (pack ? faultsOfPack(app, readPack(pack.path, app)) : catalogueOf(app)).map((fault) => viewOf(app, fault)),
+      (pack ? faultsOfPack(app, admittedPack(pack)) : catalogueOf(app)).map((fault) => viewOf(app, fault)),
     )
     .filter((fault) =>
       (['family', 'difficulty', 'split'] as const).every((field) => (options[field] ?? fault[field]) === fault[field]),

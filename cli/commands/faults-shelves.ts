@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { App } from '../../apps/app.ts';
 import { must } from '../../common/errors.ts';
-import { candidatesOf, writeAdmissions } from '../../faults/catalogue.ts';
+import { candidatesOf, readAdmissions, writeAdmissions } from '../../faults/catalogue.ts';
 import { packedFault } from '../../faults/packs/pack.ts';
 import type { Verdict } from '../../orchestrator/admission/admit.ts';
-import { admitAll, updatedAdmissions, type Validation, validate } from '../../orchestrator/admission/validate.ts';
+import { admitAll, updatedAdmissions, type Validation } from '../../orchestrator/admission/validate.ts';
 import { type Entry, entryFor, type PackFolder, writeRecord } from '../config/pack-folder.ts';
 
 /** Faults with a record of their admission: an application's catalogue, or a pack. */
@@ -21,7 +21,13 @@ export function catalogueShelf(app: App): Shelf {
   return {
     app: app.name,
     ids,
-    validate: (some, onVerdict) => validate(app, some, onVerdict),
+    async validate(some, onVerdict) {
+      const recorded = readAdmissions(app);
+      return (await admitAll(app, some, onVerdict)).map((verdict) => ({
+        ...verdict,
+        matchesCatalogue: isDeepStrictEqual(verdict.admitted ? verdict.admission : undefined, recorded.get(verdict.id)),
+      }));
+    },
     record: (verdicts) => writeAdmissions(app, updatedAdmissions(app, ids, verdicts)),
   };
 }

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import type { App } from '../../apps/app.ts';
-import { writeAtomically } from '../../common/disk.ts';
-import { InputError, messageOf } from '../../common/errors.ts';
+import { makeOutFolder, writeAtomically } from '../../common/disk.ts';
+import { InputError } from '../../common/errors.ts';
 import { canonicalJson, sha256 } from '../../common/hash.ts';
 import { lineForEach, stored, storedAdmissionSchema } from '../../faults/catalogue.ts';
 import { type FaultPack, type PackedDefect, packOf } from '../../faults/packs/pack.ts';
@@ -43,8 +43,8 @@ export function openPack(path: string): PackFolder {
 }
 
 /** The pack as a run takes it. */
-export function readPack(path: string, app: App): FaultPack {
-  const pack = openPack(path);
+export function admittedPack(pack: PackFolder, app: App = pack.app): FaultPack {
+  const { path } = pack;
   if (pack.app.name !== app.name)
     throw new InputError(`${path} is a pack for ${pack.app.name}; add --app ${pack.app.name}`);
   const admitted = pack.defects.flatMap((defect) => {
@@ -61,7 +61,7 @@ export function readPack(path: string, app: App): FaultPack {
 }
 
 export function readPacks(paths: readonly string[], app: App): FaultPack[] {
-  const packs = paths.map((path) => readPack(path, app));
+  const packs = paths.map((path) => admittedPack(openPack(path), app));
   const twice = packs.find(({ name }, index) => packs.findIndex((other) => other.name === name) < index);
   if (twice)
     throw new InputError(`two of the fault packs are named ${twice.name}; give each once, and each a name of its own`);
@@ -79,11 +79,7 @@ export function writeRecord(path: string, entries: readonly (readonly [name: str
 
 /** Makes the folder for a new pack, which only its owner can read. */
 export function claimPackFolder(path: string): void {
-  try {
-    mkdirSync(path, { recursive: true, mode: 0o700 });
-  } catch (error) {
-    throw new InputError(`cannot write to ${path} (${messageOf(error)}); choose another folder with --out`);
-  }
+  makeOutFolder(path, 0o700);
   const taken = readdirSync(path).find((name) => name === DEFECTS || name === RECORD);
   if (taken) throw new InputError(`${path} already has a ${taken}; choose another folder with --out`);
 }

@@ -1,10 +1,10 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const flippedFlag = config({
   name: 'flipped-flag',
   summary: 'A feature flag has the wrong value.',
   zones: 'both',
-  settings: listed({
+  settings: {
     shop: {
       storefront: { 'features.relatedProducts': false, 'features.giftCards': false },
       pricing: { 'features.coupons': false },
@@ -23,5 +23,5 @@ export const flippedFlag = config({
       booking: { 'sales.open': false },
       inspection: { 'checks.travelClass': false },
     },
-  }),
+  },
 });

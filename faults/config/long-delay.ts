@@ -1,10 +1,10 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const longDelay = config({
   name: 'long-delay',
   summary: 'A delay or a work size is so large that answers come too late.',
   zones: 'both',
-  settings: listed({
+  settings: {
     stream: {
       transcoder: { 'encode.passes': 150 },
       thumbnailer: { 'render.waitMs': 500 },
@@ -13,5 +13,5 @@ export const longDelay = config({
       timetable: { 'sort.costMs': 350 },
       payments: { 'challenge.waitMs': 1000 },
     },
-  }),
+  },
 });

@@ -1,15 +1,15 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const longLifetime = config({
   name: 'long-lifetime',
   summary: 'Something is remembered for far longer than it stays true.',
   part: 'cache',
   zones: 'both',
-  settings: listed({
+  settings: {
     stream: {
       indexer: { 'misses.cacheSeconds': 200 },
       feeds: { 'feed.cacheSeconds': 200 },
       counters: { 'stats.cacheSeconds': 200 },
     },
-  }),
+  },
 });

@@ -1,10 +1,10 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const sandboxProvider = config({
   name: 'sandbox-provider',
   summary: "One zone is pointed at a provider's test system.",
   zones: 'one',
-  settings: listed({
+  settings: {
     stream: {
       license: { 'vault.environment': 'staging' },
       notifier: { 'delivery.gateway': 'test' },
@@ -13,5 +13,5 @@ export const sandboxProvider = config({
       realtime: { 'feed.source': 'simulator' },
       acquirer: { 'bank.environment': 'sandbox' },
     },
-  }),
+  },
 });

@@ -1,10 +1,10 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const shortLifetime = config({
   name: 'short-lifetime',
   summary: 'Something that should last minutes lasts a moment.',
   zones: 'both',
-  settings: listed({
+  settings: {
     shop: {
       auth: { 'token.ttlSeconds': 0.6 },
       cart: { 'cart.ttlSeconds': 0.12 },
@@ -20,5 +20,5 @@ export const shortLifetime = config({
     rail: {
       sso: { 'token.ttlSeconds': 0.01 },
     },
-  }),
+  },
 });

@@ -1,8 +1,8 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const smallPool = config({
   name: 'small-pool',
   summary: 'The pool has one connection, so a transaction that needs a second waits for itself.',
   zones: 'both',
-  settings: listed({ shop: { payment: { 'db.poolSize': 1 }, shipping: { 'db.poolSize': 1 } } }),
+  settings: { shop: { payment: { 'db.poolSize': 1 }, shipping: { 'db.poolSize': 1 } } },
 });

@@ -1,10 +1,10 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const tightLimit = config({
   name: 'tight-limit',
   summary: 'A limit is set below what ordinary users need.',
   zones: 'both',
-  settings: listed({
+  settings: {
     shop: {
       auth: { 'login.maxAttempts': 1, 'password.minLength': 12 },
       catalog: { 'batch.maxSize': 10, 'list.pageSize': 20 },
@@ -30,5 +30,5 @@ export const tightLimit = config({
       reservations: { 'seats.maxCount': 1 },
       ticketing: { 'order.maxTickets': 1 },
     },
-  }),
+  },
 });

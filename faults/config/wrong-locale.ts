@@ -1,10 +1,10 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const wrongLocale = config({
   name: 'wrong-locale',
   summary: 'One zone has the time zone, language or currency of another market.',
   zones: 'one',
-  settings: listed({
+  settings: {
     stream: {
       captioner: { 'cues.decimalMark': ',' },
       royalties: { 'rates.fallbackCountry': 'IN' },
@@ -17,5 +17,5 @@ export const wrongLocale = config({
       boards: { 'status.language': 'de' },
       receipts: { 'money.decimalMark': ',' },
     },
-  }),
+  },
 });

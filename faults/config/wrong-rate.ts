@@ -1,10 +1,10 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const wrongRate = config({
   name: 'wrong-rate',
   summary: 'A business figure is wrong, so every status is fine and the answers are not.',
   zones: 'both',
-  settings: listed({
+  settings: {
     shop: {
       pricing: { 'tax.basisPoints': 8250 },
       payment: { 'fee.basisPoints': 29 },
@@ -30,5 +30,5 @@ export const wrongRate = config({
       orders: { 'seats.fromAge': 0 },
       wallet: { 'bonus.percent': 50 },
     },
-  }),
+  },
 });

@@ -1,11 +1,11 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const wrongTopic = config({
   name: 'wrong-topic',
   summary: 'Events are published to a topic that nobody reads.',
   part: 'queue',
   zones: 'one',
-  settings: listed({
+  settings: {
     stream: {
       uploads: { 'events.topic': 'uploads.completed' },
       inspector: { 'events.topic': 'media.probed' },
@@ -14,5 +14,5 @@ export const wrongTopic = config({
       social: { 'events.topic': 'channel.subscribed' },
       progress: { 'events.topic': 'watch.progressed' },
     },
-  }),
+  },
 });

@@ -1,10 +1,10 @@
-import { config, listed } from '../config.ts';
+import { config } from '../config.ts';
 
 export const wrongUnit = config({
   name: 'wrong-unit',
   summary: 'A figure is given in another unit than the code expects.',
   zones: 'both',
-  settings: listed({
+  settings: {
     stream: {
       packager: { 'segment.seconds': 6000 },
       progress: { 'resume.rewindMs': 5 },
@@ -24,5 +24,5 @@ export const wrongUnit = config({
       refunds: { 'fee.freeFromDays': 168 },
       claims: { 'claims.fromMinutes': 900 },
     },
-  }),
+  },
 });

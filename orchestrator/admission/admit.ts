@@ -8,7 +8,7 @@ import { type Read, showsSign } from '../../faults/reads.ts';
 import { SHAPE } from '../../schedules/presets.ts';
 import { judgeRepair, stretchesOf } from '../../scoring/repair.ts';
 import { mean } from '../../scoring/statistics.ts';
-import { isStore, isZone } from '../../venues/application.ts';
+import { isService } from '../../venues/application.ts';
 import {
   INJECT_AT_MS,
   LATEST_ALERT_MS,
@@ -40,7 +40,7 @@ export async function admit(app: App, fault: Fault, seed: number): Promise<Verdi
 }
 
 async function leaveAlone(app: App, fault: Fault, seed: number): Promise<Admission> {
-  const restartable = !isStore(fault.target) && !isZone(fault.target);
+  const restartable = isService(fault.target);
   const leftUntilMs = INJECT_AT_MS + SHAPE.lifetime.longestMs;
   const history = await playAlone(app, fault, seed, {
     onsetMs: 0,

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { App } from '../../apps/app.ts';
 import { type Admission, readAdmissions } from '../../faults/catalogue.ts';
 import type { PackedDefect } from '../../faults/packs/pack.ts';
@@ -19,19 +18,6 @@ export interface AdmissionJob {
 export type Validation = Verdict & { matchesCatalogue: boolean };
 
 /** Puts faults through admission on all cores. The results are in the order of `faults`. */
-export async function validate(
-  app: App,
-  faults: readonly string[],
-  onResult: (result: Validation) => void,
-): Promise<Validation[]> {
-  const recorded = readAdmissions(app);
-  const compared = (verdict: Verdict): Validation => ({
-    ...verdict,
-    matchesCatalogue: isDeepStrictEqual(verdict.admitted ? verdict.admission : undefined, recorded.get(verdict.id)),
-  });
-  return (await admitAll(app, faults, (verdict) => onResult(compared(verdict)))).map(compared);
-}
-
 export function admitAll(
   app: App,
   faults: readonly AdmissionJob['fault'][],

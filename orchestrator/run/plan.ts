@@ -7,8 +7,8 @@ import type { Confidences } from '../../agent-runtime/settings.ts';
 import { BUNDLE_SUFFIX } from '../../bundles/beside.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
 import { isRunFolder, JOURNAL_FILE, Journal } from '../../bundles/journal.ts';
-import { writeAtomically } from '../../common/disk.ts';
-import { InputError, messageOf } from '../../common/errors.ts';
+import { makeOutFolder, unwritable, writeAtomically } from '../../common/disk.ts';
+import { InputError } from '../../common/errors.ts';
 import { tryLock } from '../../common/lock.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
 import { type RunConfig, runConfigSchema } from './config.ts';
@@ -138,17 +138,16 @@ export function readPlan(path: string): Plan {
 }
 
 /** With `fresh`, makes a folder that no other run has, even one starting at the same moment. */
-function claimFolder(out: string, name: string, fresh: boolean): string {
+export function claimFolder(out: string, name: string, fresh: boolean): string {
+  makeOutFolder(out);
   for (let number = 1; ; number++) {
     const path = join(out, number === 1 ? name : `${name}-${number}`);
     try {
-      mkdirSync(out, { recursive: true });
       if (fresh && existsSync(bundlePathOf(path))) continue;
       mkdirSync(path, { recursive: !fresh });
       return path;
     } catch (error) {
-      if (!fresh || !existsSync(path))
-        throw new InputError(`cannot write to ${out} (${messageOf(error)}); choose another folder with --out`);
+      if (!fresh || !existsSync(path)) throw unwritable(out, error);
     }
   }
 }

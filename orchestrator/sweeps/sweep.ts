@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sum } from '../../common/collections.ts';
-import { InputError, messageOf } from '../../common/errors.ts';
+import { makeOutFolder } from '../../common/disk.ts';
+import { InputError } from '../../common/errors.ts';
 import { tryLock } from '../../common/lock.ts';
 import type { Run } from '../../scoring/compare/runs.ts';
 import type { JobOutline } from '../jobs/job.ts';
@@ -48,11 +48,7 @@ export async function runSweep(
   oversight: Oversight,
   chosen: (cell: Cell) => boolean = () => true,
 ): Promise<Swept> {
-  try {
-    mkdirSync(out, { recursive: true });
-  } catch (error) {
-    throw new InputError(`cannot write to ${out} (${messageOf(error)}); choose another folder with --out`);
-  }
+  makeOutFolder(out);
   const lock = tryLock(join(out, '.lock'));
   if (!lock) throw new InputError(`another sweep is using ${out}; wait for it, or choose another folder with --out`);
   const ledger = new Ledger(out);
