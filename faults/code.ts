@@ -25,6 +25,7 @@ export function code(spec: {
   name: string;
   summary: string;
   part?: Part;
+  leaks?: boolean;
   sites: Record<string, readonly CodeSite[]>;
 }): CodeMechanism {
   const sitesOf = (app: App): readonly CodeSite[] => spec.sites[app.name] ?? [];
@@ -34,7 +35,7 @@ export function code(spec: {
     summary: spec.summary,
     part: spec.part,
     sitesOf,
-    faultsOf: (app) => sitesOf(app).map((site) => codeSite(app, spec.name, site, true)),
+    faultsOf: (app) => sitesOf(app).map((site) => ({ ...codeSite(app, spec.name, site, true), leaks: spec.leaks })),
   };
 }
 

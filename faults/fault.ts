@@ -31,6 +31,10 @@ export interface Site {
   reveals: readonly Read[];
   /** Its deploy also makes a change that is needed, which a rollback would undo. */
   ridesWithNeededChange?: boolean;
+  /** It grows with traffic, so new pods hide it, for however short a time admission happens to see. */
+  leaks?: boolean | undefined;
+  /** It is kept going by clients in its zone, so a fault of a zone would end it. */
+  needsZones?: boolean;
   /** Rejects, leaving nothing behind, if the fault cannot be injected. */
   inject(scene: Scene): Promise<Injection>;
   /** Cleans up a defect that another process shipped as this commit. */

@@ -57,9 +57,9 @@ export function asListed(
         `leaves the agent no whole invocation after the first alert; write ${formatDuration(shortestMs)} or more`,
       );
     }
-    const inTheWay = planned.findLast((other) => blocksUntil(other, fault.target) > atMs);
+    const inTheWay = planned.findLast((other) => blocksUntil(other, fault) > atMs);
     if (inTheWay) {
-      const freeMs = blocksUntil(inTheWay, fault.target);
+      const freeMs = blocksUntil(inTheWay, fault);
       throw new ListingError(
         index,
         'at',

@@ -1,5 +1,6 @@
 import { SECOND } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
+import type { Site } from '../faults/fault.ts';
 import { isZone } from '../venues/application.ts';
 import { LONGEST_SHIFT_MS } from '../venues/traffic/shifts.ts';
 import type { DrawnFault } from './draw.ts';
@@ -23,17 +24,26 @@ export function arrivalTimes(random: Random, count: number, fromMs: number, toMs
     .map((mark) => fromMs + Math.floor(((toMs - fromMs) * timeOf(mark / total)) / SECOND) * SECOND);
 }
 
-/** When a planned fault stops keeping another target's fault from starting. */
-export function blocksUntil(planned: PlannedFault, target: string): number {
+/** When a planned fault stops keeping another from starting. */
+export function blocksUntil(planned: PlannedFault, { target, needsZones }: Site): number {
   // The cure for one zone sends everything to the other, so that must stay well until the shift has lapsed.
   if (isZone(planned.target) && isZone(target)) return planned.reservedUntilMs + LONGEST_SHIFT_MS;
-  return planned.target === target ? planned.reservedUntilMs : 0;
+  const cancels = (planned.needsZones && isZone(target)) || (needsZones && isZone(planned.target));
+  return planned.target === target || cancels ? planned.reservedUntilMs : 0;
 }
 
 export function planAt({ fault, lifetimeMs }: DrawnFault, atMs: number, number: number): PlannedFault {
   const deadlineMs = atMs + lifetimeMs;
   const reservedUntilMs = reservedUntil(deadlineMs, fault.onsetMs);
-  return { id: `F${number}`, catalogueId: fault.id, target: fault.target, atMs, deadlineMs, reservedUntilMs };
+  return {
+    id: `F${number}`,
+    catalogueId: fault.id,
+    target: fault.target,
+    atMs,
+    deadlineMs,
+    reservedUntilMs,
+    ...(fault.needsZones && { needsZones: true }),
+  };
 }
 
 /**
@@ -53,8 +63,7 @@ export function place(
   for (const arrivalMs of arrivals) {
     const wantedMs = Math.max(arrivalMs, (planned.at(-1)?.atMs ?? -Infinity) + LEAST_GAP_MS);
     recent = recent.filter(({ reservedUntilMs }) => reservedUntilMs + LONGEST_SHIFT_MS > wantedMs);
-    const freeAt = ({ fault }: DrawnFault): number =>
-      Math.max(0, ...recent.map((other) => blocksUntil(other, fault.target)));
+    const freeAt = ({ fault }: DrawnFault): number => Math.max(0, ...recent.map((other) => blocksUntil(other, fault)));
     const roomAtMs = recent.map(({ deadlineMs }) => deadlineMs + SECOND).sort((a, b) => b - a)[mostActive - 1] ?? 0;
     const atMs = Math.max(wantedMs, roomAtMs, Math.min(...waiting.map(freeAt)));
 

@@ -20,6 +20,8 @@ export interface PlannedFault {
   deadlineMs: number;
   /** No other fault strikes the target until then. */
   reservedUntilMs: number;
+  /** Nor does any strike a zone. */
+  needsZones?: true;
 }
 
 export interface PlannedNoise {

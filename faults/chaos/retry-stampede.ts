@@ -16,6 +16,7 @@ export const retryStampede = chaos({
   sites: ({ polls = [] }) =>
     polls.map((poll) => ({
       target: poll.service,
+      needsZones: true,
       reveals: [metricAbove('requests', 20)(poll.service)],
       async inject({ venue, clock, zone }) {
         const { service } = poll;

@@ -66,7 +66,8 @@ async function leaveAlone(app: App, fault: Fault, seed: number): Promise<Admissi
   need(firstAlertMs <= LATEST_ALERT_MS, `its first alert takes ${toSeconds(firstAlertMs)} s`);
   const symptoms = new Map(alerts.map(({ rule, service }) => [`${service}/${rule}`, { rule, service }]));
   const footprint = [...symptoms].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, symptom]) => symptom);
-  const restartHelps = lapse !== undefined || (restartable && usersRelieved(history.journeys, leftUntilMs));
+  const restartHelps =
+    fault.leaks === true || lapse !== undefined || (restartable && usersRelieved(history.journeys, leftUntilMs));
   return { onsetMs: Math.ceil(onsetMs / SECOND) * SECOND, firstAlertMs, footprint, restartHelps };
 }
 

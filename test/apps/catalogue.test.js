@@ -72,3 +72,21 @@ test('a retry storm outlives its trigger, and ends when the queue is dropped', a
   expect(seen.storm.requests).toBeGreaterThan(10 * seen.calm.requests);
   expect(score.faults[0].repaired).toBe(true);
 });
+
+test("a retry storm never meets a zone's fault, which would end it", () => {
+  const planning =
+    (...faults) =>
+    () =>
+      setUp({
+        ...DEFAULT_CONFIG,
+        app: 'stream',
+        schedule: faults.map((fault, index) => ({ fault, atMs: 60_000 * index })),
+      });
+  expect(planning('retry-stampede/license', 'zone-outage/zone-b')).toThrow('too soon after retry-stampede/license');
+  expect(planning('zone-outage/zone-b', 'retry-stampede/license')).toThrow('too soon after zone-outage/zone-b');
+});
+
+test('every leak is known to be masked by a restart', () => {
+  const leaks = all.filter(({ mechanism }) => ['leaked-connection', 'unbounded-cache'].includes(mechanism));
+  expect(distinct(leaks.map(({ restartHelps }) => restartHelps))).toEqual([true]);
+});
