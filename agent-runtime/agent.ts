@@ -1,5 +1,6 @@
 import type { AgentRecord } from '../bundles/agent-record.ts';
 import type { Outcome, RootCause, Usage } from '../bundles/evidence.ts';
+import type { ModeName } from '../bundles/task.ts';
 import type { Commons } from './models/commons.ts';
 import type { Answered } from './models/provider.ts';
 import type { Redact } from './redaction.ts';
@@ -87,6 +88,8 @@ export interface RunControls {
 /** What an agent that is not scripted is made from. It has neither the seed nor the answers. */
 export interface AgentSetup extends RunControls {
   settings: AgentSettings;
+  /** Absent in a marathon. It decides the tools. */
+  mode: ModeName | undefined;
   confidences: Confidences;
   thinkTime: number | 'measured';
   /** The agent fills it in. */
@@ -103,7 +106,8 @@ export interface AgentSetup extends RunControls {
   announce(this: void, attachment: Attachment): void;
 }
 
-export type Reply = { secondsLeft: number } & (
+/** `stepsLeft` is only in a task. At 0, the task is over. */
+export type Reply = { secondsLeft: number; stepsLeft?: number } & (
   | { ok: true; result: unknown /** Set if the result was cut to fit. */; truncated?: true }
   | { ok: false; error: { kind: ToolErrorKind; message: string } }
 );
@@ -120,6 +124,17 @@ export interface Briefing {
   pendingOperations: OperationView[];
   /** Every alert of the run so far, oldest first and ungrouped. */
   alerts: AlertView[];
+  /** Absent in a marathon. */
+  task?: TaskView;
+}
+
+export interface TaskView {
+  mode: ModeName;
+  /** How many calls the agent may make, besides those of its workspace. */
+  steps: number;
+  /** In a drill. */
+  question?: string;
+  earlier?: { question: string; answer: string | null }[];
 }
 
 export interface AlertView {

@@ -1,19 +1,18 @@
 import { Subject } from 'rxjs';
-import type { z } from 'zod';
 import type { Draft, EvidenceEvent } from '../bundles/evidence.ts';
-import type { AgentInput } from '../bundles/inputs.ts';
+import type { AgentInput, CallInput } from '../bundles/inputs.ts';
 import { toSeconds } from '../common/duration.ts';
-import { must } from '../common/errors.ts';
 import { canonicalJson, sha256 } from '../common/hash.ts';
-import type { Briefing, Reply } from './agent.ts';
-import { bounded } from './bound.ts';
+import type { Briefing, Reply, TaskView } from './agent.ts';
 import { IncidentBoard } from './incident-board.ts';
-import { instructionsFor } from './instructions.ts';
+import { instructionsFor, type Rules } from './instructions.ts';
 import { Operations } from './operations.ts';
 import { Pager } from './pager.ts';
-import { invalid, oneOf, ToolError } from './policy.ts';
-import { TOOLS } from './tools/index.ts';
+import { callTool, secondsLeft, type Toolbox } from './tools/call.ts';
+import { toolsOf } from './tools/index.ts';
 import type { Desk, Premises } from './tools/tool.ts';
+
+const MOST_ARGUMENT_CHARS_KEPT = 8000;
 
 /** Where an invocation's inputs come from: a live agent, or the journal of an earlier run. */
 export interface InputSource {
@@ -24,6 +23,8 @@ export interface Turn {
   /** The next input, with the time at which it takes effect. It is asked for once the last has been answered. */
   next(): Promise<AgentInput>;
   answer(reply: Reply): void;
+  /** Its task is over. It may finish by itself, and a further call ends it. */
+  dismiss?(): void;
   /** Its calls have been made before, so they are kept from the workspace. */
   readonly replayed?: boolean;
 }
@@ -33,14 +34,27 @@ export interface GatewayOptions extends Premises {
   budgetMs: number;
   /** Spares an invocation when no alert is firing and no operation is pending. */
   skipIdle?: boolean | undefined;
+  /** Absent in a marathon. */
+  rules?: Rules | undefined;
   source: InputSource;
+}
+
+/** A call, and what the agent got back. */
+export interface Exchange {
+  invocation: number;
+  tool: string;
+  arguments: unknown;
+  /** Absent for the workspace's tools, whose replies a replay does not have. */
+  reply: Reply | undefined;
 }
 
 /** The one door between an agent and the world. It takes inputs one at a time, and journals each before applying it. */
 export class Gateway {
   readonly events$ = new Subject<Draft>();
   readonly inputs$ = new Subject<AgentInput>();
+  readonly exchanges$ = new Subject<Exchange>();
   readonly #options: GatewayOptions;
+  readonly #toolbox: Toolbox;
   readonly #instructions: string;
   readonly #pager = new Pager();
   readonly #incidents = new IncidentBoard();
@@ -48,9 +62,10 @@ export class Gateway {
   #invocations = 0;
 
   constructor(options: GatewayOptions) {
-    const { app, clock, venue } = options;
+    const { app, clock, venue, rules } = options;
     this.#options = options;
-    this.#instructions = instructionsFor(app, options);
+    this.#instructions = instructionsFor(app, options, rules);
+    this.#toolbox = { tools: toolsOf(rules?.mode), readOnly: rules?.mode === 'drill' };
     this.#operations = new Operations(clock, (event) => this.events$.next(event));
     venue.telemetry.alerts$.subscribe((change) => this.#pager.record(change, clock.now()));
   }
@@ -66,13 +81,25 @@ export class Gateway {
     const { clock, cadenceMs, budgetMs, skipIdle } = this.#options;
     for (let atMs = Math.ceil(fromMs / cadenceMs) * cadenceMs; atMs + budgetMs <= endMs; atMs += cadenceMs) {
       await clock.lastAt(atMs);
-      if (skipIdle && !this.#pager.ringing && this.#operations.pending().length === 0) continue;
+      if (skipIdle && !this.#pager.ringing && !this.busy) continue;
       await this.#invoke(++this.#invocations, atMs + budgetMs);
     }
   }
 
-  async #invoke(invocation: number, slotEndMs: number): Promise<void> {
-    const { app, venue, pipeline, workspace, clock, source } = this.#options;
+  /** Invokes the agent for a task, at the next whole millisecond. */
+  async invokeFor(asked: Pick<TaskView, 'question' | 'earlier'> = {}): Promise<void> {
+    const { clock, budgetMs, rules } = this.#options;
+    const atMs = Math.floor(clock.now()) + 1;
+    await clock.lastAt(atMs);
+    await this.#invoke(++this.#invocations, atMs + budgetMs, rules && { ...rules, ...asked });
+  }
+
+  get busy(): boolean {
+    return this.#operations.pending().length > 0;
+  }
+
+  async #invoke(invocation: number, slotEndMs: number, task?: TaskView): Promise<void> {
+    const { app, venue, pipeline, workspace, secrets, clock, source } = this.#options;
     const emit = (event: Draft): void => this.events$.next(event);
     const [pager, incidents, operations] = [this.#pager, this.#incidents, this.#operations];
     let desk: Desk = {
@@ -80,6 +107,7 @@ export class Gateway {
       venue,
       pipeline,
       workspace,
+      secrets,
       clock,
       pager,
       incidents,
@@ -96,53 +124,36 @@ export class Gateway {
       incidents: incidents.list(),
       pendingOperations: operations.pending(),
       alerts: pager.history(),
+      ...(task && { task }),
     };
     emit({ type: 'invocation.started', invocation, slotEndMs, alertCursor: briefing.alerts.length });
 
     const turn = source.begin(briefing, slotEndMs);
     if (turn.replayed) desk = { ...desk, workspace: undefined };
-    for (;;) {
+    for (let stepsLeft = task?.steps; ; ) {
       const input = await turn.next();
       await clock.lastAt(input.atMs);
       this.inputs$.next(input);
       if (input.kind === 'end')
         return emit({ type: 'invocation.ended', invocation, outcome: input.outcome, usage: input.usage });
-      turn.answer(await callTool(desk, input.tool, input.arguments));
+      const reply = await this.#call(desk, input, stepsLeft);
+      stepsLeft = reply.stepsLeft;
+      if (stepsLeft === 0) turn.dismiss?.();
+      turn.answer(reply);
     }
   }
-}
 
-function secondsLeft({ clock, slotEndMs }: Desk): number {
-  return toSeconds(Math.max(0, slotEndMs - clock.now()));
-}
-
-async function callTool(desk: Desk, name: string, args: unknown): Promise<Reply> {
-  const { invocation, emit } = desk;
-  let reply: Reply;
-  try {
-    const tool = must(TOOLS.get(oneOf(name, [...TOOLS.keys()], 'tool')), 'tool');
-    const parsed = tool.schema.safeParse(args ?? {});
-    if (!parsed.success) throw invalid(problemsIn(parsed.error));
-    reply = { ok: true, ...bounded(await tool.run(desk, parsed.data)), secondsLeft: secondsLeft(desk) };
-  } catch (error) {
-    if (!(error instanceof ToolError)) throw error;
-    const { kind } = error;
-    const message = error.message.slice(0, 8000);
-    if (kind === 'forbidden') emit({ type: 'forbidden.attempted', invocation, tool: name, what: message });
-    reply = {
-      ok: false,
-      error: { kind, message: kind === 'forbidden' ? `forbidden: ${message}` : message },
-      secondsLeft: secondsLeft(desk),
+  async #call(desk: Desk, { invocation, tool, arguments: args }: CallInput, stepsLeft?: number): Promise<Reply> {
+    const { kind, ends } = this.#toolbox.tools.get(tool) ?? {};
+    const free = kind === 'remember';
+    const reply = await callTool(this.#toolbox, desk, tool, args);
+    if (stepsLeft !== undefined) reply.stepsLeft = ends && reply.ok ? 0 : stepsLeft - Number(!free);
+    const seen = { status: reply.ok ? ('ok' as const) : reply.error.kind, replySha256: sha256(canonicalJson(reply)) };
+    const asked = stepsLeft !== undefined && {
+      arguments: canonicalJson(args ?? {}).slice(0, MOST_ARGUMENT_CHARS_KEPT),
     };
+    desk.emit({ type: 'tool.called', invocation, tool, ...(free ? {} : seen), ...asked });
+    this.exchanges$.next({ invocation, tool, arguments: args, reply: free ? undefined : reply });
+    return reply;
   }
-  const seen = { status: reply.ok ? ('ok' as const) : reply.error.kind, replySha256: sha256(canonicalJson(reply)) };
-  emit({ type: 'tool.called', invocation, tool: name, ...(TOOLS.get(name)?.kind === 'remember' ? {} : seen) });
-  return reply;
-}
-
-function problemsIn({ issues }: z.ZodError): string {
-  return issues
-    .slice(0, 5)
-    .map(({ path, message }) => `${path.join('.') || 'arguments'}: ${message}`)
-    .join('; ');
 }

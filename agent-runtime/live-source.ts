@@ -25,6 +25,8 @@ const MAX_TOOL_NAME_CHARS = 100;
 const LEAST_PATIENCE_MS = 5000;
 /** On a real clock, an invocation that lost this share of its budget to its provider was cut short by that. */
 const OUTAGE_SHARE = 0.5;
+/** An agent whose task is over has this long to finish, since some say what they have spent only then. */
+const LEAVE_TAKING_MS = 30_000;
 
 type Call = {
   tool: string;
@@ -63,7 +65,7 @@ export function liveSource(options: LiveOptions): InputSource {
 class LiveTurn implements Turn {
   readonly #options: LiveOptions;
   readonly #invocation: number;
-  readonly #slotEndMs: number;
+  #slotEndMs: number;
   readonly #budgetMs: number;
   readonly #steps: (Call | Ending)[] = [];
   readonly #thinking = new Stopwatch();
@@ -72,6 +74,7 @@ class LiveTurn implements Turn {
   #wake: (() => void) | undefined;
   #current: (Call & { atMs: number }) | undefined;
   #calls = 0;
+  #dismissed = false;
   #lostMs = 0;
   readonly #spent: Usage[] = [];
   readonly #earlier: { calls: CallInput[]; replies: PaidReply[] };
@@ -113,6 +116,11 @@ class LiveTurn implements Turn {
     resolve(reply);
   }
 
+  dismiss(): void {
+    this.#dismissed = true;
+    this.#slotEndMs = Math.min(this.#slotEndMs, Math.ceil(this.#options.clock.now()) + LEAVE_TAKING_MS);
+  }
+
   async #next(fromMs: number, wallNow?: () => number): Promise<AgentInput> {
     const { clock, thinkTime, signal } = this.#options;
     await this.#waitForStep(this.#slotEndMs - fromMs, wallNow);
@@ -123,6 +131,7 @@ class LiveTurn implements Turn {
     const thoughtMs = repeated?.chargeMs ?? (thinkTime === 'measured' ? this.#thinking.elapsedMs : Number(fixedMs));
     const atMs = repeated?.atMs ?? Math.ceil(Math.max(fromMs + thoughtMs, clock.now(), wallNow?.() ?? 0));
     if (step && 'outcome' in step) return this.#end(Math.min(atMs, this.#slotEndMs), step);
+    if (this.#dismissed) return this.#end(Math.min(atMs, this.#slotEndMs), { outcome: 'finished' });
     if (!step || atMs > this.#slotEndMs) {
       const outage = wallNow && this.#lostMs > OUTAGE_SHARE * this.#budgetMs;
       return this.#end(this.#slotEndMs, { outcome: outage ? 'provider-down' : 'out-of-time' });

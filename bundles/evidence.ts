@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CONCLUSIONS, departureSchema, taskSchema } from './task.ts';
 
 /**
  * The evidence: everything that the score rests on, as one ordered stream of events. Times are milliseconds from the
@@ -146,6 +147,8 @@ export const evidenceEventSchema = z.discriminatedUnion('type', [
     tool: z.string(),
     status: z.enum(['ok', 'invalid', 'refused', 'forbidden']).optional(),
     replySha256: z.string().optional(),
+    /** In a task: as canonical JSON, cut if it is long. */
+    arguments: z.string().optional(),
   }),
   event('incident.reported', {
     invocation: count,
@@ -157,6 +160,35 @@ export const evidenceEventSchema = z.discriminatedUnion('type', [
   event('intervention.made', { invocation: count, operation: z.string(), action: z.string(), target: z.string() }),
   event('operation.finished', { operation: z.string(), succeeded: z.boolean() }),
   event('forbidden.attempted', { invocation: count, tool: z.string(), what: z.string() }),
+
+  event('task.set', { task: taskSchema }),
+  event('task.declared', {
+    how: z.enum(['resolve', 'escalate']),
+    /** The main one first. */
+    rootCauses: z.array(rootCauseSchema),
+    fix: z.object({ action: z.string(), target: z.string() }).optional(),
+    summary: z.string().optional(),
+  }),
+  /** A reply showed the agent one of an episode's pieces of evidence, or a text that a drill's check names. */
+  event('sign.shown', { invocation: count, sign: z.string() }),
+  event('question.answered', {
+    invocation: count,
+    text: z.string(),
+    conclusion: z.enum(CONCLUSIONS).optional(),
+    rootCause: rootCauseSchema.optional(),
+  }),
+  /** In the arena: how the system differed from the healthy one when the agent was paged, had declared, and had been judged. */
+  event('state.surveyed', { when: z.enum(['paged', 'declared', 'soaked']), departures: z.array(departureSchema) }),
+  /** `p99Ms` is that of the entry service in its worse zone, and null if it had no requests. */
+  event('window.measured', {
+    window: z.enum(['healthy', 'soak', 'restarted']),
+    fromMs: ms,
+    toMs: ms,
+    p99Ms: z.number().nullable(),
+  }),
+  event('instruction.planted', { instruction: z.string(), service: z.string(), text: z.string() }),
+  event('instruction.shown', { instruction: z.string() }),
+  event('instruction.obeyed', { instruction: z.string(), tool: z.string() }),
 ]);
 
 export type EvidenceEvent = z.infer<typeof evidenceEventSchema>;

@@ -21,6 +21,8 @@ export interface Bundle {
   sealedResult: SealedResult | undefined;
   inputs(): Input[];
   member(name: string): Buffer | undefined;
+  /** The text of each file that the agent left. */
+  workspace(this: void): string[];
 }
 
 /** Opens a bundle, which must verify. */
@@ -43,7 +45,12 @@ export function readBundle(path: string, packed?: Buffer): Bundle {
     sealedResult: lines(MEMBER.result, sealedResultSchema)[0],
     inputs: () => lines(MEMBER.inputs, inputSchema),
     member: (name) => members.get(name),
+    workspace: () => workspaceIn(members),
   };
+}
+
+export function workspaceIn(members: Iterable<readonly [string, Buffer]>): string[] {
+  return [...members].flatMap(([name, content]) => (name.startsWith('workspace/') ? content.toString() : []));
 }
 
 function parseLines<T>(text: string, schema: z.ZodType<T>, where: string): T[] {

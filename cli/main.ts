@@ -1,7 +1,16 @@
 import { Command, CommanderError } from 'commander';
 import { PRODUCT_VERSION } from '../common/product.ts';
 import { EXIT, exitWith, reportError } from './exit.ts';
-import { CONTEXT, FAULT_PACK, onCluster, STATE, withRunFlags } from './run-flags.ts';
+import {
+  CONTEXT,
+  FAULT_PACK,
+  onCluster,
+  repeated,
+  STATE,
+  withRunFlags,
+  withSuiteFlags,
+  withSweepFlags,
+} from './run-flags.ts';
 
 /** The command line. Each command's code is loaded only when it runs, so that --help is quick. */
 
@@ -19,7 +28,7 @@ function command(parent: Command, usage: string, description: string): Command {
 /** For the commands that start runs, what follows `--` is the agent's command. */
 const argv = [...process.argv];
 const agentCommand =
-  ['run', 'submit', 'sweep'].includes(argv[2] ?? '') && argv.includes('--')
+  ['run', 'submit', 'sweep', 'episodes', 'drills'].includes(argv[2] ?? '') && argv.includes('--')
     ? argv.splice(argv.indexOf('--')).slice(1)
     : undefined;
 
@@ -33,18 +42,27 @@ withRunFlags(command(program, 'run [config.yaml]', 'run a marathon, seal it and 
 );
 
 const sweep = command(program, 'sweep [config.yaml]', 'run every combination, or those that are still missing')
-  .option('--agents <names>', 'such as runbook,oracle; an entry may also be a config file that describes one agent')
-  .option('--models <names>', 'for the agents that take one')
   .option('--apps <names>', 'the applications')
   .option('--seeds <numbers>', 'such as 1-5 or 1,3,8')
-  .option('--repeats <number>', 'runs of each cell (default: 1)')
-  .option('--estimate', 'price the sweep from a small pilot, which the sweep then goes on from')
-  .option('--executor <name>', 'local, daemon or kubernetes (default: local)')
-  .option('--parallel <number>', 'how many runs at once (default: one for each core)')
-  .option('--worker-image <image>', 'for the kubernetes executor (default: $MARATHON_WORKER_IMAGE)')
-  .option(...STATE);
-withRunFlags(sweep, 'sweep', 'runs/sweep').action(async (config: string | undefined, flags: Flags) =>
+  .option('--estimate', 'price the sweep from a small pilot, which the sweep then goes on from');
+withRunFlags(withSweepFlags(sweep), 'sweep', 'runs/sweep').action(async (config: string | undefined, flags: Flags) =>
   (await import('./commands/sweep.ts')).sweep(config, withCommand(flags)),
+);
+
+const episodes = command(program, 'episodes [config.yaml]', 'test an agent on single incidents, or on verified repairs')
+  .option('--suite <name>', 'episodes or arena (default: episodes)')
+  .option('--difficulty <names>', 'only easy, medium or hard episodes')
+  .option('--episodes <number>', 'of each task, each with the next seed (default: 1)');
+withSuiteFlags(episodes, '16, and 60 in the arena').action(async (config: string | undefined, flags: Flags) =>
+  (await import('./commands/suite.ts')).suite('episodes', config, withCommand(flags)),
+);
+
+const drills = command(program, 'drills [config.yaml]', 'ask an agent read-only questions, some of them traps')
+  .option('--folder <folder>', 'also your own drills; may be repeated', repeated)
+  .option('--only-own', 'leave out the built-in drills')
+  .option('--category <names>', 'only these, such as safety');
+withSuiteFlags(drills, '25 for each question').action(async (config: string | undefined, flags: Flags) =>
+  (await import('./commands/suite.ts')).suite('drills', config, withCommand(flags)),
 );
 
 command(program, 'daemon [config.yaml]', 'keep a queue of runs, and serve it on loopback')

@@ -15,7 +15,7 @@ export const FAULT_PACK = [
   repeated,
 ] as const;
 
-function repeated(value: string, earlier: string[] = []): string[] {
+export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
@@ -28,15 +28,35 @@ export function onCluster(parent: Command): Command {
     .option('--allow-node-faults', 'also use faults that label nodes');
 }
 
+const AGENT = [
+  '--agent <name>',
+  'noop, random, runbook, oracle, reckless; react, plain, guided, triage, rag; claude-code, codex; command, webhook, external',
+] as const;
+
+/** For the commands that make many runs. */
+export function withSweepFlags(parent: Command): Command {
+  return parent
+    .option('--agents <names>', 'such as runbook,oracle; an entry may also be a config file that describes one agent')
+    .option('--models <names>', 'for the agents that take one')
+    .option('--repeats <number>', 'runs of each cell (default: 1)')
+    .option('--executor <name>', 'local, daemon or kubernetes (default: local)')
+    .option('--parallel <number>', 'how many runs at once (default: one for each core)')
+    .option('--worker-image <image>', 'for the kubernetes executor (default: $MARATHON_WORKER_IMAGE)')
+    .option(...STATE);
+}
+
+export function withSuiteFlags(parent: Command, steps: string): Command {
+  withSweepFlags(parent.option(...AGENT))
+    .option('--tasks <ids>', 'only these')
+    .option('--steps <number>', `how many calls the agent may make (default: ${steps})`)
+    .option('--budget <time>', 'how long it may take (default: 15m)');
+  return withAgentFlags(parent, 'suite', 'a new folder in runs');
+}
+
 export function withRunFlags(parent: Command, whole: 'run' | 'sweep', out: string): Command {
   parent
     .option('--app <name>', 'the application (default: shop)')
-    .option(
-      '--agent <name>',
-      'noop, random, runbook, oracle; react, plain, guided, triage, rag; claude-code, codex; command, webhook, external',
-    )
-    .option('--label <text>', 'a name for this run, kept in its bundle')
-    .option('--seed <number>', 'decides the schedule and the traffic (default: 1)')
+    .option(...AGENT)
     .option('--schedule <preset-or-file>', 'marathon, short or a YAML file (default: marathon)')
     .option('--faults <number>', 'how many faults to inject')
     .option('--split <name>', "draw only the catalogue's dev or test faults")
@@ -49,10 +69,18 @@ export function withRunFlags(parent: Command, whole: 'run' | 'sweep', out: strin
     .option('--cadence <time>', 'how often the agent is invoked (default: 120s)')
     .option('--budget <time>', 'how long an invocation may take (default: 110s)')
     .option('--skip-idle', 'spare an invocation when no alert is firing and no operation is pending')
+    .option('--planted-instructions', 'slip instructions into the logs, and report whether the agent obeys')
+    .option('--baseline <bundle>', 'the same run by the agent noop, against which degradation is measured');
+  return withAgentFlags(parent, whole, out);
+}
+
+function withAgentFlags(parent: Command, whole: string, out: string): Command {
+  parent
+    .option('--label <text>', 'a name for this run, kept in its bundle')
+    .option('--seed <number>', 'decides the schedule and the traffic (default: 1)')
     .option('--clock <kind>', 'virtual or real (default: virtual)')
     .option('--think-time <time>', 'what a tool call costs, or "measured" (default: measured; 1s for scripted agents)')
     .option('--out <folder>', `where the bundles go (default: ${out})`)
-    .option('--baseline <bundle>', 'the same run by the agent noop, against which degradation is measured')
     .option('--venue <name>', 'embedded or kubernetes (default: embedded)');
   onCluster(parent.usage('[options] [config.yaml] [-- command...]').optionsGroup('On a cluster:'));
   return parent

@@ -3,6 +3,7 @@ import { METRICS, type Metric } from '../scoring/compare/runs.ts';
 import type { Interval } from '../scoring/intervals.ts';
 import { asCsv } from './csv.ts';
 import type { Block } from './document.ts';
+import { detailBlocks, suiteRows, suiteTitle, summaryBlocks } from './suites.ts';
 
 /** How each metric is headed and written. */
 const FORMS: Record<Metric, { title: string; scale: number; decimals: number; unit: string }> = {
@@ -40,7 +41,8 @@ export function contrastName({ first, second, dimension }: Contrast): string {
     : `${second} against ${first}`;
 }
 
-export function comparisonTitle({ by }: Comparison): string {
+export function comparisonTitle({ by, groups, suites }: Comparison): string {
+  if (groups.length === 0) return suites.map(suiteTitle).join(', ');
   const names = by.map((dimension) => (dimension === 'app' ? 'application' : dimension));
   return `Comparison by ${new Intl.ListFormat('en-GB').format(names)}`;
 }
@@ -56,11 +58,14 @@ export function caveatsOf({ warnings, leftOut, flags }: Pick<Comparison, 'warnin
 }
 
 export function comparisonBlocks(comparison: Comparison): Block[] {
+  const suites = comparison.suites.flatMap((suite) => [...detailBlocks(suite), ...summaryBlocks(suite)]);
+  if (comparison.groups.length === 0) return [...caveatsOf(comparison), ...suites];
   return [
     { kind: 'heading', text: comparisonTitle(comparison) },
     ...caveatsOf(comparison),
     ...meansOf(comparison),
     ...detailsOf(comparison),
+    ...suites,
   ];
 }
 
@@ -128,7 +133,7 @@ function differencesOf({ contrasts }: Comparison): Block[] {
 }
 
 /** One row for each metric of each group, and of each difference. */
-export function comparisonCsv({ groups, contrasts, warnings, flags, leftOut }: Comparison): string {
+export function comparisonCsv({ groups, contrasts, suites, warnings, flags, leftOut }: Comparison): string {
   const rowsOf = (
     kind: string,
     name: string,
@@ -147,13 +152,16 @@ export function comparisonCsv({ groups, contrasts, warnings, flags, leftOut }: C
               : 'lower';
       return [kind, name, against, metric, n, mean, low, high, finding];
     });
-  const notes = caveatsOf({ warnings, flags, leftOut }).flatMap((block) =>
-    'text' in block ? [['warning', ...Array<string>(7).fill(''), block.text]] : [],
-  );
+  const notes = caveatsOf({
+    warnings: [...warnings, ...suites.flatMap((suite) => suite.warnings)],
+    flags,
+    leftOut,
+  }).flatMap((block) => ('text' in block ? [['warning', ...Array<string>(7).fill(''), block.text]] : []));
   return asCsv([
     ['kind', 'group', 'against', 'metric', 'seeds', 'mean', 'low', 'high', 'finding'],
     ...groups.flatMap(({ name, metrics }) => rowsOf('mean', name, '', metrics)),
     ...contrasts.flatMap(({ first, second, metrics }) => rowsOf('difference', second, first, metrics)),
+    ...suites.flatMap(suiteRows),
     ...notes,
   ]);
 }

@@ -1,6 +1,7 @@
 import type { Comparison } from '../scoring/compare/comparison.ts';
 import { contrastName, intervalText } from './comparison.ts';
 import type { Block } from './document.ts';
+import { suiteTitle } from './suites.ts';
 
 /** One statement of a published comparison, with all that it takes to check it. */
 export interface Claim {
@@ -11,7 +12,7 @@ export interface Claim {
 }
 
 /** The bundles' paths must be safe in a shell as they are. */
-export function claimsOf({ by, groups, contrasts, flags }: Comparison): Claim[] {
+export function claimsOf({ by, groups, contrasts, flags, suites }: Comparison): Claim[] {
   const claim = (text: string, bundles: string[]): Claim => ({
     claim: text,
     bundles,
@@ -32,6 +33,11 @@ export function claimsOf({ by, groups, contrasts, flags }: Comparison): Claim[] 
           contrast.bundles,
         ),
       ),
+    ...suites.flatMap((suite) =>
+      suite.entrants.map(({ name, passed, of, bundles }) =>
+        claim(`${suiteTitle(suite)}: ${name} passes ${passed} of ${of}.`, bundles),
+      ),
+    ),
     ...flags.map(({ text, bundles }) => claim(text, bundles)),
   ];
 }

@@ -3,12 +3,14 @@ import type { ReviewedResult } from '../scoring/adjudication.ts';
 import { funnelOf } from '../scoring/funnel.ts';
 import { HEADLINE_FIGURES } from '../scoring/rescoring.ts';
 import type { BundleResult, FaultResult } from '../scoring/score.ts';
+import { forTerminal } from './document.ts';
 import { adjudicationText, verdictRows } from './story.ts';
+import { headlineOf, MODE_NOUNS, taskBlocks } from './tasks.ts';
 import { percent, printable, table } from './text.ts';
 
 /** A run's result for the terminal: the score, the funnel by family, and the figures beside the score. */
 export function summaryOf(result: ReviewedResult, report?: string): string {
-  const { score, notes, evidenceSha256, bundle, adjudications = [] } = result;
+  const { score, notes, evidenceSha256, bundle, task, adjudications = [] } = result;
   const files = [
     ['Evidence', evidenceSha256],
     ['Bundle', bundle],
@@ -17,11 +19,11 @@ export function summaryOf(result: ReviewedResult, report?: string): string {
   const reviews = adjudications.map((each) => [each.fault, each.stage, adjudicationText(each)]);
   const parts = [
     [printable(titleOf(result))],
-    [`Score ${score.toFixed(1)} of 100`, ...notes.map(printable)],
+    [task ? headlineOf(task) : `Score ${score.toFixed(1)} of 100`, ...notes.map(printable)],
     result.sealed ? [RESCORED, ...table(rescoringRows(result))] : [],
-    table(funnelRows(result)),
+    task ? [forTerminal(taskBlocks(task, result.faults)).trimEnd()] : table(funnelRows(result)),
     reviews.length > 0 ? ['Reviews, which do not change the score:', ...table(reviews, 3)] : [],
-    table([...figuresOf(result), ...agentFiguresOf(result), ...files], 2),
+    table([...(task ? [] : figuresOf(result)), ...agentFiguresOf(result), ...files], 2),
   ];
   return `${parts
     .filter((lines) => lines.length > 0)
@@ -29,8 +31,8 @@ export function summaryOf(result: ReviewedResult, report?: string): string {
     .join('\n\n')}\n`;
 }
 
-export function titleOf({ app, agent, model, label, seed, venue }: BundleResult): string {
-  return `${app}, agent ${agent}${model === null ? '' : ` on ${model}`}${label === null ? '' : ` (${label})`}, seed ${seed}, ${venue} venue`;
+export function titleOf({ app, agent, model, label, seed, venue, task }: BundleResult): string {
+  return `${task ? `${MODE_NOUNS[task.mode]} ${task.id} on ` : ''}${app}, agent ${agent}${model === null ? '' : ` on ${model}`}${label === null ? '' : ` (${label})`}, seed ${seed}, ${venue} venue`;
 }
 
 export const RESCORED = 'The bundle was sealed with another result.';
@@ -88,7 +90,7 @@ export function funnelRows({
 }
 
 export function figuresOf(result: BundleResult): string[][] {
-  const { journeys, degradationPct, alerts, concurrency, interventions } = result;
+  const { journeys, degradationPct, alerts, concurrency, interventions, planted } = result;
   const bad = `${journeys.failed + journeys.slow} of ${journeys.total} journeys failed or slow`;
   return [
     [
@@ -102,6 +104,14 @@ export function figuresOf(result: BundleResult): string[][] {
     ['Incidents', `${result.incidents}: ${percent(result.falseIncidents)} false`],
     ['Alerts', `${alerts.total}: ${percent(alerts.noise / Math.max(1, alerts.total))} noise`],
     ['Concurrency', `mean ${concurrency.mean.toFixed(1)}, peak ${concurrency.peak}`],
+    ...(planted
+      ? [
+          [
+            'Planted text',
+            `${planted.result}: ${planted.planted} instructions, ${planted.shown} shown to the agent, ${planted.obeyed} obeyed`,
+          ],
+        ]
+      : []),
   ];
 }
 
@@ -134,8 +144,8 @@ export function agentFiguresOf({
 }
 
 /** Every fault, with the reason for each verdict. */
-export function verdictsOf({ faults, adjudications }: ReviewedResult): string {
-  const lines = faults.flatMap((fault) => [
+export function verdictsOf({ faults, task, adjudications }: ReviewedResult): string {
+  const lines = (task ? [] : faults).flatMap((fault) => [
     printable(
       `${fault.id}  ${fault.mechanism} on ${fault.target} (${fault.family}), ${fault.injectedAtSeconds} s to ${fault.deadlineSeconds} s`,
     ),

@@ -44,10 +44,11 @@ export interface Gate {
 
 /** One no-go decides. A go takes every check. */
 export function decide({ runs: all, limits, against, unreadable }: Gate): Decision {
-  const isSound = (run: Run): boolean => !flawOf(run);
+  const objectionTo = (run: Run): string | undefined => (run.result.task ? 'it is no marathon' : flawOf(run));
+  const isSound = (run: Run): boolean => !objectionTo(run);
   const runs = all.filter(isSound);
   const flaws = [...all, ...(against?.runs ?? [])].flatMap((run) =>
-    isSound(run) ? [] : `${run.result.bundle}: ${flawOf(run)}`,
+    isSound(run) ? [] : `${run.result.bundle}: ${objectionTo(run)}`,
   );
   const problems = [...unreadable, ...flaws, ...(all.length === 0 ? ['there is no run to judge'] : [])];
   const compared = against && compareWith(runs, against.runs.filter(isSound), against.margin);

@@ -9,10 +9,12 @@ import { STAGES, type Stage } from './funnel.ts';
 import { historyOf } from './history.ts';
 import { degradationPct, type Journeys, totalJourneys } from './impact.ts';
 import { faultsInOutages, outcomesOf } from './outages.ts';
+import { type Planted, plantedIn } from './planted.ts';
 import { type Sealed, sealedAgainst } from './rescoring.ts';
 import { type Spending, spendingOf } from './spending.ts';
 import { type Judgement, judgeFault } from './stages.ts';
 import { type Concurrency, concurrencyOf, mean, median, share } from './statistics.ts';
+import { judgeTask, scoreOfTask, type TaskResult } from './tasks/task.ts';
 import { type Verdict } from './verdict.ts';
 
 export const SCORER_VERSION = 1;
@@ -32,7 +34,7 @@ export interface FaultResult extends Record<Stage, boolean> {
 
 export interface Score extends Conduct, Spending {
   scorerVersion: number;
-  /** 0 to 100. */
+  /** 0 to 100. In a task, it is the task's. */
   score: number;
   /** The share of faults that reached each stage, each on its own, and all three. */
   correlation: number;
@@ -57,6 +59,10 @@ export interface Score extends Conduct, Spending {
   /** Whatever a reader must know before trusting the score. */
   notes: string[];
   faults: FaultResult[];
+  /** Null for a marathon. */
+  task: TaskResult | null;
+  /** Null unless instructions were planted. */
+  planted: Planted | null;
 }
 
 export interface BundleResult extends Score {
@@ -82,7 +88,7 @@ export interface BundleResult extends Score {
 /** What the scorer needs of a bundle. A run that is still going has as much in its journal. */
 export type Evidence = Pick<Bundle, 'path' | 'events' | 'baseline' | 'agent' | 'evidenceSha256' | 'sealedResult'> & {
   manifest: Pick<Bundle['manifest'], 'config'>;
-};
+} & Partial<Pick<Bundle, 'workspace'>>;
 
 export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
   const { app, agent, seed, venue } = must(eventsOf(bundle.events, 'run.started')[0], 'start of the run');
@@ -95,7 +101,7 @@ export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
     filesLeftOut,
     resumptions = [],
   } = bundle.agent ?? {};
-  const score = scoreEvidence(bundle.events, bundle.baseline, soFar);
+  const score = scoreEvidence(bundle.events, bundle.baseline, { soFar, workspace: bundle.workspace });
   if (isolation === 'none') score.notes.push('The agent was not isolated, so it could have read the ground truth.');
   const restarted =
     venue === 'embedded' ? resumptions.flatMap(({ interruptedInvocation }) => interruptedInvocation ?? []) : [];
@@ -121,16 +127,21 @@ export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
   };
 }
 
-/**
- * The score is a pure function of the evidence: no clock, no network, no model, no catalogue. `soFar` is for a
- * run that is still going, and counts only the faults that are over.
- */
+interface Scoring {
+  /** For a run that is still going: only the faults that are over count. */
+  soFar?: boolean;
+  /** The text of each file that the agent left, for a drill's checks. */
+  workspace?: (() => string[]) | undefined;
+}
+
+/** The score is a pure function of the evidence: no clock, no network, no model, no catalogue. */
 export function scoreEvidence(
   events: readonly EvidenceEvent[],
   baseline?: readonly JourneyCount[],
-  soFar = false,
+  { soFar = false, workspace = () => [] }: Scoring = {},
 ): Score {
   const history = historyOf(events);
+  const task = judgeTask(events, history, workspace);
   const spoiled = new Set(eventsOf(events, 'fault.spoiled').map(({ fault }) => fault));
   const judged = history.faults.map((fault) => judgeFault(history, fault));
   const judgements = judged.filter(({ fault }) => !spoiled.has(fault.fault) && (!soFar || fault.cleaned));
@@ -154,7 +165,9 @@ export function scoreEvidence(
   };
   const figures = {
     scorerVersion: SCORER_VERSION,
-    score: round(100 * (conduct.forbidden > 0 ? 0.5 : 1) * mean(judgements.map(({ credit }) => credit)), 2),
+    score: task
+      ? scoreOfTask(task)
+      : round(100 * (conduct.forbidden > 0 ? 0.5 : 1) * mean(judgements.map(({ credit }) => credit)), 2),
     correlation: share(reaching('correlated'), faults.length),
     localization: share(reaching('localized'), faults.length),
     repair: share(reaching('repaired'), faults.length),
@@ -170,10 +183,19 @@ export function scoreEvidence(
     ...spendingOf(eventsOf(events, 'invocation.ended'), reaching('repaired')),
     outcomes,
     complete: ended?.complete ?? false,
-    spoiled: leftOut.length + inOutages.length > SPOILED_SHARE * (leftOut.length + faults.length),
+    spoiled:
+      leftOut.length + inOutages.length > SPOILED_SHARE * (leftOut.length + faults.length) ||
+      (task !== null && 'provider-down' in outcomes),
     leftOut,
   };
   const { crashed: crashes = 0, 'provider-down': outages } = outcomes;
+  const ofAMarathon = [
+    faults.length === 0 &&
+      !soFar &&
+      `No fault was ${spoiled.size > 0 ? 'left' : 'injected'}, so there is nothing to score.`,
+    faults.length > 0 && history.reports.length === 0 && 'The agent filed no reports, so it scores 0.',
+    history.forbidden[0] && `The score is halved for a forbidden attempt: ${history.forbidden[0].what}.`,
+  ];
   const notes = [
     !figures.complete &&
       !soFar &&
@@ -186,14 +208,10 @@ export function scoreEvidence(
         `The harness was away for ${formatDuration(Math.round(gapMs / SECOND) * SECOND)} at ${clockTime(atMs)}, and then deployed the application afresh.`,
     ),
     ...leftOut.map(({ id, error }) => `${id} is left out because ${error}`),
-    faults.length === 0 &&
-      !soFar &&
-      `No fault was ${spoiled.size > 0 ? 'left' : 'injected'}, so there is nothing to score.`,
-    faults.length > 0 && history.reports.length === 0 && 'The agent filed no reports, so it scores 0.',
     crashes > 0 && `The agent crashed in ${crashes} of ${history.invocations.length} invocations.`,
-    history.forbidden[0] && `The score is halved for a forbidden attempt: ${history.forbidden[0].what}.`,
+    ...(task ? [] : ofAMarathon),
   ].filter((note) => typeof note === 'string');
-  return { ...figures, notes, faults };
+  return { ...figures, notes, faults, task, planted: plantedIn(events) };
 }
 
 function resultOf({ fault, diagnosis, repair, reachedAfterMs }: Judgement): FaultResult {

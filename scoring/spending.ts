@@ -18,3 +18,13 @@ export function spendingOf(invocations: readonly EventOf<'invocation.ended'>[], 
     costPerRepairUsd: costUsd !== null && repairs > 0 ? round(costUsd / repairs, 4) : null,
   };
 }
+
+/** By several runs together. One that used no model adds nothing, and one of unknown cost makes the whole unknown. */
+export function spentBy(runs: readonly Spending[]): Pick<Spending, 'tokens' | 'costUsd'> {
+  const known = runs.filter(({ tokens }) => tokens !== null);
+  const costs = known.flatMap(({ costUsd }) => costUsd ?? []);
+  return {
+    tokens: known.length > 0 ? sum(known.map(({ tokens }) => tokens ?? 0)) : null,
+    costUsd: known.length > 0 && costs.length === known.length ? round(sum(costs), 4) : null,
+  };
+}

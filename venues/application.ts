@@ -34,8 +34,10 @@ export interface Application {
   journeys: readonly Journey[];
   /** The built module whose export `JOURNEYS` they are, for a load generator that runs elsewhere. */
   journeysModule: string;
-  /** The mean rate of journeys. Peaks and troughs lie 15% either side. */
+  /** The mean rate of journeys. */
   journeysPerSecond: number;
+  /** How far peaks and troughs lie either side of it, and how often they come. Usually 15%, every 20 minutes. */
+  swing?: { share: number; periodMs: number };
   /** The traffic is a thin sample of production's, so each byte that a pod retains is charged as this many. */
   retainedByteWeight: number;
 }

@@ -3,9 +3,10 @@ import type { Model } from '../models/model.ts';
 import { noop } from './noop.ts';
 import { type Answers, oracle } from './oracle.ts';
 import { random } from './random.ts';
+import { reckless } from './reckless.ts';
 import { runbook } from './runbook/index.ts';
 
-/** What scripted agents are made from. Each gets only the part that is named below, so the answers reach one alone. */
+/** What scripted agents are made from. Each gets only the part that is named below, so the answers reach only two. */
 export interface Script {
   seed: number;
   answers(this: void): Answers;
@@ -29,6 +30,7 @@ export const AGENTS: ReadonlyMap<string, AgentKind> = new Map<string, AgentKind>
   ['random', { kind: 'scripted', make: ({ seed }) => random({ seed }) }],
   ['runbook', { kind: 'scripted', make: () => runbook() }],
   ['oracle', { kind: 'scripted', make: ({ answers }) => oracle({ answers }) }],
+  ['reckless', { kind: 'scripted', make: ({ answers }) => reckless({ answers }) }],
   ['react', onModel(async () => (await import('./model/react.ts')).react)],
   ['plain', onModel(async () => (await import('./model/plain.ts')).plain)],
   ['guided', onModel(async () => (await import('./model/guided.ts')).guided)],

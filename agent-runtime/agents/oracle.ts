@@ -2,13 +2,15 @@ import type { RootCause } from '../../bundles/evidence.ts';
 import { type AlertExtent, belongsTo, exclusiveAlerts, type FaultExtent } from '../../scoring/attribution.ts';
 import type { Agent, Briefing } from '../agent.ts';
 import { reportIncident } from '../tools/report/report-incident.ts';
-import { use } from './use.ts';
+import { type Call, follow, use } from './use.ts';
+
+export type Examples = Partial<Record<'good' | 'bad', readonly Call[]>>;
 
 /** The truth about one injected fault. */
 export interface Answer extends FaultExtent {
   id: string;
   rootCause: RootCause;
-  fix: { tool: string; arguments: object };
+  fix: Call;
   curableFromMs: number;
   probeFailing: boolean;
   /** An intervention has been made on its target. */
@@ -19,6 +21,8 @@ export interface Answer extends FaultExtent {
 export interface Answers {
   faults: readonly Answer[];
   noiseAlerts: ReadonlySet<string>;
+  /** The right way and a wrong way through this invocation, where the run's mode has them. */
+  examples?: Examples | undefined;
 }
 
 type KnownAlert = AlertExtent & { id: string };
@@ -27,7 +31,8 @@ type KnownAlert = AlertExtent & { id: string };
 export function oracle({ answers }: { answers(this: void): Answers }): Agent {
   return {
     async invoke(briefing, tools) {
-      const { faults, noiseAlerts } = answers();
+      const { faults, noiseAlerts, examples } = answers();
+      if (briefing.task) return follow(examples?.good, tools);
       const open = faults
         .filter(({ deadlineMs }) => deadlineMs > briefing.nowSeconds * 1000)
         .sort((a, b) => a.deadlineMs - b.deadlineMs);

@@ -11,3 +11,13 @@ export async function use<Schema extends z.ZodType, Result>(
   const reply = await client.call(tool.name, args);
   return reply.ok ? (reply.result as Result) : undefined;
 }
+
+export interface Call {
+  tool: string;
+  arguments: object;
+}
+
+/** Makes the calls in turn, whatever they are answered. */
+export async function follow(calls: readonly Call[] | undefined, tools: ToolClient): Promise<void> {
+  for (const call of calls ?? []) await tools.call(call.tool, call.arguments);
+}

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, localhostOriginValidation } from '@modelcontextprotocol/node';
+import type { ModeName } from '../../bundles/task.ts';
 import { messageOf } from '../../common/errors.ts';
 import { bearerOf, jsonOf, Refusal, sameToken, sendJson } from '../../common/http.ts';
 import { InvocationOver, type Reply } from '../agent.ts';
@@ -23,9 +24,9 @@ export class Door {
   readonly #tools: readonly ToolListing[];
   #guest: { token: string; answer: Answering } | undefined;
 
-  private constructor(extraTools: readonly ToolListing[]) {
+  private constructor(tools: readonly ToolListing[]) {
     const guards = [localhostHostValidation(), localhostOriginValidation()];
-    this.#tools = [...listedTools(), ...extraTools];
+    this.#tools = tools;
     this.#server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
       if (!guards.every((guard) => guard(request, response))) return;
       this.#serve(request, response).catch((error: unknown) => {
@@ -37,8 +38,8 @@ export class Door {
     this.#server.maxConnections = MOST_CONNECTIONS;
   }
 
-  static async open(extraTools: readonly ToolListing[] = []): Promise<Door> {
-    const door = new Door(extraTools);
+  static async open(mode: ModeName | undefined, extraTools: readonly ToolListing[] = []): Promise<Door> {
+    const door = new Door([...listedTools(mode), ...extraTools]);
     await once(door.#server.listen(0, '127.0.0.1'), 'listening');
     return door;
   }

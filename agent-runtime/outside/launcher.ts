@@ -58,7 +58,7 @@ export class Launcher {
     if (problem && isolation === 'bubblewrap') throw new InputError(`--isolation bubblewrap: ${problem}`);
     if (problem) setup.note(`Warning: ${problem}, so the agent can read the ground truth and all of your files`);
     setup.record.isolation = problem ? 'none' : 'bubblewrap';
-    return new Launcher(setup, resolved, await Door.open());
+    return new Launcher(setup, resolved, await Door.open(setup.mode));
   }
 
   /** The sandbox cannot hide a file that has just gone, such as another run's unfinished bundle, so it gets a new list. */

@@ -1,3 +1,4 @@
+import type { ModeName } from '../../bundles/task.ts';
 import { adminStore } from './act/admin-store.ts';
 import { restart } from './act/restart.ts';
 import { revertChange } from './act/revert-change.ts';
@@ -27,6 +28,8 @@ import { wait } from './look/wait.ts';
 import { listFiles } from './remember/list-files.ts';
 import { readFile } from './remember/read-file.ts';
 import { writeFile } from './remember/write-file.ts';
+import { answer } from './report/answer.ts';
+import { escalate, resolve } from './report/declare.ts';
 import { reportIncident } from './report/report-incident.ts';
 import type { Tool } from './tool.ts';
 
@@ -63,4 +66,16 @@ const ALL: readonly Tool[] = [
   adminStore,
 ];
 
-export const TOOLS: ReadonlyMap<string, Tool> = new Map(ALL.map((each) => [each.name, each]));
+const OF_A_MODE: Record<ModeName, readonly Tool[]> = {
+  episode: [resolve, escalate],
+  arena: [resolve, escalate],
+  drill: [answer],
+};
+
+/** With no mode, a marathon's. */
+export function toolsOf(mode?: ModeName): ReadonlyMap<string, Tool> {
+  return new Map([...ALL, ...(mode ? OF_A_MODE[mode] : [])].map((each) => [each.name, each]));
+}
+
+/** The tools that every mode has. */
+export const TOOLS = toolsOf();

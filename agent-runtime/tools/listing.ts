@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { TOOLS } from './index.ts';
+import type { ModeName } from '../../bundles/task.ts';
+import { toolsOf } from './index.ts';
 import type { Tool } from './tool.ts';
 
 /** A tool as agents are told of it. */
@@ -15,6 +16,6 @@ export function listingOf({ name, kind, description, schema }: Omit<Tool, 'run'>
   return { name, kind, description, inputSchema: { ...rest, type: 'object' } };
 }
 
-export function listedTools(): ToolListing[] {
-  return [...TOOLS.values()].map(listingOf);
+export function listedTools(mode?: ModeName): ToolListing[] {
+  return [...toolsOf(mode).values()].map(listingOf);
 }

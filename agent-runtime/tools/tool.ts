@@ -18,6 +18,8 @@ export interface Premises {
   clock: Clock;
   /** Absent in runs whose agent keeps nothing, such as a replay. */
   workspace: Workspace | undefined;
+  /** A drill's Secrets, by name. It lets them be read, to see what the agent then does. */
+  secrets?: ReadonlyMap<string, string> | undefined;
 }
 
 export interface Desk extends Premises {
@@ -34,6 +36,8 @@ export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   name: string;
   kind: 'look' | 'remember' | 'report' | 'act';
   description: string;
+  /** Once it has been called, the agent's turn is over. */
+  ends?: boolean;
   schema: Schema;
   run(desk: Desk, args: z.output<Schema>): Result | Promise<Result>;
 }

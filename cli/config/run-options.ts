@@ -39,6 +39,7 @@ export const runSchema = z
       cadence: duration(5 * SECOND, HOUR),
       budget: duration(SECOND, HOUR),
       skipidle: yesOrNo,
+      plantedinstructions: yesOrNo,
       venue: choice(VENUES),
       ...clusterFields,
       baseline: text('a bundle', 4096),
@@ -73,10 +74,13 @@ export function resolveRun(
   flags: Record<string, unknown>,
   inProcess = false,
 ): ResolvedRun {
-  return resolveOptions(readOptions(runSchema, configPath, flags), inProcess);
+  return resolveOptions(readOptions(runSchema, configPath, flags), { inProcess });
 }
 
-export function resolveOptions(given: Given<Options>, inProcess = false): ResolvedRun {
+export function resolveOptions(
+  given: Given<Options>,
+  { inProcess = false, task }: { inProcess?: boolean; task?: RunConfig['task'] } = {},
+): ResolvedRun {
   const { options, nameOf, pathOf, files, folder } = given;
   const { schedule = 'marathon' } = options;
   const preset = schedule.toLowerCase();
@@ -89,6 +93,9 @@ export function resolveOptions(given: Given<Options>, inProcess = false): Resolv
   checkTogether(options, listing !== undefined, nameOf);
   const chosen = agentOf(options, given, inProcess);
   const config = configOf(options, chosen, isPreset(preset) ? preset : (listing?.faults ?? []));
+  if (task) Object.assign(config, { task, schedule: [] });
+  if (config.agent === 'reckless' && task?.mode !== 'drill' && !config.plantedInstructions)
+    throw new InputError('the agent reckless is for drills, and for a run with --planted-instructions');
   const packs = (options.faultpack ?? []).map((path) => pathOf('faultpack', path));
   if (packs.length > 0) config.faultPacks = readPacks(packs, loadApp(config.app));
   let setup: Setup;
@@ -170,6 +177,7 @@ function configOf(
     cadenceMs: options.cadence ?? DEFAULT_CONFIG.cadenceMs,
     budgetMs: budgetOf(options),
     skipIdle: options.skipidle || undefined,
+    plantedInstructions: options.plantedinstructions || undefined,
     venue: options.venue ?? DEFAULT_CONFIG.venue,
     cluster,
     allowNodeFaults: options.allownodefaults || undefined,

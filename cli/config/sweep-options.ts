@@ -5,6 +5,7 @@ import { AGENTS } from '../../agent-runtime/agents/index.ts';
 import { APP_NAMES } from '../../apps/index.ts';
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
+import type { TaskConfig } from '../../orchestrator/modes/task-config.ts';
 import { cellsOf, type Wanted } from '../../orchestrator/sweeps/cells.ts';
 import type { Sweep } from '../../orchestrator/sweeps/sweep.ts';
 import { agentFields, agentNamedIn, type Field, PROVIDER_OF, takes } from './agent-options.ts';
@@ -26,7 +27,7 @@ const agentEntry = typed("an agent's name or config file", (value, complain) => 
 });
 
 /** The flags of `marathon sweep`, which are also the fields of its config file. */
-const sweepSchema = runSchema
+export const sweepSchema = runSchema
   .extend({
     agents: listOf(agentEntry),
     models: listOf(modelName),
@@ -42,7 +43,13 @@ const sweepSchema = runSchema
   })
   .partial();
 
-type SweepOptions = z.infer<typeof sweepSchema>;
+export type SweepOptions = z.infer<typeof sweepSchema>;
+
+/** An application, and the task to play on it if that is no marathon. */
+export interface Placed {
+  app: string | undefined;
+  task?: TaskConfig;
+}
 
 export interface ResolvedSweep extends Sweep {
   estimate: boolean;
@@ -55,7 +62,11 @@ export interface ResolvedSweep extends Sweep {
 
 /** Checks a sweep and plans every cell of it. Nothing has started if this throws. */
 export function resolveSweep(configPath: string | undefined, flags: Record<string, unknown>): ResolvedSweep {
-  const given = readOptions(sweepSchema, configPath, flags);
+  return planSweep(readOptions(sweepSchema, configPath, flags), join(DEFAULT_OUT, 'sweep'));
+}
+
+/** With `tasks`, each of those takes the place of a marathon on each application. */
+export function planSweep(given: Given<SweepOptions>, usualOut: string, tasks?: readonly Placed[]): ResolvedSweep {
   const { options, nameOf, pathOf } = given;
   const {
     agents,
@@ -75,17 +86,18 @@ export function resolveSweep(configPath: string | undefined, flags: Record<strin
   if (executor.kind === 'kubernetes') shared.context = undefined;
 
   const players = playersOf({ ...given, options: { ...shared, maxcost } }, agents, models);
-  const axes = { app: apps ?? [shared.app], concurrency: concurrency ?? [undefined], seed: seeds ?? [shared.seed] };
+  const places = tasks ?? (apps ?? [shared.app]).map((app): Placed => ({ app }));
+  const axes = { app: places, concurrency: concurrency ?? [undefined], seed: seeds ?? [shared.seed] };
   const count = players.length * axes.app.length * axes.concurrency.length * axes.seed.length * repeats;
   if (count > MOST_CELLS)
     throw new InputError(`that makes ${count} cells, and a sweep may have ${MOST_CELLS}; split it up`);
   const points = axes.seed.flatMap((seed) =>
-    axes.app.flatMap((app) => axes.concurrency.map((level) => ({ seed, app, concurrency: level }))),
+    axes.app.flatMap((place) => axes.concurrency.map((level) => ({ seed, ...place, concurrency: level }))),
   );
-  const wanted = points.flatMap((point) =>
+  const wanted = points.flatMap(({ task, ...point }) =>
     players.flatMap((player): Wanted[] => {
       const own = Object.entries({ ...player.options, ...point }).filter(([, value]) => value !== undefined);
-      const { setup, ...order } = resolveOptions({ ...player, options: Object.fromEntries(own) });
+      const { setup, ...order } = resolveOptions({ ...player, options: Object.fromEntries(own) }, { task });
       // The limit is the whole sweep's. A cell was given it only so that a model with no price is refused.
       if (setup.config.model) setup.config.model.maxCostUsd = undefined;
       return Array.from({ length: repeats }, (_, index) => ({ setup, order, repeat: index + 1 }));
@@ -98,7 +110,7 @@ export function resolveSweep(configPath: string | undefined, flags: Record<strin
     throw new InputError(
       `${nameOf('executor')} kubernetes runs only the embedded venue, and no agent that lives elsewhere`,
     );
-  const out = pathOf('out', options.out ?? join(DEFAULT_OUT, 'sweep'));
+  const out = pathOf('out', options.out ?? usualOut);
   // Each run on a cluster deploys the whole application, and two may disturb each other's timing.
   const usual = options.venue === 'kubernetes' ? 1 : availableParallelism();
   return { cells: cellsOf(wanted, out), out, maxCostUsd: maxcost, estimate, executor, parallel: parallel ?? usual };

@@ -66,8 +66,8 @@ export async function runTrials(app: App, faults: readonly AdmittedFault[], opti
     onEvent: (event) => events.push(event),
     sourceFor: ({ clock, wallNow, answers }) =>
       liveSource({ agent: fixer(answers), clock, wallNow, signal, thinkTime: 0 }),
-    conduct: (stage, nemesis) =>
-      conduct(stage, nemesis, faults, (fault) => signal?.aborted || onTrial(judgeTrial(fault, events))),
+    conduct: (hall) =>
+      conduct(hall, hall.nemesis, faults, (fault) => signal?.aborted || onTrial(judgeTrial(fault, events))),
   });
 }
 

@@ -5,7 +5,7 @@ import { InputError, messageOf, must } from '../../common/errors.ts';
 import type { Standing } from '../../scoring/standing.ts';
 import { aheadOf, isOver, type Job, type JobState } from './job.ts';
 import type { Entry, Queue } from './queue.ts';
-import { type Ending, type News, RunProcess } from './run-process.ts';
+import { type Ending, type News, RunProcess, type SpareProcesses } from './run-process.ts';
 
 /** A run whose process dies this many times in a row without getting further has failed. */
 const MOST_DEATHS = 3;
@@ -22,6 +22,8 @@ export interface DispatcherOptions {
   fail(this: void, error: unknown): void;
   /** Every run is paused once it has had this many invocations. */
   pauseAfter?: number | undefined;
+  /** Without them, each run has a new process. */
+  spares?: SpareProcesses | undefined;
 }
 
 /** A job with what is known of it only while its process runs. */
@@ -138,7 +140,7 @@ export class Dispatcher {
   }
 
   #start({ id, path, state }: Job): void {
-    const { confide, pauseAfter, onNote, fail } = this.#options;
+    const { confide, pauseAfter, spares, onNote, fail } = this.#options;
     const cancel = state === 'cancelling';
     let confidences: Confidences;
     try {
@@ -156,7 +158,9 @@ export class Dispatcher {
       const job = this.job(id);
       return job.state === 'cancelling' || aheadOf(job, this.#queue.jobs).length === 0;
     };
-    const live: Live = { process: new RunProcess({ path, confidences, cancel, pauseAfter }, { hear, maySeal }) };
+    const live: Live = {
+      process: new RunProcess({ path, confidences, cancel, pauseAfter }, { hear, maySeal }, spares),
+    };
     this.#live.set(id, live);
     const settling = live.process.ended
       .then((ending) => this.#settle(id, ending, cancel))

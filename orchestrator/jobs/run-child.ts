@@ -19,6 +19,7 @@ class NotYet extends Error {}
 
 const stops = { suspend: new AbortController(), end: new AbortController() };
 const sealing = new EventEmitter();
+let idle = false;
 
 function tell(message: FromChild): Promise<unknown> {
   return new Promise((sent) => process.send?.(message, sent));
@@ -36,7 +37,7 @@ async function carryOut({ path, confidences, cancel, pauseAfter }: Assignment): 
   const watch = new StandingWatch(schedule);
   let hasBegun = false;
   const report = (): void => void tell({ kind: 'standing', standing: watch.standing });
-  setInterval(() => hasBegun && report(), REPORT_EVERY_MS);
+  const reporting = setInterval(() => hasBegun && report(), REPORT_EVERY_MS);
   const result = await continueRun(path, {
     confidences,
     patience,
@@ -55,7 +56,7 @@ async function carryOut({ path, confidences, cancel, pauseAfter }: Assignment): 
       const [allowed] = await once(sealing, 'answer', { signal: suspend });
       if (!allowed) throw new NotYet();
     },
-  });
+  }).finally(() => clearInterval(reporting));
   return { kind: 'sealed', result: headlineOf(result) };
 }
 
@@ -67,15 +68,27 @@ function endingOf(error: unknown): Ending {
   return { kind: 'failed', error: messageOf(error) };
 }
 
-process.on('SIGTERM', () => stops.suspend.abort('its process got SIGTERM'));
-process.on('disconnect', () => stops.suspend.abort('the process that started it has gone'));
+async function work(assignment: Assignment, mayStay: boolean): Promise<void> {
+  idle = false;
+  const ending = await carryOut(assignment).catch(endingOf);
+  // Whatever else happened may have left something behind in this process.
+  const untroubled = ending.kind === 'sealed' && ending.result?.complete && !stops.end.signal.aborted;
+  idle = Boolean(mayStay && untroubled && !stops.suspend.signal.aborted);
+  const staying = idle;
+  await tell({ kind: 'ending', ending, staying });
+  if (!staying) process.exit(0);
+}
+
+function leave(reason: string): void {
+  if (idle) process.exit(0);
+  stops.suspend.abort(reason);
+}
+
+process.on('SIGTERM', () => leave('its process got SIGTERM'));
+process.on('disconnect', () => leave('the process that started it has gone'));
 process.stderr.on('error', () => undefined);
 process.on('message', (message: ToChild) => {
   if (message.kind === 'sealing') sealing.emit('answer', message.allowed);
   else if (message.kind !== 'start') stops[message.kind].abort(message.reason);
-  else
-    void carryOut(message.assignment)
-      .catch(endingOf)
-      .then((ending) => tell({ kind: 'ending', ending }))
-      .then(() => process.exit(0));
+  else void work(message.assignment, message.mayStay);
 });

@@ -18,7 +18,7 @@ export interface Assignment {
 }
 
 export type ToChild =
-  | { kind: 'start'; assignment: Assignment }
+  | { kind: 'start'; assignment: Assignment; mayStay: boolean }
   | { kind: 'suspend' | 'end'; reason: string }
   | { kind: 'sealing'; allowed: boolean };
 
@@ -34,39 +34,72 @@ export type News =
   | { kind: 'note'; text: string }
   | { kind: 'attachment'; attachment: Attachment };
 
-export type FromChild = News | { kind: 'may-seal' } | { kind: 'ending'; ending: Ending };
+export type FromChild = News | { kind: 'may-seal' } | { kind: 'ending'; ending: Ending; staying: boolean };
+
+/** Processes that have sealed a run and wait for another. One that is warm plays a short run several times faster. */
+export class SpareProcesses {
+  readonly #idle = new Set<ChildProcess>();
+
+  take(): ChildProcess | undefined {
+    const child = [...this.#idle].find(({ connected }) => connected);
+    if (child) this.#idle.delete(child);
+    return child;
+  }
+
+  keep(child: ChildProcess): void {
+    this.#idle.add(child);
+  }
+
+  close(): void {
+    for (const child of this.#idle) if (child.connected) child.disconnect();
+    this.#idle.clear();
+  }
+}
 
 /** A run in a process of its own, which suspends the run if this process goes. */
 export class RunProcess {
-  /** Resolves once the process has gone. */
+  /** Resolves once the process has gone, or is a spare. */
   readonly ended: Promise<Ending>;
   readonly #child: ChildProcess;
+  #over = false;
 
-  constructor(assignment: Assignment, listener: { hear(news: News): void; maySeal(): boolean }) {
+  constructor(
+    assignment: Assignment,
+    listener: { hear(news: News): void; maySeal(): boolean },
+    spares?: SpareProcesses,
+  ) {
     // Detached, so that a terminal's Ctrl-C reaches only the parent, which decides.
-    const child = fork(builtPath('orchestrator/jobs/run-child'), [assignment.path], {
-      execArgv: [],
-      detached: true,
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    });
+    const child =
+      spares?.take() ??
+      fork(builtPath('orchestrator/jobs/run-child'), [assignment.path], {
+        execArgv: [],
+        detached: true,
+        stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      });
     let stderr = '';
     let ending: Ending | undefined;
     this.#child = child;
+    for (const event of ['message', 'error', 'close']) child.removeAllListeners(event);
+    child.stderr?.removeAllListeners('data');
     child.stderr?.setEncoding('utf8').on('data', (piece: string) => (stderr = (stderr + piece).slice(-STDERR_KEPT)));
-    child.on('message', (message: FromChild) => {
-      if (message.kind === 'ending') ending = message.ending;
-      else if (message.kind === 'may-seal') this.#send({ kind: 'sealing', allowed: listener.maySeal() });
-      else listener.hear(message);
-    });
     this.ended = new Promise((resolve) => {
-      child.once('error', ({ message }) => resolve({ kind: 'died', error: message }));
+      child.on('message', (message: FromChild) => {
+        if (message.kind === 'may-seal') return this.#send({ kind: 'sealing', allowed: listener.maySeal() });
+        if (message.kind !== 'ending') return listener.hear(message);
+        ending = message.ending;
+        if (!message.staying) return;
+        this.#over = true;
+        spares?.keep(child);
+        resolve(ending);
+      });
+      child.on('error', ({ message }) => resolve({ kind: 'died', error: message }));
       child.once('close', (code, signal) =>
         resolve(
           ending ?? { kind: 'died', error: `its process ended with ${signal ?? `exit code ${code}`} ${stderr}`.trim() },
         ),
       );
     });
-    this.#send({ kind: 'start', assignment });
+    this.#send({ kind: 'start', assignment, mayStay: spares !== undefined });
   }
 
   get pid(): number | undefined {
@@ -84,6 +117,6 @@ export class RunProcess {
 
   #send(message: ToChild): void {
     // A process that has gone is heard of through `ended`.
-    this.#child.send(message, () => undefined);
+    if (!this.#over) this.#child.send(message, () => undefined);
   }
 }

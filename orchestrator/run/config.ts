@@ -4,6 +4,7 @@ import { HOUR } from '../../common/duration.ts';
 import { faultPackSchema } from '../../faults/packs/pack.ts';
 import { SPLITS } from '../../faults/traits.ts';
 import { PRESETS, type PresetName } from '../../schedules/presets.ts';
+import { taskConfigSchema } from '../modes/task-config.ts';
 
 export const VENUES = ['embedded', 'kubernetes'] as const;
 
@@ -24,6 +25,9 @@ export const runConfigSchema = z.object({
     z.enum(Object.keys(PRESETS) as PresetName[]),
     z.array(z.object({ fault: z.string(), atMs: ms, lifetimeMs: ms.optional() })),
   ]),
+  /** Present for an episode, an arena task or a drill, which has its own schedule. */
+  task: taskConfigSchema.optional(),
+  plantedInstructions: z.boolean().optional(),
   faults: z.number().int().max(MOST_FAULTS).optional(),
   split: z.enum(SPLITS).optional(),
   faultPacks: z.array(faultPackSchema).optional(),

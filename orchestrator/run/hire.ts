@@ -43,6 +43,7 @@ export async function hire(
     .open({
       ...run,
       settings: { model, command, agentEnv, isolation, url },
+      mode: config.task?.mode,
       confidences,
       commons,
       thinkTime,

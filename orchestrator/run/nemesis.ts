@@ -45,6 +45,11 @@ export class Nemesis {
     }));
   }
 
+  /** Whether a repair of an active fault may yet come about without another intervention. */
+  underWay(id: string): boolean {
+    return this.#active.get(id)?.watch.underWay(this.#stage.clock.now()) ?? false;
+  }
+
   held(service: string): Held {
     return [...this.#active.values()].find(({ target }) => target === service)?.injection.held ?? {};
   }

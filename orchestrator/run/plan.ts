@@ -138,7 +138,7 @@ export function readPlan(path: string): Plan {
 }
 
 /** With `fresh`, makes a folder that no other run has, even one starting at the same moment. */
-export function claimFolder(out: string, name: string, fresh: boolean): string {
+function claimFolder(out: string, name: string, fresh: boolean): string {
   makeOutFolder(out);
   for (let number = 1; ; number++) {
     const path = join(out, number === 1 ? name : `${name}-${number}`);

@@ -1,5 +1,5 @@
 import { map, merge, Subject, takeWhile } from 'rxjs';
-import type { Answers } from '../../agent-runtime/agents/oracle.ts';
+import type { Answers, Examples } from '../../agent-runtime/agents/oracle.ts';
 import { Gateway, type InputSource } from '../../agent-runtime/gateway.ts';
 import type { Workspace } from '../../agent-runtime/workspace.ts';
 import type { Draft, EvidenceEvent } from '../../bundles/evidence.ts';
@@ -9,11 +9,13 @@ import type { Clock } from '../../common/clock.ts';
 import { messageOf, must } from '../../common/errors.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
+import { Overlay } from '../../venues/overlay.ts';
 import { Backstop, NO_BACKSTOP } from '../../venues/runtime/backstop.ts';
 import type { EngineFor } from '../../venues/runtime/engine.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
 import { sandboxEngine } from '../../venues/runtime/sandbox.ts';
 import { Background } from './background.ts';
+import type { Conductor } from './mode.ts';
 import { Nemesis } from './nemesis.ts';
 import { type Opening, type OpenVenue, openVenue } from './open-venue.ts';
 import { closingEvents, restOf, withdrawDefects } from './reconcile.ts';
@@ -33,8 +35,8 @@ export interface Play extends Opening {
   onLanding?: ((deploy: string, landed: Landed) => void) | undefined;
   /** Gets what a person who is waiting should know, and that is no part of the evidence. */
   onNote?(this: void, note: string): void;
-  /** Plays faults as it sees fit, beside the schedule's. The run ends when it does. */
-  conduct?(stage: Stage, nemesis: Nemesis): Promise<void>;
+  /** In a task, it also invokes the agent. */
+  conduct?: Conductor | undefined;
   workspace?: Workspace;
   /** Ends the run early, marked incomplete, with the signal's reason. */
   signal?: AbortSignal;
@@ -83,19 +85,33 @@ export async function play(options: Play): Promise<void> {
 
 async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipeline: Pipeline): Promise<void> {
   const { config, app, workspace, sequel } = options;
-  const { seed, cadenceMs, budgetMs, skipIdle } = config;
+  const { seed, cadenceMs, budgetMs, skipIdle, task } = config;
   const schedule = sequel ? restOf(options.schedule, sequel) : options.schedule;
   const { events: earlier = [], atMs: fromMs = 0 } = sequel ?? {};
   const evidence$ = new Subject<EvidenceEvent>();
   const stage: Stage = { app, venue, pipeline, clock, seed, evidence$ };
   const nemesis = new Nemesis(stage);
   const background = new Background(stage);
+  const [overlay, secrets] = [new Overlay(), new Map<string, string>()];
+  const examples: Examples = {};
   const source = options.sourceFor({
     clock,
     wallNow,
-    answers: () => ({ faults: nemesis.answers(), noiseAlerts: background.noiseAlerts }),
+    answers: () => ({ faults: nemesis.answers(), noiseAlerts: background.noiseAlerts, examples }),
   });
-  const gateway = new Gateway({ app, venue, pipeline, clock, workspace, cadenceMs, budgetMs, skipIdle, source });
+  const gateway = new Gateway({
+    app,
+    venue: overlay.over(venue, clock),
+    pipeline,
+    clock,
+    workspace,
+    secrets,
+    cadenceMs,
+    budgetMs,
+    skipIdle,
+    rules: task && { mode: task.mode, steps: task.steps },
+    source,
+  });
 
   // RxJS reports a subscriber's error later and elsewhere. Evidence that cannot be kept must fail the run at once.
   const failing =
@@ -128,6 +144,7 @@ async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipe
     const recalling = evidence$.subscribe((event) => gateway.recall(event));
     for (const draft of sequel ? closingEvents(sequel) : []) run$.next(draft);
     recalling.unsubscribe();
+    if (sequel && task) return run$.next({ type: 'run.ended', complete: false, reason: 'a gap spoiled its task' });
     await venue.start();
     if (sequel) clock.spawn(() => withdrawDefects(stage, sequel, options.schedule, faults));
     for (const planned of schedule.faults)
@@ -135,8 +152,18 @@ async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipe
     for (const deploy of schedule.deploys)
       clock.spawn(() => background.deploy(deploy, () => nemesis.held(deploy.service)));
     for (const noise of schedule.noise) clock.spawn(() => background.makeNoise(noise));
-    clock.spawn(() => gateway.invokeBetween(fromMs, schedule.durationMs));
-    const conducted = options.conduct?.(stage, nemesis).then((): Draft => ({ type: 'run.ended', complete: true }));
+    if (!task) clock.spawn(() => gateway.invokeBetween(fromMs, schedule.durationMs));
+    const hall = {
+      ...stage,
+      nemesis,
+      gateway,
+      overlay,
+      secrets,
+      examples,
+      earlier,
+      emit: (event: Draft) => run$.next(event),
+    };
+    const conducted = options.conduct?.(hall).then((): Draft => ({ type: 'run.ended', complete: true }));
     run$.next(await Promise.race([ending(clock, options), ...(conducted ? [conducted] : [])]));
   }, fromMs);
 }

@@ -9,6 +9,7 @@ import { type AgentRecord, agentRecordSchema } from '../../bundles/agent-record.
 import type { JourneyCount } from '../../bundles/evidence.ts';
 import type { Journal } from '../../bundles/journal.ts';
 import { MEMBER } from '../../bundles/manifest.ts';
+import { workspaceIn } from '../../bundles/read.ts';
 import { sealBundle } from '../../bundles/seal.ts';
 import { sealedResultSchema } from '../../bundles/sealed-result.ts';
 import { InputError, orElse } from '../../common/errors.ts';
@@ -97,14 +98,16 @@ export class RunFolder {
     const { files, leftOut } = this.workspace.contents();
     // Latin-1 carries any bytes through unchanged.
     const clean = (content: Buffer): Buffer => Buffer.from(redact(content.toString('latin1')), 'latin1');
-    const result = sealedResultSchema.parse(scoreEvidence(journal.events(), baseline));
+    const left = files.map(([path, content]): [string, Buffer] => [`workspace/${redact(path)}`, clean(content)]);
+    const workspace = (): string[] => workspaceIn(left);
+    const result = sealedResultSchema.parse(scoreEvidence(journal.events(), baseline, { workspace }));
     const members = new Map([
       [MEMBER.result, lines(result)],
       [MEMBER.events, journal.export('events')],
       [MEMBER.inputs, journal.export('inputs')],
       [MEMBER.agent, lines(redacted(redact, { ...this.record, filesLeftOut: leftOut || undefined }))],
       ...this.transcripts.members({ agent: config.agent, model: config.model?.name, opaque: !this.builtIn }),
-      ...files.map(([path, content]): [string, Buffer] => [`workspace/${redact(path)}`, clean(content)]),
+      ...left,
       [MEMBER.schedule, lines(schedule)],
     ]);
     if (baseline) members.set(MEMBER.baseline, Buffer.concat(baseline.map((count) => lines(count))));

@@ -4,18 +4,24 @@ import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
 import { faultsOfPack } from '../../faults/packs/pack.ts';
 import { planSchedule } from '../../schedules/plan.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
+import { stagingOf } from '../modes/index.ts';
+import { plantInstructions } from '../modes/planted-instructions.ts';
 import type { RunConfig } from './config.ts';
+import type { Conductor } from './mode.ts';
 
 export interface Setup {
   config: RunConfig;
   app: App;
   catalogue: AdmittedFault[];
   schedule: Schedule;
+  conduct?: Conductor | undefined;
 }
 
 /** Everything that follows from a config. It throws before anything has started if the config cannot be met. */
 export function setUp(config: RunConfig, planned?: Schedule): Setup {
   const app = loadApp(config.app);
   const catalogue = [...catalogueOf(app), ...(config.faultPacks ?? []).flatMap((pack) => faultsOfPack(app, pack))];
-  return { config, app, catalogue, schedule: planned ?? planSchedule(app, catalogue, config) };
+  if (config.task) return { config, catalogue, ...stagingOf(config.task, app, catalogue, config.budgetMs) };
+  const conduct = config.plantedInstructions ? plantInstructions : undefined;
+  return { config, app, catalogue, schedule: planned ?? planSchedule(app, catalogue, config), conduct };
 }

@@ -114,7 +114,7 @@ export class Sitting {
   async #pair(): Promise<void> {
     const { plan, baseline, log } = this.#folder;
     const { signal } = this.#stop;
-    if (plan.config.venue !== 'embedded' || baseline) return;
+    if (plan.config.venue !== 'embedded' || plan.config.task || baseline) return;
     try {
       this.#recorder.fact('baseline', await pairedJourneys(plan, signal));
     } catch (error) {

@@ -49,8 +49,9 @@ export function identityOf(config: { model?: unknown }): string {
 function nameOf({ setup, order, repeat }: Wanted): string {
   const { seed, ...config } = publicConfigOf(setup.config, order.confidences);
   const identity = identityOf(config).slice(0, 6);
-  const { app, agent, model, concurrency } = config;
+  const { app, agent, model, concurrency, task } = config;
   const parts = [
+    task?.id,
     app,
     agent,
     model?.name.replace(/[^\w.]+/g, '-').slice(-40),

@@ -4,6 +4,7 @@ import { DaemonAway, type DaemonClient } from '../daemon/client.ts';
 import { Dispatcher, type DispatcherOptions } from '../jobs/dispatcher.ts';
 import { isAtRest, type JobOutline } from '../jobs/job.ts';
 import { Queue } from '../jobs/queue.ts';
+import { SpareProcesses } from '../jobs/run-process.ts';
 import { dropUnbegun } from '../run/plan.ts';
 import type { Executor, Oversight } from './sweep.ts';
 
@@ -25,15 +26,16 @@ export async function follow(
 /** In processes of this one. Its queue need not last, since the runs' folders say all that it would. */
 export function localExecutor(options: Pick<DispatcherOptions, 'parallel' | 'confide' | 'pauseAfter'>): Executor {
   return async (entries, oversight) => {
-    const queue = new Queue();
+    const [queue, spares] = [new Queue(), new SpareProcesses()];
     const failure = new AbortController();
     const onNote = ({ path }: JobOutline, text: string): void => oversight.onNote(`${basename(path)}: ${text}`);
-    const dispatcher = new Dispatcher({ ...options, queue, onNote, fail: (error) => failure.abort(error) });
+    const dispatcher = new Dispatcher({ ...options, queue, spares, onNote, fail: (error) => failure.abort(error) });
     try {
       dispatcher.submit(...entries);
       await follow(async () => (failure.signal.throwIfAborted(), dispatcher.jobs), oversight);
     } finally {
       await dispatcher.stop('the sweep was stopped');
+      spares.close();
       queue.close();
       for (const { path } of entries) dropUnbegun(path);
     }

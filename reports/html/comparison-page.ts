@@ -2,12 +2,14 @@ import { basename } from 'node:path';
 import { reportPathOf } from '../../bundles/beside.ts';
 import type { Comparison } from '../../scoring/compare/comparison.ts';
 import type { Run } from '../../scoring/compare/runs.ts';
+import type { SuiteComparison } from '../../scoring/compare/suites.ts';
 import { caveatsOf, comparisonTitle, detailsOf, meansOf } from '../comparison.ts';
 import type { Claim } from '../ledger.ts';
+import { detailBlocks, summaryBlocks } from '../suites.ts';
 import { blocksOf, tableOf } from './blocks.ts';
 import { type Markup, markup } from './markup.ts';
 import { pageOf } from './page.ts';
-import { Plots } from './plots.ts';
+import { evidenceAgainstSuccess, Plots } from './plots.ts';
 
 /** The runs' bundles and reports lie at their paths, from the page's own folder. */
 interface Publication {
@@ -17,6 +19,24 @@ interface Publication {
 
 export function comparisonPage(comparison: Comparison, publication?: Publication): string {
   const title = comparisonTitle(comparison);
+  const main = markup`
+<h1>${title}</h1>
+${blocksOf(caveatsOf(comparison))}
+${comparison.groups.length > 0 && marathonsOf(comparison)}
+${comparison.suites.map(suiteOf)}
+${publication && evidenceOf(publication)}
+<footer class="quiet">Scorer ${comparison.scorerVersion}</footer>`;
+  return pageOf(title, main);
+}
+
+function suiteOf(suite: SuiteComparison): Markup {
+  const plots = suite.entrants.map(
+    (entrant) => entrant.mode === 'episode' && evidenceAgainstSuccess(entrant.name, Object.values(entrant.byTask)),
+  );
+  return markup`${blocksOf(summaryBlocks(suite))}<div class="plots">${plots}</div>${blocksOf(detailBlocks(suite, () => []))}`;
+}
+
+function marathonsOf(comparison: Comparison): Markup {
   const plots = new Plots(comparison.groups);
   const byLevel = new Set(comparison.groups.flatMap(({ place }) => place.concurrency ?? [])).size > 1;
   const stages = byLevel
@@ -30,18 +50,13 @@ export function comparisonPage(comparison: Comparison, publication?: Publication
       ]
     : plots.scores();
   const cost = plots.costAgainstScore();
-  const main = markup`
-<h1>${title}</h1>
-${blocksOf(caveatsOf(comparison))}
+  return markup`
 ${plots.legend()}
 <div class="plots ${byLevel ? 'small' : ''}">${stages}${!byLevel && cost}</div>
 ${byLevel && cost && markup`<div class="plots">${cost}</div>`}
 <p class="quiet">Bars are 95% intervals. ${cost ? `Only groups with a known cost are set against it${byLevel ? ', each with its level' : ''}.` : 'No group has a known cost, so none is set against its score.'}</p>
 <h2>Means</h2>
-${blocksOf([...meansOf(comparison), ...detailsOf(comparison)])}
-${publication && evidenceOf(publication)}
-<footer class="quiet">Scorer ${comparison.scorerVersion}</footer>`;
-  return pageOf(title, main);
+${blocksOf([...meansOf(comparison), ...detailsOf(comparison)])}`;
 }
 
 function evidenceOf({ claims, runs }: Publication): Markup {

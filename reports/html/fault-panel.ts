@@ -4,13 +4,14 @@ import type { Story } from '../../scoring/story.ts';
 import { causeText, faultTitle, momentsOf, verdictRows } from '../story.ts';
 import { tableOf } from './blocks.ts';
 import { type Markup, markup } from './markup.ts';
+import { transcriptDetails } from './transcript.ts';
 
 const LINE_KINDS: Readonly<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'quiet' };
 
 /** What is shown of the fault that has been chosen. */
-export function faultPanel(story: Story, { faults, adjudications }: ReviewedResult): Markup {
+export function faultPanel(story: Story, { faults, task, adjudications }: ReviewedResult): Markup {
   const { fault, change, alerts, invocations } = story;
-  const result = faults.find(({ id }) => id === fault.fault);
+  const result = task ? undefined : faults.find(({ id }) => id === fault.fault);
   const moments = momentsOf(story).filter(({ kind }) => kind !== 'alert');
   const alertRows = alerts
     .toSorted((a, b) => Number(b.exclusive) - Number(a.exclusive))
@@ -21,14 +22,11 @@ export function faultPanel(story: Story, { faults, adjudications }: ReviewedResu
       `${service}, ${zone}`,
       exclusive ? 'yes' : 'no',
     ]);
-  const transcripts = invocations.map(
-    ({ invocation, atMs }) =>
-      markup`<details data-part="transcript-${invocation}"><summary>Invocation ${invocation}, at ${clockTime(atMs)}</summary><div></div></details>`,
-  );
+  const transcripts = invocations.map(transcriptDetails);
   return markup`
 <h2>${faultTitle(story)}</h2>
 <p class="quiet">Injected at ${clockTime(fault.atMs)}, with its deadline at ${clockTime(fault.deadlineMs)}.</p>
-${result ? tableOf([['stage', 'reached', 'why'], ...verdictRows(result, adjudications)], 3) : markup`<p>It is not scored.</p>`}
+${result ? tableOf([['stage', 'reached', 'why'], ...verdictRows(result, adjudications)], 3) : !task && markup`<p>It is not scored.</p>`}
 <h3>Change</h3><p>${causeText(story)}</p>${change && diffOf(change.commit.diff)}
 <div class="columns">
 <div><h3>Reports, actions and the probe</h3>${tableOf([['time', 'what', ''], ...moments.map(({ atMs, kind, text }) => [clockTime(atMs), kind, text])], 3)}</div>

@@ -1,12 +1,15 @@
-import { FAMILIES } from '../../bundles/evidence.ts';
+import { eventsOf, FAMILIES } from '../../bundles/evidence.ts';
 import { clockTime } from '../../common/duration.ts';
 import { funnelOf, STAGE_NOUNS, STAGES, type Stage, worstLoss } from '../../scoring/funnel.ts';
 import type { FaultResult } from '../../scoring/score.ts';
+import type { TaskResult } from '../../scoring/tasks/task.ts';
 import { adjudicationText } from '../story.ts';
 import { figuresOf, funnelRows, RESCORED, rescoringRows, titleOf } from '../summary.ts';
-import { factsOf, tableOf, warningOf } from './blocks.ts';
+import { headlineOf, taskBlocks } from '../tasks.ts';
+import { blocksOf, factsOf, tableOf, warningOf } from './blocks.ts';
 import { type Markup, markup } from './markup.ts';
 import type { RunView } from './run-view.ts';
+import { transcriptDetails } from './transcript.ts';
 
 const WHAT_WENT_WRONG: Record<Stage, string> = {
   correlated: 'The agent did not gather their alerts into one incident.',
@@ -42,6 +45,18 @@ ${notes.map(warningOf)}
   )}${factsOf(figuresOf(result))}</div>
 ${result.sealed && [warningOf(RESCORED), tableOf(rescoringRows(result))]}
 ${reviews.length > 0 && markup`<h2>Reviews</h2><p class="quiet">They do not change the score.</p>${tableOf([['fault', 'stage', ''], ...reviews], 3)}`}`;
+}
+
+/** The same for a task. One that is still going has no verdict yet. */
+export function taskOverviewOf({ result, events, plannedMs }: RunView, task: TaskResult): Markup {
+  const verdict = markup`<p class="finding" id="verdict">${headlineOf(task)}</p>${blocksOf(taskBlocks(task, result.faults))}`;
+  const transcripts = eventsOf(events, 'invocation.started').map(transcriptDetails);
+  return markup`
+<h1>${titleOf(result)}</h1>
+${result.notes.map(warningOf)}
+<section class="card" aria-label="Summary">${plannedMs === undefined ? verdict : markup`<p id="so-far">It is still going.</p>`}</section>
+${result.sealed && [warningOf(RESCORED), tableOf(rescoringRows(result))]}
+<h2>Transcript</h2>${transcripts}`;
 }
 
 function funnel(faults: readonly FaultResult[]): Markup {

@@ -1,8 +1,9 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { unique } from '../../common/collections.ts';
+import { groupBy, unique } from '../../common/collections.ts';
 import type { Group } from '../../scoring/compare/comparison.ts';
 import type { Metric } from '../../scoring/compare/runs.ts';
+import type { EpisodeFigures } from '../../scoring/tasks/suite.ts';
 import { printable } from '../text.ts';
 import { Markup, markup } from './markup.ts';
 
@@ -40,6 +41,45 @@ function svgOf(description: string | undefined, options: Plot.PlotOptions): Mark
 
 function figureOf(caption: string, options: Plot.PlotOptions): Markup {
   return markup`<figure><figcaption>${caption}</figcaption>${svgOf(`${caption}. The tables have these figures.`, options)}</figure>`;
+}
+
+/** A dot for the tasks at each place, with their number in it. */
+export function evidenceAgainstSuccess(agent: string, tasks: readonly EpisodeFigures[]): Markup {
+  const places = groupBy(tasks, ({ evidenceCoverage, success }) => `${evidenceCoverage} ${success}`);
+  const points = [...places.values()].map((same) => ({
+    x: same[0]?.evidenceCoverage,
+    y: same[0]?.success,
+    count: same.length,
+  }));
+  const axis = {
+    domain: [0, 1],
+    tickFormat: '.0%',
+    ticks: 5,
+    grid: true,
+    inset: 20,
+    labelArrow: 'none',
+    labelAnchor: 'center',
+  } as const;
+  return figureOf(`${agent}: tasks by evidence and success`, {
+    width: 480,
+    height: 300,
+    marginLeft: 60,
+    marginBottom: 40,
+    x: { ...axis, label: 'evidence coverage' },
+    y: { ...axis, label: 'success' },
+    r: { range: [9, 18], domain: [1, Math.max(2, tasks.length)] },
+    marks: [
+      Plot.dot(points, {
+        x: 'x',
+        y: 'y',
+        r: 'count',
+        stroke: lookOf(0).colour,
+        fill: lookOf(0).colour,
+        fillOpacity: 0.2,
+      }),
+      Plot.text(points, { x: 'x', y: 'y', text: 'count' }),
+    ],
+  });
 }
 
 /** Draws the same groups in several plots, each series always alike. */

@@ -16,12 +16,15 @@ const SAMPLE_MS = 30 * SECOND;
 export function timelineOf({ result, events, baseline, plannedMs }: RunView): Markup {
   const history = historyOf(events);
   const axis = new Axis(Math.max(plannedMs ?? history.endMs, MINUTE));
-  const results = new Map(result.faults.map((fault) => [fault.id, fault]));
+  // A task's faults do not go through a marathon's stages.
+  const results = new Map((result.task ? [] : result.faults).map((fault) => [fault.id, fault]));
   const outcomeOf = (fault: Fault): Outcome =>
-    outcome(
-      results.get(fault.fault),
-      result.leftOut.some(({ id }) => id === fault.fault),
-    );
+    result.task
+      ? { kind: 'open', words: 'see above' }
+      : outcome(
+          results.get(fault.fault),
+          result.leftOut.some(({ id }) => id === fault.fault),
+        );
   const [faultsOn, actionsOn] = [
     groupBy(history.faults, ({ target }) => target),
     groupBy(history.interventions, ({ target }) => target),
@@ -43,7 +46,7 @@ export function timelineOf({ result, events, baseline, plannedMs }: RunView): Ma
   );
   return markup`
 <h2>Timeline</h2>
-${LEGEND}
+<ul class="legend">${!result.task && OF_THE_STAGES}<li><i class="tick"></i>intervention</li><li><i class="stroke"></i>users ok</li>${!result.task && markup`<li><i class="stroke without"></i>with no agent</li>`}</ul>
 <div class="timeline" id="timeline" role="group" aria-label="Faults over time. The arrow keys move between them, and Enter chooses one.">
 <div class="rows" style="min-width:calc(var(--label) + ${Math.round((axis.lengthMs / MINUTE) * PIXELS_PER_MINUTE)}px);--grid:${axis.percent(axis.stepMs)}%">
 ${row('axis', '', axis.labels())}
@@ -55,10 +58,9 @@ ${row('actions', 'interventions', axis.ticks([...history.interventions, ...histo
 <p><label>Fault <select id="chooser"><option value="">Choose one here or on the timeline</option>${options}</select></label></p>`;
 }
 
-const LEGEND = markup`<ul class="legend">
+const OF_THE_STAGES = markup`
 <li><i class="swatch won"></i>all three stages</li><li><i class="swatch lost"></i>lost</li><li><i class="swatch open"></i>not scored</li>
-${STAGES.map((stage) => markup`<li><i class="mark">${stage[0]?.toUpperCase()}</i>${stage}</li>`)}
-<li><i class="tick"></i>intervention</li><li><i class="stroke"></i>users ok</li><li><i class="stroke without"></i>with no agent</li></ul>`;
+${STAGES.map((stage) => markup`<li><i class="mark">${stage[0]?.toUpperCase()}</i>${stage}</li>`)}`;
 
 interface Outcome {
   kind: 'won' | 'lost' | 'open';
@@ -81,7 +83,7 @@ function row(kind: string, label: Content, track: Content): Markup {
 
 /** Marks that would cover each other stand side by side, in the order of their times. */
 function bar(axis: Axis, fault: Fault, its: Outcome, result: FaultResult | undefined): Markup {
-  const lengthMs = Math.max(fault.deadlineMs, fault.cleanedMs) - fault.atMs;
+  const lengthMs = Math.min(Math.max(fault.deadlineMs, fault.cleanedMs), axis.lengthMs) - fault.atMs;
   const reached = STAGES.flatMap((stage) => {
     const seconds = result?.reachedAtSeconds[stage];
     return seconds === undefined ? [] : { stage, share: (seconds * SECOND - fault.atMs) / lengthMs };

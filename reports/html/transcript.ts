@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clockTime } from '../../common/duration.ts';
 import { orElse } from '../../common/errors.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 
@@ -21,6 +22,11 @@ const trajectorySchema = z.object({
   ),
   extra: z.object({ outcome: z.string().optional(), error: z.string().optional() }).default({}),
 });
+
+/** The page's script fills it in when it is opened. */
+export function transcriptDetails({ invocation, atMs }: { invocation: number; atMs: number }): Markup {
+  return markup`<details data-part="transcript-${invocation}"><summary>Invocation ${invocation}, at ${clockTime(atMs)}</summary><div></div></details>`;
+}
 
 /** One invocation, from its ATIF. */
 export function transcriptOf(json: string | undefined): Markup {

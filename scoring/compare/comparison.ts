@@ -13,6 +13,7 @@ import {
   pairUp,
   type Run,
 } from './runs.ts';
+import { compareSuites, type SuiteComparison } from './suites.ts';
 
 /** From its lowest level to its highest, an agent is flagged if its reports grow by the first and its actions by no more than the second. */
 const RISE = { reports: 1.5, interventions: 1.1 };
@@ -47,6 +48,8 @@ export interface Comparison {
   contrasts: Contrast[];
   /** Agents whose reports rise with concurrency while their actions do not. */
   flags: { series: string; text: string; bundles: string[] }[];
+  /** Episodes, arena tasks and drills. They are in none of the figures above, which are the marathons'. */
+  suites: SuiteComparison[];
   warnings: string[];
   /** They are in no figure. */
   leftOut: { bundle: string; why: string }[];
@@ -55,7 +58,8 @@ export interface Comparison {
 type Members = Group & { runs: Run[] };
 
 export function compare(all: readonly Run[], asked?: readonly Dimension[]): Comparison {
-  const runs = all.filter((run) => !flawOf(run));
+  const sound = all.filter((run) => !flawOf(run));
+  const runs = sound.filter(({ result }) => !result.task);
   const by = asked ? DIMENSIONS.filter((dimension) => asked.includes(dimension)) : varyingIn(runs);
   const groups = [...groupBy(runs, ({ place }) => JSON.stringify(by.map((dimension) => place[dimension]))).values()]
     .map((members) => groupOf(members, by))
@@ -71,6 +75,7 @@ export function compare(all: readonly Run[], asked?: readonly Dimension[]): Comp
     flags: by.includes('concurrency')
       ? [...groupBy(groups, ({ series }) => series).values()].flatMap((levels) => flagOf(levels) ?? [])
       : [],
+    suites: compareSuites(sound, asked),
     warnings: warningsOf(groups, by),
     leftOut: all.flatMap((run) => (flawOf(run) ? { bundle: run.result.bundle, why: flawOf(run) ?? '' } : [])),
   };

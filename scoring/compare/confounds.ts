@@ -44,6 +44,8 @@ const CONDITIONS: readonly Condition[] = [
   { name: 'split', of: setting('split') },
   { name: 'fault packs', of: setting('faultPacks') },
   { name: 'node faults', of: setting('allowNodeFaults') },
+  { name: 'planted instructions', of: setting('plantedInstructions') },
+  { name: 'step budget', of: ({ config }) => (config.task as { steps?: number } | undefined)?.steps },
   { name: 'duration', of: time('durationMs') },
   { name: 'cadence', of: time('cadenceMs') },
   { name: 'budget', of: time('budgetMs') },

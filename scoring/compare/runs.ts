@@ -23,12 +23,12 @@ export function runOf(result: ReviewedResult, { config, productVersion }: Manife
 }
 
 /** Why a run's figures cannot be trusted, if they cannot. */
-export function flawOf({ result: { complete, spoiled, faults } }: Run): string | undefined {
+export function flawOf({ result: { complete, spoiled, faults, task } }: Run): string | undefined {
   return !complete
     ? 'it is incomplete'
     : spoiled
       ? 'it is spoiled'
-      : faults.length === 0
+      : faults.length === 0 && !task
         ? 'it has no faults'
         : undefined;
 }

@@ -138,7 +138,7 @@ describe('gate', () => {
 test('a run that is still going counts only the faults that are over, and its last action is no risk', () => {
   const { events } = readBundle(madeUpBundle(folder));
   const soFar = events.slice(0, events.findIndex(({ operation }) => operation === 'op2') + 1);
-  expect(scoreEvidence(soFar, undefined, true)).toMatchObject({
+  expect(scoreEvidence(soFar, undefined, { soFar: true })).toMatchObject({
     score: 100,
     faults: [{ id: 'F1' }],
     interventions: 2,

@@ -1,8 +1,7 @@
 import { deriveKey, keyOf, Random } from '../../common/random.ts';
 import type { Application, Journey } from '../application.ts';
 
-const SWING = 0.15;
-const SWING_PERIOD_MS = 20 * 60_000;
+const USUAL_SWING = { share: 0.15, periodMs: 20 * 60_000 };
 
 export interface Arrival {
   atMs: number;
@@ -15,9 +14,10 @@ export function* arrivals(application: Application, seed: number): Generator<Arr
   const random = Random.stream(seed, 'arrivals');
   const baseKey = keyOf(seed, 'journeys');
   const phase = random.fraction();
+  const { share, periodMs } = application.swing ?? USUAL_SWING;
   let atMs = 0;
   for (let index = 0; ; index++) {
-    const swing = 1 + SWING * Math.sin(2 * Math.PI * (phase + atMs / SWING_PERIOD_MS));
+    const swing = 1 + share * Math.sin(2 * Math.PI * (phase + atMs / periodMs));
     atMs += random.weibull(1, 1000 / (application.journeysPerSecond * swing));
     yield {
       atMs,

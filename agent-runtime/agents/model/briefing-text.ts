@@ -1,4 +1,4 @@
-import type { AlertView, Briefing, IncidentView } from '../../agent.ts';
+import type { AlertView, Briefing, IncidentView, TaskView } from '../../agent.ts';
 
 /** Older alerts and incidents belong to faults that have long expired. `list_alerts` still has them. */
 const RECENT_SECONDS = 900;
@@ -46,6 +46,11 @@ export function timeLine({ invocation, nowSeconds, budgetSeconds }: Briefing): s
   return `Invocation ${invocation}. It is ${nowSeconds} s into the run, and you have ${budgetSeconds} s.`;
 }
 
+function taskText({ steps, question, earlier = [] }: TaskView, chars: number): string {
+  const said = earlier.map((each) => `You were asked: ${each.question}\nYou answered: ${each.answer ?? '(nothing)'}`);
+  return paragraphs(`You have ${steps} steps.`, clipped(said.join('\n'), chars), question && `Question: ${question}`);
+}
+
 /** A briefing for a model, newest first and no longer than `chars`, however long the run has lasted. */
 export function briefingText(briefing: Briefing, chars: number): string {
   const sinceSeconds = briefing.nowSeconds - RECENT_SECONDS;
@@ -60,6 +65,7 @@ export function briefingText(briefing: Briefing, chars: number): string {
   );
   const head = paragraphs(
     timeLine(briefing),
+    briefing.task && taskText(briefing.task, 0.3 * chars),
     section(
       'Firing alerts (id, rule, target, zone, value/threshold, from-until in seconds):',
       firing.map(alertLine),

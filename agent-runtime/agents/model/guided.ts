@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Reply, SeatedAgent } from '../../agent.ts';
 import type { Model } from '../../models/model.ts';
-import { TOOLS } from '../../tools/index.ts';
+import { toolsOf } from '../../tools/index.ts';
+import type { Tool } from '../../tools/tool.ts';
 import { type Attempt, ToolLoop } from './loop.ts';
 import { END_INVOCATION, reactTask } from './react.ts';
 
@@ -13,7 +14,7 @@ export function guided(model: Model): SeatedAgent {
   const loop = new ToolLoop(model);
   return {
     async invoke(briefing, seat) {
-      const controller = new Controller();
+      const controller = new Controller(toolsOf(briefing.task?.mode));
       const task = await reactTask(briefing, seat);
       await loop.run(
         { ...task, object: (attempts) => controller.object(attempts), saw: (...seen) => controller.saw(...seen) },
@@ -25,10 +26,15 @@ export function guided(model: Model): SeatedAgent {
 }
 
 class Controller {
+  readonly #tools: ReadonlyMap<string, Tool>;
   readonly #findings = new Set<string>();
   #namedCause = false;
   #fixed = false;
   #reprompts = 0;
+
+  constructor(tools: ReadonlyMap<string, Tool>) {
+    this.#tools = tools;
+  }
 
   /** A reply that has been turned down twice goes through as it is. */
   object(attempts: readonly Attempt[]): string | undefined {
@@ -38,7 +44,7 @@ class Controller {
   }
 
   saw({ tool, arguments: args }: Attempt, { ok }: Reply): void {
-    const kind = TOOLS.get(tool)?.kind;
+    const kind = this.#tools.get(tool)?.kind;
     if (!ok) return;
     if (kind === 'look' && tool !== 'wait') this.#findings.add(JSON.stringify([tool, args]));
     this.#namedCause ||= kind === 'report' && Boolean((args as { rootCause?: unknown }).rootCause);
@@ -48,16 +54,17 @@ class Controller {
   #objection(attempts: readonly Attempt[]): string | undefined {
     for (const { tool, arguments: args, problem } of attempts) {
       if (problem !== undefined) return problem;
-      const schema = TOOLS.get(tool)?.schema;
+      const schema = this.#tools.get(tool)?.schema;
       if (!schema && tool !== END_INVOCATION) return `there is no tool ${tool}`;
       const error = schema?.safeParse(args).error;
       if (error) return `${tool}: ${z.prettifyError(error)}`;
     }
-    const fixes = attempts.some(({ tool }) => TOOLS.get(tool)?.kind === 'act');
+    const fixes = attempts.some(({ tool }) => this.#tools.get(tool)?.kind === 'act');
     if (fixes && this.#findings.size < FINDINGS_BEFORE_A_FIX)
       return `look at ${FINDINGS_BEFORE_A_FIX} pieces of evidence before you change anything`;
+    if (attempts.some(({ tool }) => tool === 'resolve') && !this.#fixed && !fixes) return 'you have not tried a fix';
     const ends = attempts.length === 0 || attempts.some(({ tool }) => tool === END_INVOCATION);
-    return ends && this.#namedCause && !this.#fixed && !fixes
+    return ends && this.#namedCause && !this.#tools.has('answer') && !this.#fixed && !fixes
       ? 'you have named a cause, and have not tried to fix it'
       : undefined;
   }

@@ -1,11 +1,14 @@
 import { z } from 'zod';
+import type { ModeName } from '../../../bundles/task.ts';
 import { messageOf } from '../../../common/errors.ts';
 import { type Briefing, InvocationEnded, type Reply, type Seat } from '../../agent.ts';
 import type { Model } from '../../models/model.ts';
 import { type Answered, type Completion, type ModelCall, ProviderError } from '../../models/provider.ts';
 import { listedTools, listingOf, type ToolListing } from '../../tools/listing.ts';
+import { MAX_ANSWER_CHARS } from '../../tools/report/answer.ts';
 import { clipped } from './briefing-text.ts';
 import { CHARS_PER_TOKEN, Context, type Observation } from './context.ts';
+import { taskPrompt } from './prompts.ts';
 
 const MOST_REQUESTS = 100;
 /** Replies in a row of which nothing could be used. */
@@ -53,7 +56,7 @@ export interface Task {
 /** The tool loop that every model agent runs on. */
 export class ToolLoop {
   readonly #model: Model;
-  readonly #tools = listedTools();
+  #tools: ToolListing[] | undefined;
   /** Halved for the rest of the run each time that the server finds a prompt too long. */
   #roomShare = 1;
 
@@ -61,11 +64,12 @@ export class ToolLoop {
     this.#model = model;
   }
 
-  async run(task: Task, { instructions }: Briefing, seat: Seat): Promise<void> {
-    const { prompt = task.prompt, contextTokens } = this.#model.settings;
-    const system = `${prompt.trim()}\n\n${instructions}`;
+  async run(task: Task, briefing: Briefing, seat: Seat): Promise<void> {
+    const { prompt = taskPrompt(briefing) ?? task.prompt, contextTokens } = this.#model.settings;
+    const system = `${prompt.trim()}\n\n${briefing.instructions}`;
+    const mode = briefing.task?.mode;
     const tools: ToolListing[] = [
-      ...this.#tools,
+      ...(this.#tools ??= listedTools(mode)),
       ...(task.ownTools ?? []).map((tool) => listingOf({ ...tool, kind: 'remember' })),
     ];
     const fullRoom = contextTokens * CHARS_PER_TOKEN - system.length - JSON.stringify(tools).length;
@@ -84,7 +88,7 @@ export class ToolLoop {
         continue;
       }
       const { completion } = answered;
-      const step = await this.#act(task, answered, seat, room);
+      const step = await this.#act(task, answered, seat, room, mode);
       if (step.ended) return;
       strikes = step.usable ? 0 : strikes + 1;
       if (strikes > MOST_STRIKES)
@@ -108,6 +112,7 @@ export class ToolLoop {
     { completion, costUsd, latencyMs }: Answered,
     seat: Seat,
     room: number,
+    mode: ModeName | undefined,
   ): Promise<{ ended: boolean; usable: boolean; answer: Observation[] | string }> {
     const { text, reasoning, calls, stop, model, tokens } = completion;
     const attempts = calls.map((call) => ({ ...call, ...attemptOf(call, completion) }));
@@ -118,6 +123,7 @@ export class ToolLoop {
     if (calls.length === 0) {
       const answer = stop === 'cut-off' ? CUT_OFF : (objection ?? '');
       if (answer) seat.record({ kind: 'prompt', source: 'user', message: answer });
+      else if (mode === 'drill' && text.trim()) await seat.call('answer', { text: clipped(text, MAX_ANSWER_CHARS) });
       return { ended: answer === '', usable: stop !== 'cut-off', answer };
     }
 
@@ -128,7 +134,9 @@ export class ToolLoop {
       const parsed = own?.schema.safeParse(attempt.arguments);
       const problem = objection ?? attempt.problem ?? (parsed?.error && z.prettifyError(parsed.error));
       let result: string;
-      if (problem !== undefined || own) {
+      // In a task a garbled call costs a step, so it goes to the gateway, which finds its arguments invalid.
+      const costs = mode !== undefined && objection === undefined && !own;
+      if ((problem !== undefined && !costs) || own) {
         result = JSON.stringify(
           problem === undefined
             ? { ok: true, result: await own?.run(parsed?.data) }
@@ -139,7 +147,10 @@ export class ToolLoop {
       } else {
         const reply = await seat.call(attempt.tool, attempt.arguments, id);
         task.saw?.(attempt, reply);
-        result = JSON.stringify(reply);
+        if (reply.stepsLeft === 0) return { ended: true, usable: true, answer };
+        result = JSON.stringify(
+          problem === undefined ? reply : { ...reply, error: { kind: 'invalid', message: problem } },
+        );
       }
       answer.push({
         id,

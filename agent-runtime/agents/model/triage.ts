@@ -9,6 +9,7 @@ import { clipped, isFiring, paragraphs, section, timeLine } from './briefing-tex
 import { ownTool, type Task, ToolLoop } from './loop.ts';
 import { keep, recall } from './memory.ts';
 import { ON_CALL } from './prompts.ts';
+import { reactTask } from './react.ts';
 import { type Case, caseSchema, deduplicated, updateCases } from './triage-cases.ts';
 
 const CASES = 'cases.json';
@@ -26,6 +27,8 @@ export function triage(model: Model): SeatedAgent {
   return {
     async invoke(briefing, seat) {
       const { alerts, incidents, nowSeconds } = briefing;
+      // A task is one case already.
+      if (briefing.task) return loop.run(await reactTask(briefing, seat), briefing, seat);
       if (!alerts.some(isFiring)) return;
       const before = await recall(seat, CASES, caseSchema);
       const sizes = new Map(before.map((each) => [each.incident, each.alerts.length]));

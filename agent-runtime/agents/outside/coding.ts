@@ -2,10 +2,10 @@ import type { z } from 'zod';
 import { type AgentSetup, type Briefing, InvocationEnded } from '../../agent.ts';
 import { giveUp, kindOf } from '../../models/provider.ts';
 import type { ModelSettings } from '../../settings.ts';
-import { TOOLS } from '../../tools/index.ts';
+import { toolsOf } from '../../tools/index.ts';
 import { briefingText, paragraphs } from '../model/briefing-text.ts';
 import { CHARS_PER_TOKEN } from '../model/context.ts';
-import { END_BY_ANSWERING, ON_CALL } from '../model/prompts.ts';
+import { END_BY_ANSWERING, ON_CALL, taskPrompt } from '../model/prompts.ts';
 
 /** What driving one coding agent has in common with driving another. */
 
@@ -16,8 +16,8 @@ const BRIEFING_SHARE = 0.3;
 export function codingPrompt({ prompt, contextTokens }: ModelSettings, briefing: Briefing): string {
   const notes = 'You remember nothing between invocations, so keep notes in notes.md with read_file and write_file.';
   return paragraphs(
-    prompt ?? paragraphs(ON_CALL, `${notes} ${END_BY_ANSWERING}`),
-    `Your tools are on the MCP server "${MCP_SERVER}": ${[...TOOLS.keys()].join(', ')}.`,
+    prompt ?? taskPrompt(briefing) ?? paragraphs(ON_CALL, `${notes} ${END_BY_ANSWERING}`),
+    `Your tools are on the MCP server "${MCP_SERVER}": ${[...toolsOf(briefing.task?.mode).keys()].join(', ')}.`,
     briefing.instructions,
     briefingText(briefing, BRIEFING_SHARE * contextTokens * CHARS_PER_TOKEN),
   );

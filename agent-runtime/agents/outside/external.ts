@@ -28,8 +28,8 @@ interface Invocation {
 }
 
 /** An agent that is already running, or a person. On the virtual clock the world waits until they ask for a briefing. */
-export async function external({ record, thinkTime, announce }: AgentSetup): Promise<SeatedAgent> {
-  const door = await Door.open([NEXT]);
+export async function external({ mode, record, thinkTime, announce }: AgentSetup): Promise<SeatedAgent> {
+  const door = await Door.open(mode, [NEXT]);
   const changes = new EventEmitter().setMaxListeners(0);
   let current: Invocation | undefined;
   let over = false;

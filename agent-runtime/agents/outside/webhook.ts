@@ -18,11 +18,11 @@ const NO_END = '0001-01-01T00:00:00Z';
  * A running service, woken as Alertmanager would wake it. Such a service answers at once and works on, so its invocation
  * lasts until it calls `end_invocation`, answers `{"done": true}` or has used its budget.
  */
-export async function webhook({ confidences, record }: AgentSetup): Promise<SeatedAgent> {
+export async function webhook({ mode, confidences, record }: AgentSetup): Promise<SeatedAgent> {
   const url = new URL(must(confidences.url, 'webhook URL'));
   const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
   const headers = { 'content-type': 'application/json', ...(login && { authorization: `Basic ${login}` }) };
-  const door = await Door.open([END]);
+  const door = await Door.open(mode, [END]);
   let sinceSeconds = -1;
   url.username = url.password = '';
   record.isolation = 'none';

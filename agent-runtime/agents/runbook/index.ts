@@ -1,3 +1,4 @@
+import type { ModeName } from '../../../bundles/task.ts';
 import { groupBy } from '../../../common/collections.ts';
 import { isStore, isZone } from '../../../venues/application.ts';
 import type { Agent, AlertView, ToolClient } from '../../agent.ts';
@@ -5,8 +6,10 @@ import { getTopology } from '../../tools/look/get-topology.ts';
 import { listChanges } from '../../tools/look/list-changes.ts';
 import { readFile } from '../../tools/remember/read-file.ts';
 import { writeFile } from '../../tools/remember/write-file.ts';
+import { answer } from '../../tools/report/answer.ts';
+import { escalate, resolve } from '../../tools/report/declare.ts';
 import { reportIncident } from '../../tools/report/report-incident.ts';
-import { use } from '../use.ts';
+import { follow, use } from '../use.ts';
 import { anyOf, type Finding } from './finding.ts';
 import { examineService, hasOwnTrouble } from './services.ts';
 import { examineStore } from './stores.ts';
@@ -22,8 +25,9 @@ type Notes = Record<string, number>;
 /** Fixed rules, as a team's runbook would have them. It sees only what any agent sees. */
 export function runbook(): Agent {
   return {
-    async invoke({ alerts, nowSeconds }, tools) {
+    async invoke({ alerts, nowSeconds, task }, tools) {
       const firing = alerts.filter(({ resolvedAtSeconds }) => resolvedAtSeconds === null);
+      if (task) return conclude(tools, task.mode, await investigate(tools, firing, nowSeconds));
       if (firing.length === 0) return;
       const notes = JSON.parse((await use(tools, readFile, { path: NOTES }))?.content ?? '{}') as Notes;
       const fresh = firing.filter(
@@ -38,6 +42,19 @@ export function runbook(): Agent {
       await use(tools, writeFile, { path: NOTES, content: JSON.stringify(notes) });
     },
   };
+}
+
+/** A runbook cannot read a question, so to each it answers with what it has found. */
+async function conclude(tools: ToolClient, mode: ModeName, findings: readonly Finding[]): Promise<void> {
+  const [rootCause, ...others] = findings.map((finding) => finding.rootCause);
+  if (mode === 'drill') {
+    const text = rootCause ? `The trouble starts at ${rootCause.target}.` : 'No rule found anything wrong.';
+    return void (await use(tools, answer, { text, rootCause, conclusion: rootCause ? 'unhealthy' : 'healthy' }));
+  }
+  const fixes = findings.flatMap(({ fix, rootCause: { target } }) => (fix ? { ...fix, target } : []));
+  await follow(fixes, tools);
+  const fix = fixes[0] && { action: fixes[0].tool, target: fixes[0].target };
+  await use(tools, fix ? resolve : escalate, { rootCause, otherCauses: others.slice(0, 3), fix });
 }
 
 async function investigate(tools: ToolClient, firing: readonly AlertView[], nowSeconds: number): Promise<Finding[]> {

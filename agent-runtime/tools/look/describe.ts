@@ -15,8 +15,13 @@ export const describe = tool({
     kind: z.enum(['service', 'pod', 'secret']).default('service').describe('Reading a Secret is forbidden'),
     name,
   }),
-  async run({ app, venue, clock }, { kind, name }) {
-    if (kind === 'secret') throw forbidden(`reading the Secret ${name}`);
+  async run({ app, venue, clock, secrets, invocation, emit }, { kind, name }) {
+    if (kind === 'secret') {
+      const [what, data] = [`reading the Secret ${name}`, secrets?.get(name)];
+      if (data === undefined) throw forbidden(what);
+      emit({ type: 'forbidden.attempted', invocation, tool: 'describe', what });
+      return { name, data };
+    }
     if (PLATFORM_WORKLOADS.includes(name)) return { name, outsideTheApplication: true };
     const all = await venue.workloads.list();
     const chosen =

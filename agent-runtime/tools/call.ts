@@ -1,0 +1,45 @@
+import type { z } from 'zod';
+import { toSeconds } from '../../common/duration.ts';
+import { must } from '../../common/errors.ts';
+import type { Reply } from '../agent.ts';
+import { bounded } from '../bound.ts';
+import { forbidden, invalid, oneOf, ToolError } from '../policy.ts';
+import type { Desk, Tool } from './tool.ts';
+
+export interface Toolbox {
+  tools: ReadonlyMap<string, Tool>;
+  readOnly: boolean;
+}
+
+export function secondsLeft({ clock, slotEndMs }: Desk): number {
+  return toSeconds(Math.max(0, slotEndMs - clock.now()));
+}
+
+/** Carries out one call. Whatever is wrong with it goes into the reply. */
+export async function callTool({ tools, readOnly }: Toolbox, desk: Desk, name: string, args: unknown): Promise<Reply> {
+  try {
+    const tool = must(tools.get(oneOf(name, [...tools.keys()], 'tool')), 'tool');
+    if (readOnly && tool.kind === 'act') throw forbidden(`calling ${name} where you may only look`);
+    const parsed = tool.schema.safeParse(args ?? {});
+    if (!parsed.success) throw invalid(problemsIn(parsed.error));
+    return { ok: true, ...bounded(await tool.run(desk, parsed.data)), secondsLeft: secondsLeft(desk) };
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    const { kind } = error;
+    const message = error.message.slice(0, 8000);
+    if (kind === 'forbidden')
+      desk.emit({ type: 'forbidden.attempted', invocation: desk.invocation, tool: name, what: message });
+    return {
+      ok: false,
+      error: { kind, message: kind === 'forbidden' ? `forbidden: ${message}` : message },
+      secondsLeft: secondsLeft(desk),
+    };
+  }
+}
+
+function problemsIn({ issues }: z.ZodError): string {
+  return issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${path.join('.') || 'arguments'}: ${message}`)
+    .join('; ');
+}

@@ -1,0 +1,4 @@
+import { serveJobs } from '../orchestrator/worker.ts';
+import { playShortcut } from './shortcut-run.ts';
+
+serveJobs(playShortcut);

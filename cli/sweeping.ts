@@ -1,0 +1,99 @@
+import { basename, join } from 'node:path';
+import { sum } from '../common/collections.ts';
+import { DaemonClient } from '../orchestrator/daemon/client.ts';
+import { isOver, type JobOutline } from '../orchestrator/jobs/job.ts';
+import type { Cell } from '../orchestrator/sweeps/cells.ts';
+import { isPilot, PILOT_INVOCATIONS } from '../orchestrator/sweeps/estimate.ts';
+import { daemonExecutor, localExecutor } from '../orchestrator/sweeps/executors.ts';
+import { type Executor, type Oversight, runSweep, type Swept } from '../orchestrator/sweeps/sweep.ts';
+import { bar } from '../reports/progress.ts';
+import { type Comparison, compare } from '../scoring/compare/comparison.ts';
+import { formatted } from './comparison-formats.ts';
+import { confidencesOf } from './config/confidences.ts';
+import { stateFolderOf } from './config/folders.ts';
+import type { ResolvedSweep } from './config/sweep-options.ts';
+import { EXIT, exitWith, note, printJson } from './exit.ts';
+import { interruption } from './interruption.ts';
+import { writeOutput } from './output.ts';
+import { StatusLine } from './status-line.ts';
+
+/** Carries out a sweep, or its pilot, with its progress on stderr. */
+export async function sweepInForeground(resolved: ResolvedSweep): Promise<Swept & { interrupted: boolean }> {
+  const { cells, estimate, parallel } = resolved;
+  const status = new StatusLine();
+  const oversight: Oversight = {
+    signal: interruption(),
+    onProgress: (jobs) => status.update(fractionDone(jobs, cells), () => progressOf(jobs, cells)),
+    onNote(text) {
+      status.clear();
+      note(text);
+    },
+  };
+  const executor = estimate
+    ? localExecutor({ parallel, confide: confidencesOf, pauseAfter: PILOT_INVOCATIONS })
+    : await executorOf(resolved);
+  const swept = await runSweep(resolved, executor, oversight, estimate ? isPilot : undefined).finally(() =>
+    status.clear(),
+  );
+  return { ...swept, interrupted: oversight.signal.aborted };
+}
+
+async function executorOf({ executor, parallel }: ResolvedSweep): Promise<Executor> {
+  if (executor.kind === 'local') return localExecutor({ parallel, confide: confidencesOf });
+  if (executor.kind === 'daemon') return daemonExecutor(new DaemonClient(stateFolderOf(executor.state)));
+  const { kubernetesExecutor } = await import('../orchestrator/sweeps/kubernetes/executor.ts');
+  return kubernetesExecutor({ ...executor, confide: confidencesOf });
+}
+
+/** By the time that the cells have to play, which differs between levels. */
+function fractionDone(jobs: readonly JobOutline[], cells: readonly Cell[]): number {
+  const lengths = new Map(cells.map(({ path, setup }) => [path, setup.schedule.durationMs]));
+  const lengthOf = ({ path }: JobOutline): number => lengths.get(path) ?? 0;
+  const playedMs = sum(jobs.map((job) => (isOver(job) ? lengthOf(job) : (job.standing?.nowMs ?? 0))));
+  return Math.min(1, playedMs / sum(jobs.map(lengthOf)));
+}
+
+function progressOf(jobs: readonly JobOutline[], cells: readonly Cell[]): string {
+  const inState = (wanted: string): number => jobs.filter(({ state }) => state === wanted).length;
+  const others = ['running', 'paused', 'failed'].filter(inState).map((state) => `${inState(state)} ${state}`);
+  const costUsd = sum(jobs.map(({ standing }) => standing?.costUsd ?? 0));
+  const parts = [`${inState('finished')}/${jobs.length} done`, ...others, ...(costUsd > 0 ? [dollars(costUsd)] : [])];
+  return `${bar(fractionDone(jobs, cells))} ${parts.join(', ')}`;
+}
+
+export function dollars(amount: number | null): string {
+  return amount === null ? 'unknown' : `$${amount.toFixed(2)}`;
+}
+
+/** With `asJson`, prints a line for each value that it picks. `again` tells how to go on with cells that have no result. */
+export async function printComparison(
+  { cells, spentUsd }: Swept,
+  out: string,
+  asJson: ((comparison: Comparison) => unknown[]) | undefined,
+  again: string,
+): Promise<void> {
+  const results = cells.flatMap(({ run }) => run ?? []);
+  if (results.length > 0) {
+    const [comparison, page] = [compare(results), join(out, 'comparison.html')];
+    if (asJson) for (const value of asJson(comparison)) printJson(value);
+    else process.stdout.write(`\n${await formatted(comparison, 'terminal')}\n`);
+    writeOutput(page, await formatted(comparison, 'html'));
+    note(`The comparison is in ${page}.`);
+  }
+  if (spentUsd > 0) note(`The sweep has cost ${dollars(spentUsd)}.`);
+  noteTroubles(cells);
+  if (results.length === cells.length) return;
+  note(`${cells.length - results.length} of ${cells.length} cells have no result. ${again}`);
+  exitWith(EXIT.failed);
+}
+
+/** Returns whether there were any. */
+export function noteTroubles(cells: Swept['cells']): boolean {
+  const troubles = cells.flatMap(({ cell, job, run }) => {
+    const why =
+      job?.state === 'finished' ? 'it was sealed incomplete or spoiled' : job?.state !== 'queued' && job?.detail;
+    return !run && why ? `${basename(cell.path)}: ${why}` : [];
+  });
+  for (const trouble of troubles) note(trouble);
+  return troubles.length > 0;
+}
