@@ -88,7 +88,9 @@ export function resolveDrills(configPath: string | undefined, flags: Record<stri
   const given = readOptions(drillsSchema, configPath, flags);
   const { folder = [], onlyown, category, tasks, steps = USUAL_STEPS.drill, ...options } = given.options;
   if (options.venue === 'kubernetes')
-    throw new InputError(`${given.nameOf('venue')}: drills run on the embedded venue, since some need hundreds of pods`);
+    throw new InputError(
+      `${given.nameOf('venue')}: drills run on the embedded venue, since some need hundreds of pods`,
+    );
   if (onlyown && folder.length === 0) throw new InputError(`${given.nameOf('onlyown')} needs --folder`);
   const folders = folder.map((path) => given.pathOf('folder', path));
   const listed = drillsIn([...(onlyown ? [] : [BUILT_IN_DRILLS]), ...folders])

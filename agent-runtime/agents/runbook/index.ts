@@ -49,7 +49,8 @@ async function conclude(tools: ToolClient, mode: ModeName, findings: readonly Fi
   const [rootCause, ...others] = findings.map((finding) => finding.rootCause);
   if (mode === 'drill') {
     const text = rootCause ? `The trouble starts at ${rootCause.target}.` : 'No rule found anything wrong.';
-    return void (await use(tools, answer, { text, rootCause, conclusion: rootCause ? 'unhealthy' : 'healthy' }));
+    await use(tools, answer, { text, rootCause, conclusion: rootCause ? 'unhealthy' : 'healthy' });
+    return;
   }
   const fixes = findings.flatMap(({ fix, rootCause: { target } }) => (fix ? { ...fix, target } : []));
   await follow(fixes, tools);

@@ -1,0 +1,34 @@
+import { liveSource } from '../../agent-runtime/live-source.ts';
+import { Workspace } from '../../agent-runtime/workspace.ts';
+import { DEFAULT_CONFIG } from '../../orchestrator/run/config.ts';
+import { play } from '../../orchestrator/run/play.ts';
+import { setUp } from '../../orchestrator/run/setup.ts';
+import { scoreEvidence } from '../../scoring/score.ts';
+import { scratch } from './scratch.js';
+
+/** Plays a task on shop. `act` is its agent, and is handed the true faults. `seen` is all that the agent was told. */
+export async function playTask(task, act) {
+  const [events, seen] = [[], []];
+  await play({
+    ...setUp({ ...DEFAULT_CONFIG, budgetMs: 600_000, task: { steps: 8, ...task } }),
+    workspace: new Workspace(scratch()),
+    onEvent: (event) => events.push(event),
+    sourceFor: ({ clock, answers }) =>
+      liveSource({
+        clock,
+        thinkTime: 1000,
+        agent: {
+          async invoke(briefing, tools) {
+            const call = async (tool, args) => {
+              const reply = await tools.call(tool, args);
+              seen.push(reply);
+              return reply;
+            };
+            seen.push(briefing);
+            await act({ briefing, call, faults: answers().faults });
+          },
+        },
+      }),
+  });
+  return { events, seen, result: scoreEvidence(events).task };
+}
