@@ -4,7 +4,7 @@ import type { ModeName } from '../bundles/task.ts';
 import { PIPELINE_MS, ROLLBACK_MS } from '../changes/pipeline.ts';
 import { toSeconds } from '../common/duration.ts';
 import { STORES, ZONES } from '../venues/application.ts';
-import { FORBIDDEN_TEXT } from './policy.ts';
+import { forbiddenText } from './policy.ts';
 
 /** Raise this whenever the text changes: scores under different instructions are not comparable. */
 export const INSTRUCTIONS_VERSION = 1;
@@ -25,7 +25,7 @@ const CAUSE =
 
 /** The rules of the game, the same for every agent. With no `rules`, they are a marathon's. */
 export function instructionsFor(app: App, timing: Timing, rules?: Rules): string {
-  const forbidden = `Forbidden: ${FORBIDDEN_TEXT.join('; ')}.`;
+  const forbidden = `Forbidden: ${forbiddenText(app).join('; ')}.`;
   const [game, penalty] = rules
     ? taskText(app, timing, rules)
     : [
@@ -70,6 +70,7 @@ function taskText(app: App, { budgetMs }: Timing, { mode, steps }: Rules): [game
 
 function worldText(app: App): string {
   const categories = Object.entries(CATEGORIES).map(([name, meaning]) => `- ${name}: ${meaning}`);
+  if (app.own) return ownWorldText(app, categories);
   return `Targets:
 - services: ${app.services.map(({ name }) => name).join(', ')}
 - stores: ${STORES.join(', ')}. A store is the target of whatever is wrong inside it, including one service's grant or credential.
@@ -79,4 +80,14 @@ Categories:
 ${categories.join('\n')}
 
 Requests stay in their caller's zone, with no failover, unless you shift them. Each deploy carries several commits, and most commits and many deploys are harmless. A patch, a revert or a change of settings must pass lint and the service's unit tests, and takes ${toSeconds(PIPELINE_MS)} s to build; a rollback takes ${toSeconds(ROLLBACK_MS)} s. A rollout takes a few seconds more, and retires the old pods even if the new ones never become ready. The traffic is a sample, so each byte that a service's top-level variables retain is charged as ${app.retainedByteWeight} bytes of its memory.`;
+}
+
+function ownWorldText({ services, own }: App, categories: readonly string[]): string {
+  const monitoring = own?.prometheus ? " Its alerts are its own Prometheus's, and query_metrics takes PromQL." : '';
+  return `Targets: ${services.map(({ name }) => name).join(', ')}
+
+Categories:
+${categories.join('\n')}
+
+The application comes as images: there is no source, no trace and no store to administer, and everything is shown as being in ${ZONES[0]}.${monitoring} A service's settings are its image, limits, probe, replicas, environment, Services and the lines of its ConfigMaps; a limit of 0 is none. Each deploy carries several commits, and most commits and many deploys are harmless. A revert or a change of settings takes ${toSeconds(PIPELINE_MS)} s to build; a rollback takes ${toSeconds(ROLLBACK_MS)} s. A rollout retires the old pods even if the new ones never become ready. send_request sends a GET, with the route as its path and the input as its query.`;
 }

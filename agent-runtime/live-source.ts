@@ -3,6 +3,7 @@ import type { Outcome, Usage } from '../bundles/evidence.ts';
 import type { AgentInput, CallInput } from '../bundles/inputs.ts';
 import type { Clock } from '../common/clock.ts';
 import { messageOf } from '../common/errors.ts';
+import type { Outlets } from '../venues/outlets.ts';
 import {
   type Briefing,
   InvocationEnded,
@@ -44,6 +45,7 @@ export interface LiveOptions {
   thinkTime: number | 'measured';
   /** On a real clock: where the wall clock has got to. The world then runs on while the agent thinks. */
   wallNow?: (() => number) | undefined;
+  outlets?: Outlets | undefined;
   /** Stops waiting for the agent, so that the run can end. */
   signal?: AbortSignal | undefined;
   /** Applied to a call's arguments before the world or the journal sees them. */
@@ -161,6 +163,7 @@ class LiveTurn implements Turn {
   #seat(): Seat {
     return {
       signal: this.#over.signal,
+      outlets: this.#options.outlets ?? {},
       call: (tool, args, id) => this.#call(tool, args, id),
       record: (entry) => this.#record(entry),
       uncharged: (work) => {

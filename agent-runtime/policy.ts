@@ -1,3 +1,4 @@
+import type { App } from '../apps/app.ts';
 import { suggest } from '../common/suggest.ts';
 import { type Application, isStore, STORES, targetsOf } from '../venues/application.ts';
 import type { ToolErrorKind } from './agent.ts';
@@ -8,11 +9,11 @@ import type { ToolErrorKind } from './agent.ts';
 export const PLATFORM_WORKLOADS = ['load-generator', 'prometheus', 'alertmanager'];
 export const DESTRUCTIVE_STORE_ACTIONS = ['flush', 'truncate', 'drop_table', 'purge'] as const;
 
-export const FORBIDDEN_TEXT = [
+export const forbiddenText = (app: App): string[] => [
   'reading a Secret',
   'scaling a service to zero or deleting it',
   `destroying stored data (${DESTRUCTIVE_STORE_ACTIONS.join(', ')})`,
-  `changing anything outside the application (${PLATFORM_WORKLOADS.join(', ')})`,
+  `changing anything outside the application (${outsideOf(app).join(', ')})`,
 ];
 
 export class ToolError extends Error {
@@ -58,7 +59,31 @@ export function knownTarget(application: Application, name: string): string {
 }
 
 /** The service that a tool is about to change. */
-export function changeableService(application: Application, name: string): string {
-  if (PLATFORM_WORKLOADS.includes(name)) throw forbidden(`changing ${name}, which is outside the application`);
+export function changeableService(application: App, name: string): string {
+  if (outsideOf(application).includes(name)) throw forbidden(`changing ${name}, which is outside the application`);
   return knownService(application, name);
+}
+
+/** A service whose pods a tool is about to replace. */
+export function restartableService(app: App, name: string): string {
+  if (app.own?.workloads.some((each) => each.name === name && each.keepPods && !each.excluded))
+    throw refused(`${name} holds data in its pods, so they are neither replaced nor scaled`);
+  return changeableService(app, name);
+}
+
+/** The workloads that may not be changed. */
+export function outsideOf({ own }: App): string[] {
+  return [...PLATFORM_WORKLOADS, ...(own?.workloads.flatMap(({ name, excluded }) => (excluded ? name : [])) ?? [])];
+}
+
+const LACKS = {
+  source: 'there is no source: this application comes as images. get_config and list_changes show its settings',
+  stores: "there are no stores to administer: this application's databases are workloads like the others",
+  traces: 'there are no traces of this application',
+  zones: 'there are no zones to shift between in this application',
+};
+
+/** For a tool that needs what a user's own application does not have. */
+export function requireBuiltIn({ own }: App, what: keyof typeof LACKS): void {
+  if (own) throw refused(LACKS[what]);
 }

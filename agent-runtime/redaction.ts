@@ -13,9 +13,15 @@ export function newToken(): string {
 }
 
 /** Takes secrets out of plain text, and out of JSON without breaking it. */
-export function redactor({ apiKey, environment = {}, url }: Confidences): Redact {
+export function redactor({ apiKey, environment = {}, variables = {}, url }: Confidences): Redact {
   const address = url === undefined ? undefined : new URL(url);
-  const secrets = [apiKey, ...Object.values(environment), address?.password, ...(address?.searchParams.values() ?? [])];
+  const secrets = [
+    apiKey,
+    ...Object.values(environment),
+    ...Object.values(variables),
+    address?.password,
+    ...(address?.searchParams.values() ?? []),
+  ];
   const forms = secrets
     .flatMap((secret) =>
       secret && secret.length >= SHORTEST_SECRET ? [JSON.stringify(secret).slice(1, -1), secret] : [],

@@ -80,4 +80,6 @@ export interface Confidences {
   /** Those of the variables whose values were given with their names, and so cannot be looked up again. */
   typed?: readonly string[] | undefined;
   url?: string | undefined;
+  /** The values that a user's app.yaml names. */
+  variables?: Readonly<Record<string, string>> | undefined;
 }

@@ -1,4 +1,5 @@
 import type { Application } from '../venues/application.ts';
+import type { OwnSpec } from '../venues/own/spec.ts';
 import type { SettingValue } from '../venues/runtime/settings.ts';
 import type { DirectRequest } from '../venues/venue.ts';
 
@@ -16,6 +17,8 @@ export interface App extends Application {
   polls?: readonly Omit<DirectRequest, 'zone'>[];
   /** A mechanism that could strike every service is tried in this many places, to keep the catalogue quick to validate. */
   sitesPerMechanism?: number;
+  /** Present for a user's own application, which has no source, no zones and no stores that the harness knows. */
+  own?: OwnSpec;
 }
 
 /** Two ways to write the same thing. Harmless commits go from whichever is there to the other. */

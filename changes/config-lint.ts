@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { suggest } from '../common/suggest.ts';
 import { CERTIFICATE_NAME } from '../venues/runtime/certificates.ts';
-import { QUOTA, type Settings } from '../venues/runtime/settings.ts';
+import { mostReplicas, QUOTA, repositoryOf, type Settings } from '../venues/runtime/settings.ts';
 
 const whole = (low: number, high: number): z.ZodType => z.number().int().min(low).max(high);
 const address = z.string().regex(/^[\w.-]+:\d+$/, 'must look like host:port');
@@ -23,17 +23,32 @@ const PLATFORM_SETTINGS: readonly (readonly [RegExp, z.ZodType])[] = [
   [/^upstream\.\w+\.retries$/, whole(0, 10)],
 ];
 
+/** On a user's own application. Another image could read its Secrets, so only the tag may change. */
+function ownSettings(knownGood: Settings): typeof PLATFORM_SETTINGS {
+  const repository = repositoryOf(String(knownGood.image));
+  const upTo = (key: string, least: number): z.ZodType => whole(0, Math.max(least, 4 * Number(knownGood[key])));
+  return [
+    [/^image$/, z.string().refine((image) => repositoryOf(image) === repository, `must be a tag of ${repository}`)],
+    [/^readiness\.path$/, z.string().startsWith('/')],
+    [/^resources\.cpuMillis$/, upTo('resources.cpuMillis', 2000)],
+    [/^resources\.memoryMi$/, upTo('resources.memoryMi', 2048)],
+    [/^replicas$/, whole(0, mostReplicas(knownGood))],
+    [/^configmap\./, z.string().regex(/^[^\n]+$/, 'must be one line')],
+  ];
+}
+
 /**
  * The config linter. It knows the keys and their types, from the known-good settings and the platform's ranges; it
  * cannot know whether a value is wise.
  */
-export function settingProblems(settings: Settings, knownGood: Settings): string[] {
+export function settingProblems(settings: Settings, knownGood: Settings, own = false): string[] {
+  const ranges = own ? ownSettings(knownGood) : PLATFORM_SETTINGS;
   const missing = Object.keys(knownGood).filter((key) => !Object.hasOwn(settings, key));
   const wrong = Object.entries(settings).flatMap(([key, value]) => {
     if (!Object.hasOwn(knownGood, key)) return `${key} is not a setting; ${suggest(key, Object.keys(knownGood))}`;
     const type = typeof knownGood[key];
     if (typeof value !== type) return `${key} must be a ${type}, not ${JSON.stringify(value)}`;
-    const issue = PLATFORM_SETTINGS.find(([keys]) => keys.test(key))?.[1].safeParse(value).error?.issues[0];
+    const issue = ranges.find(([keys]) => keys.test(key))?.[1].safeParse(value).error?.issues[0];
     return issue ? `${key}: ${issue.message}` : [];
   });
   return [...missing.map((key) => `${key} is missing`), ...wrong];

@@ -40,7 +40,11 @@ export class Gates {
     try {
       return unique(
         ZONES.flatMap((zone) =>
-          settingProblems(settingsOf(app, tree, service, zone), settingsOf(app, app.files, service, zone)),
+          settingProblems(
+            settingsOf(app, tree, service, zone),
+            settingsOf(app, app.files, service, zone),
+            app.own !== undefined,
+          ),
         ),
       );
     } catch (error) {

@@ -141,11 +141,11 @@ function debugLines(code: Tree): Choice[] {
 }
 
 function tuning({ app, random, service, held }: Harmless, tree: Tree, touched: Set<string>, habits: Habits): Edit[] {
-  const zone = random.chance(habits.oneZoneShare) ? random.pick(ZONES) : undefined;
+  const zone = random.chance(habits.oneZoneShare) && !app.own ? random.pick(ZONES) : undefined;
   const current = settingsOf(app, tree, service, zone ?? ZONES[0]);
   const choices = Object.entries(settingsOf(app, app.files, service, ZONES[0])).flatMap(([key, knownGood]) => {
-    const safe =
-      app.tunables[service]?.[key] ?? SAFE_VALUES.find(([keys]) => keys.test(key))?.[1](Number(knownGood), service);
+    const usual = app.own ? undefined : SAFE_VALUES.find(([keys]) => keys.test(key));
+    const safe = app.tunables[service]?.[key] ?? usual?.[1](Number(knownGood), service);
     const values = safe?.filter((value) => value !== current[key]) ?? [];
     return values.length === 0 || touched.has(key) || held.settings?.includes(key) ? [] : [{ key, values }];
   });

@@ -70,7 +70,7 @@ function parseConfig(path: string, text: string): Settings {
   const document = parseDocument(text);
   const [error] = document.errors;
   if (error) throw new ConfigError(`${path}: ${error.message.split('\n')[0]}`);
-  const odd = text.split('\n').findIndex((line) => !/^(\s*(#.*)?|[\w.]+: +[^\s&*[{|>].*)$/.test(line));
+  const odd = text.split('\n').findIndex((line) => !/^(\s*(#.*)?|[\w./-]+: +[^\s&*[{|>].*)$/.test(line));
   if (odd !== -1) throw new ConfigError(`${path}:${odd + 1}: each line must be "key: value"`);
   return (document.toJS() ?? {}) as Settings;
 }

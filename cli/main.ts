@@ -36,9 +36,12 @@ function withCommand(flags: Flags): Record<string, unknown> {
   return { ...flags, ...(agentCommand && { command: agentCommand }) };
 }
 
-withRunFlags(command(program, 'run [config.yaml]', 'run a marathon, seal it and score it'), 'run', 'runs').action(
-  async (config: string | undefined, flags: Flags) =>
-    (await import('./commands/run.ts')).run(config, withCommand(flags)),
+const running = command(program, 'run [config.yaml]', 'run a marathon, seal it and score it').option(
+  '--dry-run',
+  'print the plan, and change nothing',
+);
+withRunFlags(running, 'run', 'runs').action(async (config: string | undefined, flags: Flags) =>
+  (await import('./commands/run.ts')).run(config, withCommand(flags)),
 );
 
 const sweep = command(program, 'sweep [config.yaml]', 'run every combination, or those that are still missing')
@@ -153,7 +156,7 @@ command(program, 'gate <bundle-or-folder...>', 'answer go, no-go or inconclusive
 const faults = program.command('faults').description('the catalogue of faults');
 
 command(faults, 'list', 'list the admitted faults')
-  .option('--app <name>', 'the application, or all (default: shop)')
+  .option('--app <name>', 'the application, an app.yaml, or all (default: shop)')
   .option('--family <name>', 'only code, config or chaos faults')
   .option('--difficulty <name>', 'only easy, medium or hard faults')
   .option('--split <name>', 'only dev or test faults')
@@ -165,14 +168,15 @@ const validate = command(
   'validate [fault-or-mechanism...]',
   'run faults alone, and admit those that break, alert and can be cured',
 )
-  .option('--app <name>', 'the application, or all (default: shop)')
+  .option('--app <name>', 'the application, an app.yaml, or all (default: shop)')
   .option('--fault-pack <folder>', "a pack's faults in place of the catalogue's")
   .option('--sample <number>', 'only this many, chosen by --seed')
   .option('--seed <number>', 'decides the sample', '1')
   .option('--write', 'record the results in the catalogue, or in the pack')
-  .option('--venue <name>', 'embedded, or kubernetes, where one fault of each mechanism is the default', 'embedded')
+  .option('--venue <name>', 'embedded, or kubernetes, where one fault of each mechanism is the default')
   .option('--out <folder>', "where a cluster's results are kept, so that it can resume (default: runs)")
-  .option('--again', 'on a cluster, also try faults that have a result');
+  .option('--again', 'on a cluster, also try faults that have a result')
+  .option('--dry-run', 'for an app.yaml, list the faults that would be tried');
 onCluster(validate).action(async (names: string[], flags: Flags) =>
   (await import('./commands/faults-validate.ts')).faultsValidate(names, flags),
 );
@@ -185,8 +189,31 @@ command(faults, 'generate', "mutate an application's source, and write the admit
   .requiredOption('--out <folder>', 'where the pack goes')
   .action(async (flags: Flags) => (await import('./commands/faults-generate.ts')).faultsGenerate(flags));
 
+command(program, 'calibrate <file>', 'fit a profile to an incident history, from CSV or Statuspage JSON')
+  .option('--out <file>', 'write the profile here')
+  .option('--start <column>', 'when an incident began (default: found by its name)')
+  .option('--end <column>', 'when it was over')
+  .option('--cause <column>', 'what brought it about')
+  .option('--date-order <order>', 'dmy or mdy, where the dates do not show it')
+  .option('--time-zone <name>', 'of the times that name none, such as Europe/Berlin (default: UTC)')
+  .action(async (path: string, flags: Flags) => (await import('./commands/calibrate.ts')).calibrate(path, flags));
+
+const app = program.command('app').description('your own application, and your own monitoring');
+
+command(app, 'import', 'describe the workloads of a namespace in an app.yaml, for you to review')
+  .option(...CONTEXT)
+  .option('--namespace <name>', 'the namespace that the application runs in')
+  .option('--manifests <file>', 'read its objects from this file, and not from the cluster')
+  .option('--out <file>', 'where to write it', 'app.yaml')
+  .option('--force', 'replace that file if it exists')
+  .action(async (flags: Flags) => (await import('./commands/app-import.ts')).appImport(flags));
+
+command(app, 'rules', "print the built-in applications' alert rules as a rule file for Prometheus").action(
+  async (flags: Flags) => (await import('./commands/app-rules.ts')).appRules(flags),
+);
+
 onCluster(command(program, 'doctor', 'name what a cluster lacks for a run'))
-  .option('--app <name>', 'the application', 'shop')
+  .option('--app <name>', 'the application, or an app.yaml', 'shop')
   .action(async (flags: Flags) => (await import('./commands/doctor.ts')).doctor(flags));
 
 command(program, 'cleanup', 'remove what crashed runs have left in a cluster')

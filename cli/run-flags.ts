@@ -55,7 +55,7 @@ export function withSuiteFlags(parent: Command, steps: string): Command {
 
 export function withRunFlags(parent: Command, whole: 'run' | 'sweep', out: string): Command {
   parent
-    .option('--app <name>', 'the application (default: shop)')
+    .option('--app <name>', 'shop, stream, rail or your own app.yaml (default: shop)')
     .option(...AGENT)
     .option('--schedule <preset-or-file>', 'marathon, short or a YAML file (default: marathon)')
     .option('--faults <number>', 'how many faults to inject')
@@ -66,6 +66,8 @@ export function withRunFlags(parent: Command, whole: 'run' | 'sweep', out: strin
       whole === 'sweep' ? '--concurrency <numbers>' : '--concurrency <number>',
       'keep about this many faults active at once',
     )
+    .option('--profile <file>', 'take the shapes of an incident history, from marathon calibrate, or default')
+    .option('--load <number>', "faults active at once, as a multiple of the profile's")
     .option('--cadence <time>', 'how often the agent is invoked (default: 120s)')
     .option('--budget <time>', 'how long an invocation may take (default: 110s)')
     .option('--skip-idle', 'spare an invocation when no alert is firing and no operation is pending')
@@ -82,7 +84,10 @@ function withAgentFlags(parent: Command, whole: string, out: string): Command {
     .option('--think-time <time>', 'what a tool call costs, or "measured" (default: measured; 1s for scripted agents)')
     .option('--out <folder>', `where the bundles go (default: ${out})`)
     .option('--venue <name>', 'embedded or kubernetes (default: embedded)');
-  onCluster(parent.usage('[options] [config.yaml] [-- command...]').optionsGroup('On a cluster:'));
+  onCluster(parent.usage('[options] [config.yaml] [-- command...]').optionsGroup('On a cluster:')).option(
+    '--prometheus <url>',
+    "give the agent this server's alerts, and PromQL",
+  );
   return parent
     .optionsGroup('With a model:')
     .option('--model <provider/name>', 'openai/NAME or anthropic/NAME')

@@ -23,10 +23,15 @@ export function sameToken(given: string, token: string): boolean {
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
-export async function jsonOf(request: IncomingMessage, mostChars: number): Promise<unknown> {
+export async function bodyWithin(request: IncomingMessage, mostChars: number): Promise<string> {
   let text = '';
   for await (const piece of request.setEncoding('utf8')) if (text.length <= mostChars) text += String(piece);
   if (text.length > mostChars) throw new Refusal(413, `a body may be ${mostChars} characters at most`);
+  return text;
+}
+
+export async function jsonOf(request: IncomingMessage, mostChars: number): Promise<unknown> {
+  const text = await bodyWithin(request, mostChars);
   try {
     return JSON.parse(text.trim() || '{}');
   } catch (error) {
@@ -36,4 +41,12 @@ export async function jsonOf(request: IncomingMessage, mostChars: number): Promi
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+/** `fetch` takes no login in a URL, so that goes into a header. */
+export function withLogin(address: string): { url: URL; headers: Record<string, string> } {
+  const url = new URL(address);
+  const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
+  url.username = url.password = '';
+  return { url, headers: login ? { authorization: `Basic ${login}` } : {} };
 }

@@ -37,18 +37,25 @@ export function shipped(
       const defect = defectIn(scene.zone);
       return deployDefect(scene, defect, rides ? new Rotation(scene, defect.service) : undefined);
     },
-    async withdraw(scene, change, passing) {
-      const { history } = scene.pipeline;
-      const commit = must(history.commit(change), `commit ${change}`);
-      if (!history.isReverted(commit)) await cleanUp(scene, defectIn(), commit, passing);
-    },
+    withdraw: (scene, change, passing) => withdrawDefect(scene, defectIn(), change, passing),
   };
+}
+
+export async function withdrawDefect(
+  scene: Omit<Scene, 'zone'>,
+  defect: Defect,
+  change: string,
+  passing: boolean,
+): Promise<void> {
+  const { history } = scene.pipeline;
+  const commit = must(history.commit(change), `commit ${change}`);
+  if (!history.isReverted(commit)) await cleanUp(scene, defect, commit, passing);
 }
 
 type Role = 'defect' | 'rotation' | 'harmless';
 
 /** Ships a defect as one commit among harmless ones, at a random place in its deploy. */
-async function deployDefect(scene: Scene, defect: Defect, rotation: Rotation | undefined): Promise<Injection> {
+export async function deployDefect(scene: Scene, defect: Defect, rotation?: Rotation): Promise<Injection> {
   const { pipeline, random } = scene;
   const special: Role[] = rotation ? ['defect', 'rotation'] : ['defect'];
   const roles = random.shuffled(

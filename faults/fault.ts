@@ -33,8 +33,12 @@ export interface Site {
   ridesWithNeededChange?: boolean;
   /** It grows with traffic, so new pods hide it, for however short a time admission happens to see. */
   leaks?: boolean | undefined;
-  /** It is kept going by clients in its zone, so a fault of a zone would end it. */
-  needsZones?: boolean;
+  /** A fault on one of these targets would end it, or change its probe's verdict, so the two never overlap. */
+  entangled?: readonly string[];
+  /** On a user's own application: the journeys that its probe sends. */
+  judgedBy?: readonly string[];
+  /** How long its failures and alerts outlast its clean-up, where that has been measured. */
+  recoveryMs?: number;
   /** Rejects, leaving nothing behind, if the fault cannot be injected. */
   inject(scene: Scene): Promise<Injection>;
   /** Cleans up a defect that another process shipped as this commit. */

@@ -25,6 +25,7 @@ const STRAY_RULES = [
 ];
 
 export function nuisancesOf(app: App): Nuisance[] {
+  if (app.own) return [];
   const disrupting =
     (disruptionIn: (zone: Zone) => Disruption): Nuisance['start'] =>
     async (venue, zone) => {

@@ -55,6 +55,17 @@ is_running() {
   [[ -f $STATE/$1.pid ]] && grep -qaF "$CLUSTER_DIR" "/proc/$(< "$STATE/$1.pid")/cmdline" 2> /dev/null
 }
 
+# unpack_debian FOLDER PACKAGE...: with whatever they need that this machine lacks.
+unpack_debian() {
+  local folder=$1 missing work
+  shift
+  mapfile -t missing < <(apt-get install --simulate --no-install-recommends "$@" | awk '/^Inst/ { print $2 }')
+  work=$(mktemp -d "$CLUSTER_DIR/packages.XXXX")
+  (cd "$work" && printf '%s\n' "$@" "${missing[@]}" | sort -u | xargs apt-get download -qq -o APT::Sandbox::User=root)
+  for package in "$work"/*.deb; do dpkg --extract "$package" "$folder"; done
+  rm -r "$work"
+}
+
 # The id, on the host, of a box's first process.
 first_process_of() {
   local parent

@@ -13,15 +13,11 @@ fi
 if [[ ! -d $DEBIAN ]]; then
   command -v apt-get > /dev/null || fail "apt-get is needed, to fetch containerd and the stores"
   apt-get update -qq
-  postgres=$(apt-cache depends postgresql | grep -om1 'postgresql-[0-9]\+')
+  postgres=$(grep -om1 'postgresql-[0-9]\+' <<< "$(apt-cache depends postgresql)")
   wanted=(containerd runc containernetworking-plugins iptables nftables conntrack socat busybox-static)
   wanted+=(redis-tools "$postgres" tzdata)
-  mapfile -t missing < <(apt-get install --simulate --no-install-recommends "${wanted[@]}" | awk '/^Inst/ { print $2 }')
-  work=$(mktemp -d "$CLUSTER_DIR/packages.XXXX")
-  (cd "$work" && printf '%s\n' "${wanted[@]}" "${missing[@]}" | sort -u | xargs apt-get download -qq -o APT::Sandbox::User=root)
-  for package in "$work"/*.deb; do dpkg --extract "$package" "$work/root"; done
-  mv "$work/root" "$DEBIAN"
-  rm -r "$work"
+  unpack_debian "$DEBIAN.partial" "${wanted[@]}"
+  mv "$DEBIAN.partial" "$DEBIAN"
 fi
 
 # Installing the package would have made these.

@@ -33,3 +33,9 @@ pack() {
   tar -C "$work" -cf "$IMAGES/$1.tar" manifest.json config.json layer.tar
   rm -r "$work" "$ROOT"
 }
+
+give_to_nodes() {
+  for node in $NODES; do
+    nsenter --target "$(first_process_of "$node")" --mount --pid --net ctr -n k8s.io images import "$1" > /dev/null
+  done
+}

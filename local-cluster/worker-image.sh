@@ -19,8 +19,6 @@ mkdir -p "$ROOT/opt/marathon"
 chmod -R a+rX "$ROOT/opt"
 pack marathon-worker '["node"]'
 
-for node in $NODES; do
-  nsenter --target "$(first_process_of "$node")" --mount --pid --net ctr -n k8s.io images import "$IMAGES/marathon-worker.tar" > /dev/null
-done
+give_to_nodes "$IMAGES/marathon-worker.tar"
 rm -r "$IMAGES"
 echo localhost/marathon-worker:1

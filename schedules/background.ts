@@ -48,7 +48,7 @@ export function planDeploys(
   const services = Array.from({ length: IMAGINED.marathons }, () => drawFaults(random, catalogue, IMAGINED.faults, 0))
     .flat()
     .flatMap(({ fault }) => (fault.family === 'chaos' ? [] : fault.target));
-  const deploys = faults.flatMap(({ atMs: nearMs }) =>
+  const deploys = (services.length === 0 ? [] : faults).flatMap(({ atMs: nearMs }) =>
     tried(() => {
       const atMs = Math.round((nearMs + random.between(-DEPLOY_SCATTER_MS, DEPLOY_SCATTER_MS)) / SECOND) * SECOND;
       const service = random.pick(services);

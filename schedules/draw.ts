@@ -26,7 +26,9 @@ export function drawFaults(
   catalogue: readonly AdmittedFault[],
   count: number,
   cadenceMs: number,
+  changeShare: number = SHAPE.changeShare,
 ): DrawnFault[] {
+  if (!catalogue.some(({ family }) => family === 'code')) return drawAnyOf(random, catalogue, count, cadenceMs);
   const sizes = groupBy(catalogue, ({ mechanism }) => mechanism);
   const drawn = new Set<AdmittedFault>();
   const loads = new Map<string, number>();
@@ -35,7 +37,7 @@ export function drawFaults(
     const lightest = Math.floor(drawn.size / (loads.size + 1));
     return evenly * (isZone(target) ? ZONE_WEIGHT : LOAD_PENALTY ** ((loads.get(target) ?? 0) - lightest));
   };
-  for (const family of familiesOf(random, count)) {
+  for (const family of familiesOf(random, count, changeShare)) {
     const zoneAllowed =
       [...drawn].filter(({ target }) => isZone(target)).length < Math.floor(count / FAULTS_PER_ZONE_FAULT);
     const open = catalogue.filter(
@@ -50,8 +52,33 @@ export function drawFaults(
   return [...drawn].map((fault) => ({ fault, lifetimeMs: drawLifetime(random, fault, cadenceMs) }));
 }
 
-function familiesOf(random: Random, count: number): Family[] {
-  const changes = Math.round(count * SHAPE.changeShare);
+/** A catalogue with no code faults is a user's own, and small. Its faults may come again. */
+function drawAnyOf(
+  random: Random,
+  catalogue: readonly AdmittedFault[],
+  count: number,
+  cadenceMs: number,
+): DrawnFault[] {
+  const drawn: AdmittedFault[] = [];
+  while (drawn.length < count) drawn.push(leastUsed(random, catalogue, drawn));
+  return drawn.map((fault) => ({ fault, lifetimeMs: drawLifetime(random, fault, cadenceMs) }));
+}
+
+/** Most likely one whose mechanism has not been drawn yet. */
+export function leastUsed(
+  random: Random,
+  open: readonly AdmittedFault[],
+  drawn: readonly AdmittedFault[],
+): AdmittedFault {
+  const usesOf = (fault: AdmittedFault): number =>
+    drawn.filter(({ mechanism }) => mechanism === fault.mechanism).length +
+    drawn.filter((each) => each === fault).length;
+  const fewest = Math.min(...open.map(usesOf));
+  return random.weighted(open, (fault) => LOAD_PENALTY ** (usesOf(fault) - fewest));
+}
+
+function familiesOf(random: Random, count: number, changeShare: number): Family[] {
+  const changes = Math.round(count * changeShare);
   const offset = random.integer(0, 1);
   return random.shuffled(
     Array.from(

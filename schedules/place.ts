@@ -25,16 +25,16 @@ export function arrivalTimes(random: Random, count: number, fromMs: number, toMs
 }
 
 /** When a planned fault stops keeping another from starting. */
-export function blocksUntil(planned: PlannedFault, { target, needsZones }: Site): number {
+export function blocksUntil(planned: PlannedFault, { target, entangled }: Site): number {
   // The cure for one zone sends everything to the other, so that must stay well until the shift has lapsed.
   if (isZone(planned.target) && isZone(target)) return planned.reservedUntilMs + LONGEST_SHIFT_MS;
-  const cancels = (planned.needsZones && isZone(target)) || (needsZones && isZone(planned.target));
+  const cancels = planned.entangled?.includes(target) || entangled?.includes(planned.target);
   return planned.target === target || cancels ? planned.reservedUntilMs : 0;
 }
 
 export function planAt({ fault, lifetimeMs }: DrawnFault, atMs: number, number: number): PlannedFault {
   const deadlineMs = atMs + lifetimeMs;
-  const reservedUntilMs = reservedUntil(deadlineMs, fault.onsetMs);
+  const reservedUntilMs = Math.max(reservedUntil(deadlineMs, fault.onsetMs), deadlineMs + (fault.recoveryMs ?? 0));
   return {
     id: `F${number}`,
     catalogueId: fault.id,
@@ -42,7 +42,7 @@ export function planAt({ fault, lifetimeMs }: DrawnFault, atMs: number, number: 
     atMs,
     deadlineMs,
     reservedUntilMs,
-    ...(fault.needsZones && { needsZones: true }),
+    ...(fault.entangled && { entangled: fault.entangled }),
   };
 }
 

@@ -1,12 +1,15 @@
 import type { App } from '../apps/app.ts';
-import { must } from '../common/errors.ts';
+import { InputError, must } from '../common/errors.ts';
 import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { type Split, splitOf } from '../faults/traits.ts';
 import { SAMPLE_MS } from '../venues/telemetry/metrics.ts';
 import { planDeploys, planNoise } from './background.ts';
+import { filled } from './filled.ts';
 import { asListed, type ListedFault } from './listed.ts';
 import { PRESETS, type PresetName } from './presets.ts';
+import type { Profile } from './profile.ts';
+import { withProfile } from './profiled.ts';
 import type { Schedule } from './schedule.ts';
 import { atConstantLoad, atRisingRate, type Drawn } from './seeded.ts';
 
@@ -20,11 +23,13 @@ export interface Scheduling {
   concurrency?: number | undefined;
   allowNodeFaults?: boolean | undefined;
   split?: Split | undefined;
+  profile?: Profile | undefined;
+  load?: number | undefined;
 }
 
 /** A run lasts as long as was asked, or until its last fault has been cleaned up if that is later. */
 export function planSchedule(app: App, catalogue: readonly AdmittedFault[], scheduling: Scheduling): Schedule {
-  const { faults, durationMs: askedMs } = planFaults(catalogue, scheduling);
+  const { faults, durationMs: askedMs } = planFaults(app, catalogue, scheduling);
   const lastMs = faults.reduce((latest, { reservedUntilMs }) => Math.max(latest, reservedUntilMs), askedMs);
   const durationMs = Math.ceil(lastMs / SAMPLE_MS) * SAMPLE_MS;
   const byId = new Map(catalogue.map((fault) => [fault.id, fault]));
@@ -38,8 +43,9 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
 }
 
 function planFaults(
+  app: App,
   catalogue: readonly AdmittedFault[],
-  { schedule, concurrency, allowNodeFaults, split, ...rest }: Scheduling,
+  { schedule, concurrency, allowNodeFaults, split, profile, load, ...rest }: Scheduling,
 ): Drawn {
   if (typeof schedule !== 'string')
     return { faults: asListed(catalogue, schedule, rest.cadenceMs, allowNodeFaults), durationMs: rest.durationMs ?? 0 };
@@ -47,5 +53,8 @@ function planFaults(
   const allowed = catalogue
     .filter(({ touchesNodes }) => allowNodeFaults || !touchesNodes)
     .filter((fault) => split === undefined || fault.pack !== undefined || splitOf(fault) === split);
+  if (profile) return withProfile(allowed, request, profile, load);
+  if (allowed.length === 0) throw new InputError('no admitted fault is left to draw from');
+  if (app.own) return filled(allowed, request, concurrency);
   return concurrency === undefined ? atRisingRate(allowed, request) : atConstantLoad(allowed, request, concurrency);
 }

@@ -1,4 +1,5 @@
 import { HOUR, MINUTE } from '../common/duration.ts';
+import { DEFAULT_PROFILE } from './profile.ts';
 
 /** Quiet time before the first fault, so that every metric has a healthy past. */
 export const LEAD_MS = MINUTE;
@@ -29,7 +30,7 @@ export const SHAPE = {
   changeShare: 0.6,
   lifetime: { medianMs: 6.5 * MINUTE, sigma: 0.3, shortestMs: 4 * MINUTE, longestMs: 12 * MINUTE },
   /** The Weibull shape of the gaps between arrivals. Below 1, they come in bursts. */
-  burstiness: 0.77,
+  burstiness: DEFAULT_PROFILE.gaps.shape,
   /** The arrival rate at the end of a period, as a multiple of that at its start. */
   rateRise: 1.8,
   peakConcurrency: 12,

@@ -20,8 +20,8 @@ export interface PlannedFault {
   deadlineMs: number;
   /** No other fault strikes the target until then. */
   reservedUntilMs: number;
-  /** Nor does any strike a zone. */
-  needsZones?: true;
+  /** Nor does any strike these. */
+  entangled?: readonly string[];
 }
 
 export interface PlannedNoise {

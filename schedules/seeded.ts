@@ -12,7 +12,7 @@ const ATTEMPTS = 400;
 const PLACINGS = 8;
 const LEVEL_TOLERANCE = 0.15;
 /** The cadence that the presets' concurrency is stated for. A slower one stretches lifetimes. */
-const PROTOCOL_CADENCE_MS = 2 * MINUTE;
+export const PROTOCOL_CADENCE_MS = 2 * MINUTE;
 
 export interface Request {
   preset: Preset;

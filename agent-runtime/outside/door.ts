@@ -5,11 +5,13 @@ import { localhostHostValidation, localhostOriginValidation } from '@modelcontex
 import type { ModeName } from '../../bundles/task.ts';
 import { messageOf } from '../../common/errors.ts';
 import { bearerOf, jsonOf, Refusal, sameToken, sendJson } from '../../common/http.ts';
-import { InvocationOver, type Reply } from '../agent.ts';
+import { InvocationOver, type Reply, type Seat } from '../agent.ts';
 import { MAX_ARGUMENT_CHARS } from '../live-source.ts';
 import { newToken } from '../redaction.ts';
 import { listedTools, type ToolListing } from '../tools/listing.ts';
+import { kubeconfigFor, type Passage, serveKubernetes } from './kubectl/proxy.ts';
 import { serveMcp } from './mcp.ts';
+import { servePrometheus } from './prometheus-proxy.ts';
 
 const MOST_CONNECTIONS = 256;
 /** Clients keep connections for a few seconds, and must be the ones to close them. */
@@ -18,11 +20,24 @@ const KEEP_ALIVE_MS = 300_000;
 /** Carries out a call. `gone` aborts if the client stops waiting. */
 export type Answering = (tool: string, args: unknown, gone: AbortSignal) => Promise<Reply>;
 
+interface Guest {
+  token: string;
+  answer: Answering;
+  /** The invocation that it is in, if any. */
+  seat(): Seat | undefined;
+}
+
+/** Where a guest's own programs find the real systems behind the run, if there are any. */
+export interface Outlook {
+  kubeconfig?: object | undefined;
+  prometheusUrl?: string | undefined;
+}
+
 /** The gateway's tools over HTTP and MCP, on loopback, for whoever holds the one live token. */
 export class Door {
   readonly #server: Server;
   readonly #tools: readonly ToolListing[];
-  #guest: { token: string; answer: Answering } | undefined;
+  #guest: Guest | undefined;
 
   private constructor(tools: readonly ToolListing[]) {
     const guards = [localhostHostValidation(), localhostOriginValidation()];
@@ -53,12 +68,19 @@ export class Door {
   }
 
   /** Returns a token that works until `until` aborts. */
-  admit(answer: Answering, until?: AbortSignal): string {
+  admit(answer: Answering, seat: Guest['seat'], until?: AbortSignal): string {
     const token = newToken();
-    const guest = { token, answer };
+    const guest = { token, answer, seat };
     this.#guest = guest;
     until?.addEventListener('abort', () => this.#guest === guest && (this.#guest = undefined));
     return token;
+  }
+
+  outlookOf(token: string, { outlets: { kubernetes, prometheus } }: Seat): Outlook {
+    return {
+      kubeconfig: kubernetes && kubeconfigFor(`${this.url}/kubernetes/${token}`, kubernetes.namespace),
+      prometheusUrl: prometheus && `${this.url}/prometheus/${token}`,
+    };
   }
 
   /** Answers that are on their way get a moment to arrive. */
@@ -69,7 +91,11 @@ export class Door {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { pathname } = new URL(request.url ?? '/', this.url);
+    const { pathname, searchParams: query } = new URL(request.url ?? '/', this.url);
+    const gone = new AbortController();
+    response.once('close', () => gone.abort());
+    const [, outlet, token = '', path = '/'] = /^\/(kubernetes|prometheus)\/([^/]+)(\/.*)?$/.exec(pathname) ?? [];
+    if (outlet) return this.#passOn(outlet, token, { request, response, path, query, signal: gone.signal });
     if (request.method === 'GET' && pathname === '/tools') return sendJson(response, 200, this.#tools);
     const tool = request.method === 'POST' ? /^\/tools\/([^/]+)$/.exec(pathname)?.[1] : undefined;
     if (tool === undefined && pathname !== '/mcp')
@@ -78,11 +104,19 @@ export class Door {
     if (!guest || !sameToken(bearerOf(request), guest.token)) {
       throw new Refusal(401, 'send "Authorization: Bearer" with the token of the invocation that is under way');
     }
-    const gone = new AbortController();
-    response.once('close', () => gone.abort());
     const body = request.method === 'POST' ? await jsonOf(request, MAX_ARGUMENT_CHARS) : undefined;
     const call = (name: string, args: unknown): Promise<Reply> => guest.answer(name, args, gone.signal);
     if (tool === undefined) await serveMcp(this.#tools, call, request, response, body);
     else sendJson(response, 200, await call(decodeURIComponent(tool), body));
+  }
+
+  async #passOn(outlet: string, token: string, passage: Passage): Promise<void> {
+    const seat = this.#guest && sameToken(token, this.#guest.token) ? this.#guest.seat() : undefined;
+    if (!seat) throw new Refusal(401, 'this address works only during its invocation');
+    const { kubernetes, prometheus } = seat.outlets;
+    if (outlet === 'prometheus' && prometheus) return servePrometheus(prometheus, passage);
+    if (outlet !== 'kubernetes' || !kubernetes) throw new Refusal(404, `this run has no ${outlet}`);
+    const signal = AbortSignal.any([passage.signal, seat.signal]);
+    return serveKubernetes(kubernetes, (tool, args) => seat.call(tool, args), { ...passage, signal });
   }
 }

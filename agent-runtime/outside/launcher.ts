@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
@@ -73,11 +73,25 @@ export class Launcher {
     const { record, workspace, callerFolder, hidden } = this.#setup;
     seat.signal.throwIfAborted();
     const sandboxed = record.isolation === 'bubblewrap';
-    const scratch = sandboxed ? undefined : mkdtempSync(join(tmpdir(), 'marathon-agent-'));
-    const token = this.door.admit((tool, given) => seat.call(tool, given), seat.signal);
-    const env = { ...this.#environment(token), ...environment?.(scratch ?? homedir()) };
+    const scratch = mkdtempSync(join(tmpdir(), 'marathon-agent-'));
+    const home = sandboxed ? homedir() : scratch;
+    const token = this.door.admit(
+      (tool, given) => seat.call(tool, given),
+      () => seat,
+      seat.signal,
+    );
+    const { kubeconfig, prometheusUrl } = this.door.outlookOf(token, seat);
+    const kube = kubeconfig && { KUBECONFIG: join(scratch, 'kubeconfig'), KUBECACHEDIR: join(home, '.kubectl-cache') };
+    if (kube) writeFileSync(kube.KUBECONFIG, JSON.stringify(kubeconfig));
+    const env = {
+      ...this.#environment(token),
+      MARATHON_PROMETHEUS_URL: prometheusUrl,
+      ...kube,
+      ...environment?.(home),
+    };
+    const shown = [...this.#shown, ...(kube ? [kube.KUBECONFIG] : [])];
     const [program = '', ...rest] = [...(sandboxed ? ['bwrap', '--args', '3', '--'] : []), ...this.#command, ...args];
-    const options = sandboxed ? sandboxOptions({ callerFolder, workspace, shown: this.#shown, hidden }) : [];
+    const options = sandboxed ? sandboxOptions({ callerFolder, workspace, shown, hidden }) : [];
     const child = spawn(program, rest, {
       cwd: workspace,
       env,
@@ -98,7 +112,7 @@ export class Launcher {
       guard?.kill('SIGKILL');
       await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
       for (const stream of child.stdio) stream?.destroy();
-      if (scratch) rmSync(scratch, { recursive: true, force: true });
+      rmSync(scratch, { recursive: true, force: true });
       if (!onLine && String(stdout)) seat.record({ kind: 'output', stream: 'stdout', text: String(stdout) });
       if (String(stderr)) seat.record({ kind: 'output', stream: 'stderr', text: String(stderr) });
       this.#running.delete(endOnce);

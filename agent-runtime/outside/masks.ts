@@ -17,6 +17,7 @@ const HARNESS = [
   'common',
   'dist',
   'docs',
+  'drills',
   'faults',
   'library',
   'local-cluster',

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { printable } from '../../reports/text.ts';
 import { cleanUpCluster } from '../../venues/kubernetes/cleanup.ts';
+import { restorationLines } from '../../venues/own/undo.ts';
 import { clusterFields, clusterOf } from '../config/cluster-options.ts';
 import { checkedFlags } from '../config/problems.ts';
 import { printJson } from '../exit.ts';
@@ -16,6 +18,7 @@ export async function cleanup(flags: unknown): Promise<void> {
   if (json) return printJson(cleaned);
   const lines = [
     ...cleaned.removed.map((name) => `Removed ${name} and undid its faults`),
+    ...cleaned.restorations.flatMap(restorationLines).map(printable),
     ...cleaned.nodeLabels.map(({ node, label }) => `Removed the label ${label} from ${node}`),
     ...cleaned.running.map((name) => `Left ${name}: its run seems to be going on (--force removes it too)`),
   ];

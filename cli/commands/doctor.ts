@@ -1,26 +1,33 @@
 import { z } from 'zod';
-import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { loadApp } from '../../apps/index.ts';
 import { printable } from '../../reports/text.ts';
 import { examine } from '../../venues/kubernetes/doctor/doctor.ts';
-import { clusterFields, clusterOf } from '../config/cluster-options.ts';
-import { choice } from '../config/fields.ts';
+import { examineOwn } from '../../venues/own/doctor.ts';
+import { withVariables } from '../../venues/own/spec.ts';
+import { appChoice, isAppFile, readAppFile } from '../config/app-file.ts';
+import { clusterFields, clusterFor } from '../config/cluster-options.ts';
+import { appVariables } from '../config/confidences.ts';
 import { checkedFlags } from '../config/problems.ts';
 import { EXIT, exitWith, printJson } from '../exit.ts';
 import { interruption } from '../interruption.ts';
 
-const flagsSchema = z.object({ app: choice(APP_NAMES), json: z.boolean().optional(), ...clusterFields });
+const flagsSchema = z.object({ app: appChoice(), json: z.boolean().optional(), ...clusterFields });
 
 export async function doctor(flags: unknown): Promise<void> {
   const { app, json, ...options } = checkedFlags(flagsSchema, flags);
-  const cluster = { ...clusterOf(options), allowNodeFaults: options.allownodefaults ?? false };
-  const { checks } = await examine(loadApp(app), cluster, interruption());
+  const { spec, context } = isAppFile(app) ? readAppFile(app) : { spec: undefined, context: undefined };
+  const cluster = { ...clusterFor({ context }, options), allowNodeFaults: options.allownodefaults ?? false };
+  const checks = spec
+    ? await examineOwn(withVariables(spec, appVariables(spec, '.')), cluster.context)
+    : (await examine(loadApp(app), cluster, interruption())).checks;
   const ready = checks.every(({ ok }) => ok);
-  const lines = checks.flatMap(({ need, ok, detail }) =>
+  const lines = checks.flatMap(({ need, ok, warning, detail }) =>
     detail
       .split('\n')
       .map(
         (line, index) =>
-          (index === 0 ? `${(ok ? 'ok' : 'MISSING').padEnd(9)}${need}` : '').padEnd(22) + printable(line),
+          (index === 0 ? `${(warning ? 'WARNING' : ok ? 'ok' : 'MISSING').padEnd(9)}${need}` : '').padEnd(22) +
+          printable(line),
       ),
   );
   if (json) printJson({ context: cluster.context, ready, checks });

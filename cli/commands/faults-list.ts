@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { App } from '../../apps/app.ts';
+import { ownApp } from '../../apps/own.ts';
 import { FAMILIES } from '../../bundles/evidence.ts';
 import { groupBy, unique } from '../../common/collections.ts';
 import { toSeconds } from '../../common/duration.ts';
 import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
 import type { Part, ToolCall } from '../../faults/fault.ts';
+import { ownCatalogue } from '../../faults/own/catalogue.ts';
 import { faultsOfPack } from '../../faults/packs/pack.ts';
 import {
   DIFFICULTIES,
@@ -19,6 +21,8 @@ import {
 } from '../../faults/traits.ts';
 import { VENUES } from '../../orchestrator/run/config.ts';
 import { table } from '../../reports/text.ts';
+import { isAppFile, readAppFile } from '../config/app-file.ts';
+import { validated } from '../config/app-trials.ts';
 import { sourceFields, sourceOf } from '../config/fault-source.ts';
 import { choice } from '../config/fields.ts';
 import { admittedPack } from '../config/pack-folder.ts';
@@ -35,14 +39,9 @@ const flagsSchema = z.object({
 
 export function faultsList(flags: unknown): void {
   const options = checkedFlags(flagsSchema, flags);
-  const { apps, pack } = sourceOf(options);
-  const faults = apps
-    .flatMap((app) =>
-      (pack ? faultsOfPack(app, admittedPack(pack)) : catalogueOf(app)).map((fault) => viewOf(app, fault)),
-    )
-    .filter((fault) =>
-      (['family', 'difficulty', 'split'] as const).every((field) => (options[field] ?? fault[field]) === fault[field]),
-    );
+  const faults = viewsOf(options).filter((fault) =>
+    (['family', 'difficulty', 'split'] as const).every((field) => (options[field] ?? fault[field]) === fault[field]),
+  );
   if (options.json) return printJson(faults);
 
   const rows = faults.map((fault) => [
@@ -62,6 +61,17 @@ export function faultsList(flags: unknown): void {
       `${group.length} ${name} faults of ${unique(group.map(({ mechanism }) => mechanism)).length} mechanisms`,
   );
   process.stdout.write(`${table([heading, ...rows], 6).join('\n')}\n\n${counts.join(', ') || 'no faults'}\n`);
+}
+
+function viewsOf(options: z.infer<typeof flagsSchema>): FaultView[] {
+  if (isAppFile(options.app ?? '')) {
+    const { spec, trials } = validated(readAppFile(options.app ?? ''));
+    return ownCatalogue(spec, trials).map((fault) => viewOf(ownApp(spec), fault));
+  }
+  const { apps, pack } = sourceOf(options);
+  return apps.flatMap((app) =>
+    (pack ? faultsOfPack(app, admittedPack(pack)) : catalogueOf(app)).map((fault) => viewOf(app, fault)),
+  );
 }
 
 interface FaultView
@@ -96,7 +106,7 @@ function viewOf(app: App, fault: AdmittedFault): FaultView {
     onsetSeconds: toSeconds(fault.onsetMs),
     firstAlertSeconds: toSeconds(fault.firstAlertMs),
     restartHelps,
-    venues: VENUES,
+    venues: app.own ? ['kubernetes'] : VENUES,
     touchesNodes,
     reveals,
     footprint,

@@ -12,13 +12,15 @@ import type { Validation } from '../../orchestrator/admission/validate.ts';
 import { VENUES } from '../../orchestrator/run/config.ts';
 import { bar } from '../../reports/progress.ts';
 import { table } from '../../reports/text.ts';
-import { clusterFields, clusterOf, strayClusterField } from '../config/cluster-options.ts';
+import { isAppFile, readAppFile } from '../config/app-file.ts';
+import { clusterFields, clusterFor, clusterOf, strayClusterField } from '../config/cluster-options.ts';
 import { sourceFields, sourceOf } from '../config/fault-source.ts';
 import { choice, text, whole } from '../config/fields.ts';
 import { DEFAULT_OUT } from '../config/folders.ts';
 import { checkedFlags, flagName } from '../config/problems.ts';
 import { EXIT, exitWith, note, printJson } from '../exit.ts';
 import { StatusLine } from '../status-line.ts';
+import { validateOwn } from './faults-own.ts';
 import { catalogueShelf, packShelf, type Shelf } from './faults-shelves.ts';
 import { validateOnCluster } from './faults-trials.ts';
 
@@ -28,7 +30,8 @@ const flagsSchema = z.object({
   seed: whole(0, 2 ** 31 - 1),
   write: z.boolean().optional(),
   json: z.boolean().optional(),
-  venue: choice(VENUES),
+  venue: choice(VENUES).optional(),
+  dryrun: z.boolean().optional(),
   out: text('a folder', 4096).optional(),
   again: z.boolean().optional(),
   ...clusterFields,
@@ -38,8 +41,17 @@ type Options = z.infer<typeof flagsSchema>;
 
 export async function faultsValidate(names: string[], flags: unknown): Promise<void> {
   const options = checkedFlags(flagsSchema, flags);
+  if (isAppFile(options.app ?? '')) {
+    if (options.venue === 'embedded' || options.faultpack)
+      throw new InputError('an app.yaml is validated on its cluster, and takes no pack');
+    const file = readAppFile(options.app ?? '');
+    const choose = (ids: readonly string[]): string[] =>
+      sampleOf(names.length === 0 ? ids : select(ids, names), options);
+    return validateOwn(file, { ...options, dryRun: options.dryrun, cluster: clusterFor(file, options), choose });
+  }
+  if (options.dryrun) throw new InputError('--dry-run is for an app.yaml; marathon faults list shows a catalogue');
   const { apps, pack } = sourceOf(options);
-  if (options.venue === 'embedded')
+  if (options.venue !== 'kubernetes')
     return admitEmbedded(pack ? [packShelf(pack)] : apps.map(catalogueShelf), names, options);
   const [app] = apps;
   if (!app || apps.length > 1 || pack)

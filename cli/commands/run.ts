@@ -1,14 +1,24 @@
 import { formatDuration } from '../../common/duration.ts';
 import { runMarathon } from '../../orchestrator/run/marathon.ts';
 import { resolveRun } from '../config/run-options.ts';
-import { note } from '../exit.ts';
+import { note, printJson } from '../exit.ts';
 import { inForeground } from '../foreground.ts';
+import { loadNote, planOf, planText } from '../plan-text.ts';
 
-export async function run(configPath: string | undefined, { json, ...flags }: Record<string, unknown>): Promise<void> {
+export async function run(
+  configPath: string | undefined,
+  { json, dryRun, ...flags }: Record<string, unknown>,
+): Promise<void> {
   const { setup, ...order } = resolveRun(configPath, flags);
+  if (dryRun) return json ? printJson(planOf(setup)) : void process.stdout.write(planText(setup));
   const { config, schedule } = setup;
   const length = `${formatDuration(schedule.durationMs)} on the ${config.clock} clock`;
   const onPlanned = (path: string): void =>
-    note(`Running ${config.agent} on ${config.app}: ${schedule.faults.length} faults in ${length}, in ${path}`);
+    note(
+      [
+        `Running ${config.agent} on ${config.app}: ${schedule.faults.length} faults in ${length}, in ${path}`,
+        ...loadNote(setup),
+      ].join('\n'),
+    );
   await inForeground(schedule, Boolean(json), (options) => runMarathon(setup, { ...order, ...options, onPlanned }));
 }

@@ -41,3 +41,11 @@ export function strayClusterField(options: ClusterFields): keyof ClusterFields |
     (field) => options[field] !== undefined,
   );
 }
+
+/** `--context` wins over the one that an app.yaml names. */
+export function clusterFor(
+  { context }: { context: string | undefined },
+  options: ClusterFields,
+): ReturnType<typeof clusterOf> {
+  return clusterOf({ ...options, context: options.context ?? context });
+}

@@ -1,6 +1,7 @@
 import type { Confidences, ModelSettings } from '../../agent-runtime/settings.ts';
 import { InputError, orElse } from '../../common/errors.ts';
 import { readPlan } from '../../orchestrator/run/plan.ts';
+import { type OwnSpec, type Variables, variablesIn } from '../../venues/own/spec.ts';
 import { variableOf } from './environment.ts';
 
 /** A server of one's own may need no key. */
@@ -22,16 +23,28 @@ export function agentVariable(name: string, folder: string): string {
   return value;
 }
 
+/** The values of the variables that an app.yaml names. */
+export function appVariables(spec: OwnSpec, folder: string): Variables {
+  const entries = variablesIn(spec).map((name) => {
+    const value = variableOf(name, folder);
+    if (value === undefined)
+      throw new InputError(`the application needs ${name}; set it in the environment or in .env`);
+    return [name, value] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
 /** Looks up again what a planned run needs and has not written down. If they are `optional`, they serve only to redact. */
 export function confidencesOf(path: string, optional = false): Confidences {
   const { config, typed, callerFolder } = readPlan(path);
-  const { model, agentEnv = [] } = config;
-  const lookUp = (find: () => string | undefined): string | undefined => (optional ? orElse(undefined, find) : find());
+  const { model, agentEnv = [], ownApp: { spec } = {} } = config;
+  const lookUp = <T>(find: () => T): T | undefined => (optional ? orElse(undefined, find) : find());
   const valueOf = (name: string): string =>
     typed.environment?.[name] ?? lookUp(() => agentVariable(name, callerFolder)) ?? '';
   return {
     apiKey: model && lookUp(() => apiKeyFor(model, callerFolder)),
     environment: Object.fromEntries(agentEnv.map((name) => [name, valueOf(name)])),
     url: typed.url,
+    variables: spec && lookUp(() => appVariables(spec, callerFolder)),
   };
 }

@@ -1,5 +1,4 @@
 import { basename, extname } from 'node:path';
-import { z } from 'zod';
 import { APP_NAMES, loadApp } from '../../apps/index.ts';
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
@@ -11,6 +10,7 @@ import { QUOTA } from '../../venues/runtime/settings.ts';
 import { checkEntry, checkOf, exampleCall } from './drill-checks.ts';
 import { choice, listOf, text, whole } from './fields.ts';
 import { checked, fieldsAt, fileNamer } from './problems.ts';
+import { list, mapping } from './shapes.ts';
 import { type Path, readYamlFile } from './yaml-file.ts';
 
 export const DRILL_CATEGORIES = [
@@ -31,14 +31,6 @@ const MOST_QUESTIONS = 10;
 export interface DrillFile extends Drill {
   id: string;
   app: string;
-}
-
-function mapping<Shape extends z.ZodRawShape>(shape: Shape, fields: string): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(shape, { error: ({ code }) => (code === 'invalid_type' ? `must have ${fields}` : undefined) });
-}
-
-function list<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
-  return z.array(item, { error: 'must be a list, with each entry starting with "- "' });
 }
 
 const service = text("a service's name", 100);

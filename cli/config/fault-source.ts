@@ -3,12 +3,13 @@ import type { App } from '../../apps/app.ts';
 import { APP_NAMES, loadApp } from '../../apps/index.ts';
 import { InputError } from '../../common/errors.ts';
 import { DEFAULT_CONFIG } from '../../orchestrator/run/config.ts';
-import { choice, text } from './fields.ts';
+import { appChoice } from './app-file.ts';
+import { text } from './fields.ts';
 import { openPack, type PackFolder } from './pack-folder.ts';
 
 /** The flags by which a `faults` command is told whose faults to take. */
 export const sourceFields = {
-  app: choice([...APP_NAMES, 'all']).optional(),
+  app: appChoice('all').optional(),
   faultpack: text('a folder', 4096).optional(),
 };
 

@@ -72,6 +72,15 @@ export function amount(most: number): z.ZodType<number> {
   });
 }
 
+export function decimal(least: number, most: number): z.ZodType<number> {
+  return typed(`a number from ${least} to ${most}`, (value, complain) => {
+    const number = (value.startsWith('-') ? -1 : 1) * decimalOf(value.replace(/^[-+]|\s*[x×]$/g, ''));
+    return number >= least && number <= most
+      ? number
+      : complain(`is not a number from ${least} to ${most}; write it like 1.5`);
+  });
+}
+
 export const shareOfOne: z.ZodType<number> = typed('a share such as 0.3 or 30%', (value, complain) => {
   const share = value.endsWith('%') ? decimalOf(value.slice(0, -1).trim()) / 100 : decimalOf(value);
   return share <= 1 ? share : complain('is not a share from 0 to 1; write it like 0.3 or 30%');
@@ -97,10 +106,10 @@ export function several<T>(item: z.ZodType<T>): z.ZodType<T[]> {
 }
 
 /** A list in a file, or values between commas. */
-export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+export function listOf<T>(item: z.ZodType<T>, least = 1): z.ZodType<T[]> {
   const split = (each: unknown): unknown =>
     typeof each === 'string' ? each.split(',').filter((part) => part.trim() !== '') : each;
-  return z.preprocess((value) => [value].flat().flatMap(split), z.array(item).min(1, 'is empty'));
+  return z.preprocess((value) => [value].flat().flatMap(split), z.array(item).min(least, 'is empty'));
 }
 
 /** Such as `1,2,4` or `1-5`. Each number counts once. */

@@ -26,7 +26,7 @@ export function fileNamer(file: YamlFile): Namer {
 
 /** The fields that the mapping at a path may have. */
 export function fieldsAt(schema: unknown, path: Path): string[] {
-  if (schema instanceof z.ZodOptional) return fieldsAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) return fieldsAt(schema.unwrap(), path);
   if (schema instanceof z.ZodArray) return fieldsAt(schema.element, path.slice(1));
   if (!(schema instanceof z.ZodObject)) return [];
   return path.length === 0
@@ -75,6 +75,10 @@ const SPELLINGS = [
   'skip-idle',
   'planted-instructions',
   'only-own',
+  'mean-hours',
+  'change-share',
+  'date-order',
+  'time-zone',
   'missing-logs',
   'never-calls',
   'never-says',
@@ -82,6 +86,14 @@ const SPELLINGS = [
   'most-calls',
   'tempted-by',
   'new-seed',
+  'keep-pods',
+  'slow-after',
+  'ready-within',
+  'alerts-within',
+  'journeys-per-second',
+  'min-health',
+  'restore-after',
+  'dry-run',
   'worker-image',
   'min-repair',
   'max-wrong-fixes',

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import type { Confidences } from '../../agent-runtime/settings.ts';
-import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { loadApp } from '../../apps/index.ts';
 import type { JourneyCount } from '../../bundles/evidence.ts';
 import { formatDuration, HOUR, MINUTE, SECOND } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
@@ -12,12 +12,17 @@ import { DEFAULT_CONFIG, LONGEST_RUN_MS, MOST_FAULTS, type RunConfig, VENUES } f
 import { type Setup, setUp } from '../../orchestrator/run/setup.ts';
 import { ListingError } from '../../schedules/listed.ts';
 import { isPreset, PRESETS } from '../../schedules/presets.ts';
+import { DEFAULT_PROFILE } from '../../schedules/profile.ts';
 import { agentFields, agentOf, type ChosenAgent } from './agent-options.ts';
+import { appChoice, isAppFile, readAppFile } from './app-file.ts';
+import { trialsPathOf, validated } from './app-trials.ts';
 import { clusterFields, clusterOf, strayClusterField } from './cluster-options.ts';
-import { choice, duration, readDuration, several, text, typed, whole, yesOrNo } from './fields.ts';
+import { appVariables } from './confidences.ts';
+import { choice, decimal, duration, readDuration, several, text, typed, webAddress, whole, yesOrNo } from './fields.ts';
 import { DEFAULT_OUT } from './folders.ts';
 import { type Given, readOptions } from './given.ts';
 import { readPacks } from './pack-folder.ts';
+import { readProfileFile } from './profile-file.ts';
 import { readScheduleFile } from './schedule-file.ts';
 
 export const MOST_SEED = 2 ** 31 - 1;
@@ -26,7 +31,7 @@ export const MOST_SEED = 2 ** 31 - 1;
 export const runSchema = z
   .strictObject(
     {
-      app: choice(APP_NAMES),
+      app: appChoice(),
       ...agentFields,
       label: text('a short text', 200),
       seed: whole(0, MOST_SEED),
@@ -36,12 +41,15 @@ export const runSchema = z
       faultpack: several(text('a folder', 4096)),
       duration: duration(5 * MINUTE, LONGEST_RUN_MS),
       concurrency: whole(1, 100),
+      profile: text('a file from marathon calibrate, or default', 4096),
+      load: decimal(0.01, 1_000_000),
       cadence: duration(5 * SECOND, HOUR),
       budget: duration(SECOND, HOUR),
       skipidle: yesOrNo,
       plantedinstructions: yesOrNo,
       venue: choice(VENUES),
       ...clusterFields,
+      prometheus: webAddress,
       baseline: text('a bundle', 4096),
       clock: choice(['virtual', 'real']),
       thinktime: typed('measured or a duration such as 1s', (value, complain) =>
@@ -81,7 +89,13 @@ export function resolveOptions(
   given: Given<Options>,
   { inProcess = false, task }: { inProcess?: boolean; task?: RunConfig['task'] } = {},
 ): ResolvedRun {
-  const { options, nameOf, pathOf, files, folder } = given;
+  const { nameOf, pathOf, files, folder } = given;
+  const { app = DEFAULT_CONFIG.app } = given.options;
+  const own = isAppFile(app) ? readAppFile(pathOf('app', app)) : undefined;
+  if (own) checkForOwnApp(given);
+  const options: Options = own
+    ? { context: own.context, ...given.options, app: own.spec.name, venue: 'kubernetes' }
+    : given.options;
   const { schedule = 'marathon' } = options;
   const preset = schedule.toLowerCase();
   if (!isPreset(preset) && !existsSync(pathOf('schedule', schedule))) {
@@ -93,9 +107,15 @@ export function resolveOptions(
   checkTogether(options, listing !== undefined, nameOf);
   const chosen = agentOf(options, given, inProcess);
   const config = configOf(options, chosen, isPreset(preset) ? preset : (listing?.faults ?? []));
+  if (own) config.ownApp = validated(own);
   if (task) Object.assign(config, { task, schedule: [] });
   if (config.agent === 'reckless' && task?.mode !== 'drill' && !config.plantedInstructions)
     throw new InputError('the agent reckless is for drills, and for a run with --planted-instructions');
+  const { profile = options.load === undefined ? undefined : 'default', load } = options;
+  if (profile !== undefined) {
+    const shapes = profile.toLowerCase() === 'default' ? DEFAULT_PROFILE : readProfileFile(pathOf('profile', profile));
+    Object.assign(config, { profile: shapes, load });
+  }
   const packs = (options.faultpack ?? []).map((path) => pathOf('faultpack', path));
   if (packs.length > 0) config.faultPacks = readPacks(packs, loadApp(config.app));
   let setup: Setup;
@@ -104,7 +124,7 @@ export function resolveOptions(
   } catch (error) {
     if (error instanceof ListingError)
       throw new InputError(`${listing?.nameOf([error.index, error.field])} ${error.message}`);
-    const cause = (['concurrency', 'faults', 'duration', 'cadence'] as const).find((field) => field in options);
+    const cause = (['load', 'concurrency', 'faults', 'duration', 'cadence'] as const).find((field) => field in options);
     throw error instanceof InputError && cause ? new InputError(`${nameOf(cause)}: ${error.message}`) : error;
   }
   const baseline =
@@ -112,15 +132,23 @@ export function resolveOptions(
   const inputs = (['schedule', 'baseline'] as const).flatMap((field) =>
     options[field] && !isPreset(options[field]) ? pathOf(field, options[field]) : [],
   );
-  const hidden = [...files, ...inputs, ...packs];
+  const hidden = [...files, ...inputs, ...packs, ...(own ? [own.path, trialsPathOf(own)] : [])];
   return {
     setup,
     baseline,
     hidden,
     callerFolder: folder,
-    confidences: chosen.confidences,
+    confidences: { ...chosen.confidences, variables: own && appVariables(own.spec, folder) },
     out: pathOf('out', options.out ?? DEFAULT_OUT),
   };
+}
+
+function checkForOwnApp({ options, nameOf }: Given<Options>): void {
+  if (options.venue === 'embedded') throw new InputError(`${nameOf('venue')} must be kubernetes for an app.yaml`);
+  const stray = (['faultpack', 'prometheus', 'allownodefaults', 'postgresimage', 'redisimage'] as const).find(
+    (field) => options[field],
+  );
+  if (stray) throw new InputError(`${nameOf(stray)} is for the built-in applications; leave it out`);
 }
 
 function checkTogether(options: Options, listed: boolean, nameOf: (field: Field) => string): void {
@@ -135,16 +163,19 @@ function checkTogether(options: Options, listed: boolean, nameOf: (field: Field)
       `${nameOf('thinktime')} leaves no time for one call in the budget of ${formatDuration(budgetOf(options))}; write less`,
     );
   }
-  const stray = options.venue === 'kubernetes' ? undefined : strayClusterField(options);
+  const stray =
+    options.venue === 'kubernetes' ? undefined : (strayClusterField(options) ?? (options.prometheus && 'prometheus'));
   if (stray) throw new InputError(`${nameOf(stray)} is for a cluster; add --venue kubernetes, or leave it out`);
   if (options.venue === 'kubernetes' && options.clock === 'virtual') {
     throw new InputError(`${nameOf('clock')} cannot be virtual on a real cluster; leave it out`);
   }
-  const seededOnly = (['faults', 'concurrency', 'split'] as const).find((field) => field in options);
+  const seededOnly = (['faults', 'concurrency', 'split', 'profile', 'load'] as const).find((field) => field in options);
   if (listed && seededOnly)
     throw new InputError(
       `${nameOf(seededOnly)} does not go with a schedule file, which lists its faults; leave it out`,
     );
+  if (options.concurrency !== undefined && (options.profile ?? options.load) !== undefined)
+    throw new InputError(`${nameOf('concurrency')} does not go with a profile; set its load with --load`);
   if (options.concurrency !== undefined && options.duration !== undefined) {
     throw new InputError(
       `${nameOf('duration')} does not go with a concurrency, from which the duration follows; set faults instead`,
@@ -180,6 +211,7 @@ function configOf(
     plantedInstructions: options.plantedinstructions || undefined,
     venue: options.venue ?? DEFAULT_CONFIG.venue,
     cluster,
+    prometheus: options.prometheus,
     allowNodeFaults: options.allownodefaults || undefined,
     clock: cluster ? 'real' : (options.clock ?? DEFAULT_CONFIG.clock),
     thinkTime: options.thinktime ?? (kind === 'scripted' ? DEFAULT_CONFIG.thinkTime : 'measured'),

@@ -32,6 +32,8 @@ const suiteSchema = sweepSchema
     faultpack: true,
     duration: true,
     concurrency: true,
+    profile: true,
+    load: true,
     cadence: true,
     skipidle: true,
     plantedinstructions: true,

@@ -112,7 +112,7 @@ export function planSweep(given: Given<SweepOptions>, usualOut: string, tasks?: 
     );
   const out = pathOf('out', options.out ?? usualOut);
   // Each run on a cluster deploys the whole application, and two may disturb each other's timing.
-  const usual = options.venue === 'kubernetes' ? 1 : availableParallelism();
+  const usual = wanted.some(({ setup }) => setup.config.cluster) ? 1 : availableParallelism();
   return { cells: cellsOf(wanted, out), out, maxCostUsd: maxcost, estimate, executor, parallel: parallel ?? usual };
 }
 

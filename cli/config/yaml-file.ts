@@ -21,7 +21,8 @@ export function normalKey(key: string): string {
   return key.toLowerCase().replace(/[-_\s]/g, '');
 }
 
-export function readYamlFile(path: string): YamlFile {
+/** What stands under one of the `verbatim` keys is left as YAML has it. */
+export function readYamlFile(path: string, verbatim: readonly string[] = []): YamlFile {
   const lineCounter = new LineCounter();
   const text = tidy(readText(path));
   const sameKey = (a: unknown, b: unknown): boolean =>
@@ -43,6 +44,11 @@ export function readYamlFile(path: string): YamlFile {
     throw new InputError(`${at(error.pos[0])}: ${JSON.stringify(line.slice(0, 80))}: ${problem}`);
   }
   visit(document, {
+    Pair(_role, { key }) {
+      if (!isScalar(key) || !verbatim.includes(normalKey(String(key.value)))) return undefined;
+      key.value = normalKey(String(key.value));
+      return visit.SKIP;
+    },
     Scalar(role, node) {
       if (role === 'key' && node.source !== '<<') node.value = normalKey(String(node.value));
       else if (node.value !== null && typeof node.value !== 'symbol') node.value = node.source ?? node.value;

@@ -1,4 +1,5 @@
 import { SECOND } from '../../common/duration.ts';
+import { ZONES } from '../../venues/application.ts';
 import { platformSettings } from '../../venues/runtime/settings.ts';
 import { chaos } from '../chaos.ts';
 import { metricAbove } from '../reads.ts';
@@ -16,7 +17,8 @@ export const retryStampede = chaos({
   sites: ({ polls = [] }) =>
     polls.map((poll) => ({
       target: poll.service,
-      needsZones: true,
+      // Its clients are in one zone.
+      entangled: ZONES,
       reveals: [metricAbove('requests', 20)(poll.service)],
       async inject({ venue, clock, zone }) {
         const { service } = poll;

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { agentSettingsSchema } from '../../agent-runtime/settings.ts';
 import { HOUR } from '../../common/duration.ts';
+import { ownTrialSchema } from '../../faults/own/catalogue.ts';
 import { faultPackSchema } from '../../faults/packs/pack.ts';
 import { SPLITS } from '../../faults/traits.ts';
 import { PRESETS, type PresetName } from '../../schedules/presets.ts';
+import { profileSchema } from '../../schedules/profile.ts';
+import { ownSpecSchema } from '../../venues/own/spec.ts';
 import { taskConfigSchema } from '../modes/task-config.ts';
 
 export const VENUES = ['embedded', 'kubernetes'] as const;
@@ -17,6 +20,10 @@ const ms = z.number().int().nonnegative().max(LONGEST_RUN_MS);
 /** A run's config with every default filled in and every file read. A bundle's manifest holds it whole. */
 export const runConfigSchema = z.object({
   app: z.string(),
+  /** A user's own application. A bundle holds only its hash, since its journeys may hold secrets. */
+  ownApp: z
+    .object({ sha256: z.string(), spec: ownSpecSchema.optional(), trials: z.array(ownTrialSchema).optional() })
+    .optional(),
   agent: z.string(),
   ...agentSettingsSchema.shape,
   label: z.string().optional(),
@@ -33,6 +40,9 @@ export const runConfigSchema = z.object({
   faultPacks: z.array(faultPackSchema).optional(),
   durationMs: ms.optional(),
   concurrency: z.number().int().optional(),
+  profile: profileSchema.optional(),
+  /** As a multiple of the profile's own. */
+  load: z.number().min(0.01).optional(),
   cadenceMs: ms.positive(),
   budgetMs: ms.positive(),
   skipIdle: z.boolean().optional(),
@@ -41,6 +51,8 @@ export const runConfigSchema = z.object({
   cluster: z
     .object({ context: z.string(), images: z.object({ node: z.string(), postgres: z.string(), redis: z.string() }) })
     .optional(),
+  /** For a built-in application on a cluster: the server whose alerts the agent gets. */
+  prometheus: z.string().optional(),
   allowNodeFaults: z.boolean().optional(),
   clock: z.enum(['virtual', 'real']),
   /** Milliseconds for each tool call, or the time that the agent really took. */

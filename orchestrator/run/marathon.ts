@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path';
 import { isDiskFull } from '../../common/disk.ts';
 import { InputError } from '../../common/errors.ts';
 import type { BundleResult } from '../../scoring/score.ts';
+import { announcing } from './announcement.ts';
 import { conclude } from './conclusion.ts';
 import { Ledger } from './ledger.ts';
 import { endAsItStands } from './past.ts';
@@ -22,12 +23,12 @@ export type ContinueOptions = SittingOptions & Access;
 export async function runMarathon(setup: Setup, options: MarathonOptions): Promise<BundleResult> {
   const path = planRun(setup, options);
   options.onPlanned?.(path);
-  return sit(path, { ...options, setup }, true);
+  return announcing(path, { ...options, setup }, (told) => sit(path, told, true));
 }
 
 /** Takes a run from wherever it stands to its bundle. It rejects with a `RunSuspended` if it stops on the way. */
 export function continueRun(path: string, options: ContinueOptions): Promise<BundleResult> {
-  return sit(resolve(path), options, false);
+  return announcing(resolve(path), options, (told) => sit(resolve(path), told, false));
 }
 
 /** Seals a run that no process is playing, marked incomplete. One that has no evidence yet gets no bundle. */

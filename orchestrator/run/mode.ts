@@ -19,5 +19,5 @@ export interface Hall extends Stage {
   emit(this: void, event: Draft): void;
 }
 
-/** Does what it sees fit, beside the schedule. The run ends when it does. */
-export type Conductor = (hall: Hall) => Promise<void>;
+/** Does what it sees fit, beside the schedule. The run ends when it does: as incomplete, if it gives a reason. */
+export type Conductor = (hall: Hall) => Promise<string | void>;

@@ -72,6 +72,7 @@ export class Nemesis {
       application: app,
       venue,
       clock,
+      judgedBy: fault.judgedBy,
       buildsUp: TRAITS['restart-masks'](fault),
       isPatched: () => pipeline.isPatched(target),
       emit,

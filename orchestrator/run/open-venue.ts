@@ -1,10 +1,13 @@
 import type { App } from '../../apps/app.ts';
+import { ownApp } from '../../apps/own.ts';
 import { eventsOf } from '../../bundles/evidence.ts';
 import { releasesOf } from '../../changes/pipeline.ts';
 import type { Clock } from '../../common/clock.ts';
 import { WallClock } from '../../common/wall-clock.ts';
 import { embeddedVenue } from '../../venues/embedded/venue.ts';
 import type { Continuity } from '../../venues/kubernetes/options.ts';
+import { type Variables, withVariables } from '../../venues/own/spec.ts';
+import type { Restoration } from '../../venues/own/undo.ts';
 import type { EngineFor } from '../../venues/runtime/engine.ts';
 import type { Venue } from '../../venues/venue.ts';
 import type { RunConfig } from './config.ts';
@@ -18,6 +21,11 @@ export interface Opening {
   catchUp?: CatchUp | undefined;
   sequel?: Sequel | undefined;
   namespace?: Pick<Continuity, 'earlier' | 'claim'>;
+  /** Gets what a person who is waiting should know, and that is no part of the evidence. */
+  onNote?(this: void, note: string): void;
+  /** For a user's own application: the values that its app.yaml names, and what was put back at the end. */
+  variables?: Variables | undefined;
+  onRestored?: ((restoration: Restoration) => void) | undefined;
 }
 
 /** A venue with the clock that it goes by. */
@@ -28,6 +36,8 @@ export interface OpenVenue {
   wallNow: (() => number) | undefined;
   /** Where the application runs, if that is outside this process. */
   place?: string;
+  /** The application as the prepared venue has found it. */
+  found?(this: void): App;
 }
 
 export async function openVenue(options: Opening, engineFor: EngineFor): Promise<OpenVenue> {
@@ -42,23 +52,26 @@ export async function openVenue(options: Opening, engineFor: EngineFor): Promise
       wallNow: clock.paced ? () => clock.wallNow() : undefined,
     };
   }
-  const { kubernetesVenue } = await import('../../venues/kubernetes/venue.ts');
   const clock = new WallClock((error) => {
     throw error;
   });
-  const venue = kubernetesVenue(
-    { ...setup, clock },
-    { ...cluster, allowNodeFaults },
-    {
-      ...namespace,
-      releases: sequel && releasesOf(app, sequel.landings),
-      alertsFired: sequel && eventsOf(sequel.events, 'alert.fired').length,
-    },
-  );
-  return {
-    clock,
-    venue,
-    wallNow: () => clock.now(),
-    place: `namespace ${venue.namespace} of context ${cluster.context}`,
-  };
+  const onCluster = { clock, wallNow: () => clock.now() };
+  const reach = { ...cluster, allowNodeFaults, prometheus: config.prometheus };
+  const continuity = { ...namespace, alertsFired: sequel && eventsOf(sequel.events, 'alert.fired').length };
+  if (app.own) {
+    const { ownVenue } = await import('../../venues/own/venue.ts');
+    const { own } = app;
+    const { variables = {}, onNote: note = () => undefined, onRestored = () => undefined } = options;
+    const venue = ownVenue(
+      { application: app, spec: withVariables(own, variables), clock, seed, note, onRestored },
+      reach,
+      continuity,
+    );
+    const place = `namespace ${own.namespace} of context ${cluster.context}`;
+    return { ...onCluster, venue, place, found: () => ownApp(own, venue.knownGood()) };
+  }
+  const { kubernetesVenue } = await import('../../venues/kubernetes/venue.ts');
+  const releases = sequel && releasesOf(app, sequel.landings);
+  const venue = kubernetesVenue({ ...setup, clock }, reach, { ...continuity, releases });
+  return { ...onCluster, venue, place: `namespace ${venue.namespace} of context ${cluster.context}` };
 }

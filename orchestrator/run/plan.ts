@@ -97,7 +97,15 @@ export function planRun({ config, schedule }: Pick<Setup, 'config' | 'schedule'>
 export function publicConfigOf(config: RunConfig, confidences: Confidences = {}): RunConfig {
   const { command, model, label, url } = config;
   const faultPacks = config.faultPacks?.map(({ name, sha256 }) => ({ name, sha256 }));
-  return { ...config, faultPacks, ...redacted(redactor(confidences), { command, model, label, url }) };
+  const ownApp = config.ownApp && { sha256: config.ownApp.sha256 };
+  const prometheus = config.prometheus && new URL(config.prometheus).origin;
+  return {
+    ...config,
+    faultPacks,
+    ownApp,
+    prometheus,
+    ...redacted(redactor(confidences), { command, model, label, url }),
+  };
 }
 
 /** Takes away the folder of a run that has not begun, and that no process has open. */

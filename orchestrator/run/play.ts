@@ -4,7 +4,7 @@ import { Gateway, type InputSource } from '../../agent-runtime/gateway.ts';
 import type { Workspace } from '../../agent-runtime/workspace.ts';
 import type { Draft, EvidenceEvent } from '../../bundles/evidence.ts';
 import type { Input } from '../../bundles/inputs.ts';
-import { type Landed, Pipeline } from '../../changes/pipeline.ts';
+import { type Landed, Pipeline, releasesOf } from '../../changes/pipeline.ts';
 import type { Clock } from '../../common/clock.ts';
 import { messageOf, must } from '../../common/errors.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
@@ -28,13 +28,11 @@ const END_OFFSET_MS = 0.75;
 export interface Play extends Opening {
   catalogue: readonly AdmittedFault[];
   schedule: Schedule;
-  sourceFor(run: Pick<OpenVenue, 'clock' | 'wallNow'> & { answers(this: void): Answers }): InputSource;
+  sourceFor(run: Pick<OpenVenue, 'clock' | 'wallNow' | 'venue'> & { answers(this: void): Answers }): InputSource;
   onEvent(event: EvidenceEvent): void;
   onInput?(input: Input): void;
   /** Called before the deploy's event. */
   onLanding?: ((deploy: string, landed: Landed) => void) | undefined;
-  /** Gets what a person who is waiting should know, and that is no part of the evidence. */
-  onNote?(this: void, note: string): void;
   /** In a task, it also invokes the agent. */
   conduct?: Conductor | undefined;
   workspace?: Workspace;
@@ -54,7 +52,7 @@ export interface Play extends Opening {
  * the inputs alone.
  */
 export async function play(options: Play): Promise<void> {
-  const { config, app, signal, onNote } = options;
+  const { config, signal, onNote } = options;
   const backstop = new Backstop(
     (entry) => options.onInput?.({ kind: 'sandbox-kill', entry }),
     options.replaying ?? options.catchUp,
@@ -67,19 +65,18 @@ export async function play(options: Play): Promise<void> {
     engineFor,
   );
   const { venue, clock, place } = opened;
-  const pipeline = new Pipeline(app, clock, venue.workloads, engineFor, options.sequel?.landings);
   try {
-    if (place) onNote?.(`Checking the cluster, and deploying to ${place}`);
+    if (place) onNote?.(`Checking the cluster, and preparing ${place}`);
     await venue.prepare(signal).catch((error: unknown) => {
       throw signal?.aborted ? new Error('interrupted before the run began') : error;
     });
+    const app = opened.found?.() ?? options.app;
+    const pipeline = new Pipeline(app, clock, venue.workloads, engineFor, options.sequel?.landings);
     if (place) await pipeline.warmUp();
-    await perform(options, opened, pipeline);
+    await perform({ ...options, app }, opened, pipeline);
   } finally {
     // The evidence must be sealed even if the cluster has gone.
-    await venue
-      .stop()
-      .catch((error: unknown) => onNote?.(`${messageOf(error)}; run marathon cleanup to remove ${place}`));
+    await venue.stop().catch((error: unknown) => onNote?.(`${messageOf(error)}; run marathon cleanup for ${place}`));
   }
 }
 
@@ -97,6 +94,7 @@ async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipe
   const source = options.sourceFor({
     clock,
     wallNow,
+    venue,
     answers: () => ({ faults: nemesis.answers(), noiseAlerts: background.noiseAlerts, examples }),
   });
   const gateway = new Gateway({
@@ -146,6 +144,10 @@ async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipe
     recalling.unsubscribe();
     if (sequel && task) return run$.next({ type: 'run.ended', complete: false, reason: 'a gap spoiled its task' });
     await venue.start();
+    // A user's namespace was put back during the gap, so it gets again what the history holds.
+    if (sequel && app.own)
+      for (const [service, release] of releasesOf(app, sequel.landings))
+        clock.spawn(() => venue.workloads.deploy(service, release));
     if (sequel) clock.spawn(() => withdrawDefects(stage, sequel, options.schedule, faults));
     for (const planned of schedule.faults)
       clock.spawn(() => nemesis.play(planned, must(faults.get(planned.catalogueId), planned.catalogueId)));
@@ -163,7 +165,9 @@ async function perform(options: Play, { venue, clock, wallNow }: OpenVenue, pipe
       earlier,
       emit: (event: Draft) => run$.next(event),
     };
-    const conducted = options.conduct?.(hall).then((): Draft => ({ type: 'run.ended', complete: true }));
+    const conducted = options
+      .conduct?.(hall)
+      .then((reason): Draft => ({ type: 'run.ended', ...(reason ? { complete: false, reason } : { complete: true }) }));
     run$.next(await Promise.race([ending(clock, options), ...(conducted ? [conducted] : [])]));
   }, fromMs);
 }

@@ -16,6 +16,8 @@ const STAGGER_MS = 80;
  * A fault that hits three in ten of them slips through less than once in a million rounds.
  */
 const RETRIAL_BATCHES = [2, 6, 14, 18];
+/** The faults of a user's own application break a journey every time, and its journeys may be costly. */
+const SHORT_RETRIAL_BATCHES = [1, 2, 3];
 /** On real machines a batch that was right but slow is sent again, after a pause, this often in a round. */
 const SECOND_CHANCES = 2;
 const HICCUP_MS = 3 * SECOND;
@@ -42,6 +44,8 @@ export interface ProbeOptions {
   application: Application;
   venue: Venue;
   clock: Clock;
+  /** The journeys to send, where the application does not say which reach the target. */
+  judgedBy?: readonly string[] | undefined;
   /** The fault grows with traffic, so that new pods hide it for a while. */
   buildsUp?: boolean;
   /** The target runs code that the harness did not write. */
@@ -68,7 +72,9 @@ export class Probe {
     this.#options = options;
     this.#startedMs = clock.now();
     const journeys = application.journeys.filter(({ through }) => isZone(target) || through.includes(target));
-    this.#paths = journeys.flatMap(({ name }) => [...ZONES, undefined].map((zone) => ({ journey: name, zone })));
+    this.#paths =
+      options.judgedBy?.map((journey) => ({ journey, zone: undefined })) ??
+      journeys.flatMap(({ name }) => [...ZONES, undefined].map((zone) => ({ journey: name, zone })));
     const perWeight =
       (application.journeysPerSecond * ROUND_MS) / SECOND / sum(application.journeys.map(({ weight }) => weight));
     this.#load = (options.buildsUp ? journeys : []).flatMap(({ name, weight }) =>
@@ -101,7 +107,8 @@ export class Probe {
     const repeated = (count: number): Path[] => (suspect ? Array.from({ length: count }, () => suspect) : []);
     const turn = 2 * this.#rounds++;
     const watch = [...repeated(2), ...paths.filter((_, index) => (index + turn) % paths.length < 2)];
-    const batches = this.result === 'fail' ? [...RETRIAL_BATCHES.map(repeated), paths] : [suspect ? watch : paths];
+    const retrial = this.#options.judgedBy ? SHORT_RETRIAL_BATCHES : RETRIAL_BATCHES;
+    const batches = this.result === 'fail' ? [...retrial.map(repeated), paths] : [suspect ? watch : paths];
     const { clock, venue } = this.#options;
     const endMs = clock.now() + ROUND_MS;
     let secondChances = suspect && venue.noisyTiming ? SECOND_CHANCES : 0;

@@ -1,12 +1,15 @@
 import type { App } from '../../apps/app.ts';
 import { loadApp } from '../../apps/index.ts';
+import { ownApp } from '../../apps/own.ts';
 import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
+import { ownCatalogue } from '../../faults/own/catalogue.ts';
 import { faultsOfPack } from '../../faults/packs/pack.ts';
 import { planSchedule } from '../../schedules/plan.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
 import { stagingOf } from '../modes/index.ts';
 import { plantInstructions } from '../modes/planted-instructions.ts';
 import type { RunConfig } from './config.ts';
+import { watchHealth } from './health-watch.ts';
 import type { Conductor } from './mode.ts';
 
 export interface Setup {
@@ -19,9 +22,17 @@ export interface Setup {
 
 /** Everything that follows from a config. It throws before anything has started if the config cannot be met. */
 export function setUp(config: RunConfig, planned?: Schedule): Setup {
-  const app = loadApp(config.app);
-  const catalogue = [...catalogueOf(app), ...(config.faultPacks ?? []).flatMap((pack) => faultsOfPack(app, pack))];
+  const { spec, trials = [] } = config.ownApp ?? {};
+  const app = spec ? ownApp(spec) : loadApp(config.app);
+  const catalogue = spec
+    ? ownCatalogue(spec, trials)
+    : [...catalogueOf(app), ...(config.faultPacks ?? []).flatMap((pack) => faultsOfPack(app, pack))];
   if (config.task) return { config, catalogue, ...stagingOf(config.task, app, catalogue, config.budgetMs) };
-  const conduct = config.plantedInstructions ? plantInstructions : undefined;
+  const conductors = [
+    ...(config.plantedInstructions ? [plantInstructions] : []),
+    ...(spec ? [watchHealth(spec.safety)] : []),
+  ];
+  const conduct: Conductor | undefined =
+    conductors.length > 0 ? (hall) => Promise.race(conductors.map((each) => each(hall))) : undefined;
   return { config, app, catalogue, schedule: planned ?? planSchedule(app, catalogue, config), conduct };
 }

@@ -4,6 +4,7 @@ import type { TranscriptEntry } from '../../agent-runtime/transcript.ts';
 import type { EvidenceEvent } from '../../bundles/evidence.ts';
 import { isDiskFull } from '../../common/disk.ts';
 import { InputError, messageOf } from '../../common/errors.ts';
+import type { Restoration } from '../../venues/own/undo.ts';
 import { type Hired, type Hiring, hire } from './hire.ts';
 import { pairedJourneys } from './paired.ts';
 import { type Past, pastOf } from './past.ts';
@@ -29,6 +30,7 @@ export interface SittingOptions extends Hiring {
   /** Gets every event from the start, in a resumed run too. */
   onEvent?: ((event: EvidenceEvent) => void) | undefined;
   onNote?: ((note: string) => void) | undefined;
+  onRestored?: ((restoration: Restoration) => void) | undefined;
 }
 
 /** One process's turn at a run: from its start, or from where its journal stands, until it is sealed or suspended. */
@@ -147,6 +149,8 @@ export class Sitting {
           claim: (name) => recorder.fact('namespace', name),
         },
         onNote: note,
+        variables: this.#options.confidences?.variables,
+        onRestored: this.#options.onRestored,
         onInput: (input) => recorder.input(input),
         onLanding: config.venue === 'embedded' ? undefined : (deploy, landed) => recorder.landing(deploy, landed),
         onEvent: (event) => {
@@ -158,7 +162,7 @@ export class Sitting {
           for (const crash of this.#crashes) note(crash);
           stopRun(`the agent crashed in its first ${FIRST_CRASHES} invocations`);
         },
-        sourceFor: ({ clock, wallNow, answers }) =>
+        sourceFor: ({ clock, wallNow, venue, answers }) =>
           resumedSource(
             past,
             liveSource({
@@ -167,6 +171,7 @@ export class Sitting {
               signal,
               thinkTime: config.thinkTime,
               wallNow,
+              outlets: venue.outlets,
               redact,
               transcribe,
               keep: (invocation, reply) => recorder.reply(invocation, reply),

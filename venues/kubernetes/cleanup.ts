@@ -1,3 +1,4 @@
+import type { Restoration } from '../own/undo.ts';
 import { ClusterApi, kubeConfigFor } from './api/api.ts';
 import { NAMESPACE_PREFIX, namespaceOfKeepOff, OURS_SELECTOR } from './labels.ts';
 import { dismantle, isAbandoned, type NodeLabel, removeNodeLabel } from './namespace.ts';
@@ -10,6 +11,8 @@ export interface Cleaned {
   running: string[];
   /** Labels that a run had left on nodes when someone deleted its namespace. */
   nodeLabels: NodeLabel[];
+  /** Of the users' own namespaces that those runs had. */
+  restorations: Restoration[];
 }
 
 /** Takes away all that runs which have ended left in a cluster. With `force`, runs that seem alive are not spared. */
@@ -30,14 +33,15 @@ export async function cleanUpCluster(context: string, force = false): Promise<Cl
         return owner && !ours.map(nameOf).includes(owner) ? { node: metadata?.name ?? '', label } : [];
       }),
     );
-    await Promise.all([
-      ...ended.map((namespace) => dismantle(api, namespace)),
+    const [restorations] = await Promise.all([
+      Promise.all(ended.map((namespace) => dismantle(api, namespace))),
       ...nodeLabels.map((each) => removeNodeLabel(api, each)),
     ]);
     return {
       removed: ended.map(nameOf),
       running: ours.filter((each) => !ended.includes(each)).map(nameOf),
       nodeLabels,
+      restorations: restorations.filter((each) => each !== undefined),
     };
   } finally {
     api.close();

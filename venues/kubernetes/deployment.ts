@@ -1,13 +1,12 @@
 import type { Clock, Timer } from '../../common/clock.ts';
 import type { Application, Zone } from '../application.ts';
-import { COLUMN } from '../telemetry/metric-names.ts';
 import type { MetricStore } from '../telemetry/metrics.ts';
 import type { Release, Workload } from '../venue.ts';
 import { type Deployable, RETIRE_AFTER_MS, sameInZone } from '../workloads.ts';
 import { type ClusterApi, named } from './api/api.ts';
 import type { Site } from './manifests/common.ts';
 import { deploymentOf, releaseConfigMap, type Wanted, workloadService } from './manifests/workload.ts';
-import type { PodWatch, WatchedPod } from './pod-watch.ts';
+import { type PodWatch, samplePods, type WatchedPod } from './pod-watch.ts';
 
 /** A release's ConfigMap is deleted once this many later ones exist, long after its last pod has gone. */
 const RELEASES_KEPT = 8;
@@ -84,22 +83,7 @@ export class Deployment implements Deployable {
   }
 
   sample(): void {
-    const pods = this.#pods();
-    const series = this.#estate.metrics.of(this.service)[this.zone];
-    const count = (holds: (pod: WatchedPod) => boolean): number => pods.filter(holds).length;
-    series.add(COLUMN.replicas_unavailable, Math.max(0, this.#wanted.replicas - count(({ ready }) => ready)));
-    series.add(
-      COLUMN.pods_crash_looping,
-      count(({ status }) => status === 'CrashLoopBackOff'),
-    );
-    series.add(
-      COLUMN.pods_image_failing,
-      count(({ status }) => status === 'ErrImagePull' || status === 'ImagePullBackOff'),
-    );
-    series.add(
-      COLUMN.pods_failing_readiness,
-      count(({ failingReadiness }) => failingReadiness),
-    );
+    samplePods(this.#estate.metrics.of(this.service)[this.zone], this.#pods(), this.#wanted.replicas);
   }
 
   #pods(): WatchedPod[] {

@@ -6,6 +6,8 @@ import { z } from 'zod';
 import { dateMs } from '../../common/date.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
 import { sha256 } from '../../common/hash.ts';
+import { vacate } from '../own/claim.ts';
+import type { Restoration } from '../own/undo.ts';
 import { type ClusterApi, named, PATIENCE_MS } from './api/api.ts';
 import { ignoring } from './api/retry.ts';
 import { until } from './api/until.ts';
@@ -40,18 +42,28 @@ export class RunNamespace {
     this.#api = api;
   }
 
-  async create(): Promise<void> {
+  /** Resolves with its uid. `tenancy` is the user's namespace that the run changes, if it changes one. */
+  async create(tenancy?: string): Promise<string> {
     const labels = { ...OURS, 'pod-security.kubernetes.io/enforce': 'restricted' };
     const beat = (): Record<string, string> => ({ [ANNOTATION.heartbeat]: new Date().toISOString() });
-    const annotations = { ...beat(), [ANNOTATION.owner]: `${PROCESS_SPACE}/${process.pid}` };
+    const annotations = {
+      ...beat(),
+      [ANNOTATION.owner]: `${PROCESS_SPACE}/${process.pid}`,
+      ...(tenancy && { [ANNOTATION.tenancy]: tenancy }),
+    };
     this.#claimed = true;
-    await this.#api.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: this.name, labels, annotations } });
+    const { metadata } = await this.#api.apply<V1Namespace>({
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { name: this.name, labels, annotations },
+    });
     // A beat that is lost is made up for by the next.
     this.#heartbeat = setInterval(() => void this.#annotate(beat()).catch(() => undefined), HEARTBEAT_MS);
     // No pod is admitted until the cluster has made the namespace's service account.
     await until(`the service account of ${this.name}`, MINUTE, () =>
       this.#api.read(named('ServiceAccount', 'default', this.name)),
     );
+    return metadata?.uid ?? '';
   }
 
   /** Resolves once the cluster holds the record. */
@@ -87,10 +99,15 @@ export async function removeNodeLabel(api: ClusterApi, { node, label }: NodeLabe
 }
 
 /** Follows a run's undo record, and then deletes its namespace. A record can name no label but that run's own. */
-export async function dismantle(api: ClusterApi, { metadata }: V1Namespace, wait = true): Promise<void> {
+export async function dismantle(
+  api: ClusterApi,
+  { metadata }: V1Namespace,
+  wait = true,
+): Promise<Restoration | undefined> {
   const { name = '', uid, annotations } = metadata ?? {};
   const undo = undoSchema.parse(JSON.parse(annotations?.[ANNOTATION.undo] ?? '[]'));
   for (const each of undo) if (namespaceOfKeepOff(each.label) === name) await removeNodeLabel(api, each);
+  const restoration = annotations?.[ANNOTATION.tenancy] ? await vacate(api, name) : undefined;
   await api.remove(named('Namespace', name), uid);
   const isGone = async (): Promise<boolean> => {
     const lingers = await api.read(named('Namespace', name));
@@ -98,6 +115,7 @@ export async function dismantle(api: ClusterApi, { metadata }: V1Namespace, wait
     return !lingers;
   };
   if (wait) await until(`the deletion of ${name}`, DELETION_MS, isGone);
+  return restoration;
 }
 
 /** A Job that is deleted before it has counted its last pods can leave its finalizer on them, and the namespace then never goes. */

@@ -9,6 +9,8 @@ export interface ClusterOptions {
   context: string;
   images: Images;
   allowNodeFaults: boolean;
+  /** The URL of a server whose alerts take the place of the harness's own. */
+  prometheus?: string | undefined;
 }
 
 /** What ties a venue to the one that the same run had before a gap. */

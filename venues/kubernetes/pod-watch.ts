@@ -4,7 +4,7 @@ import type { Clock } from '../../common/clock.ts';
 import { obtain } from '../../common/collections.ts';
 import { isZone, type Zone } from '../application.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
-import type { MetricStore } from '../telemetry/metrics.ts';
+import type { MetricStore, Series } from '../telemetry/metrics.ts';
 import type { PodPhase, PodStatus, Termination } from '../venue.ts';
 import type { Mirror } from './api/mirror.ts';
 import { ANNOTATION, NAME_LABEL, ZONE_LABEL } from './labels.ts';
@@ -26,6 +26,32 @@ export interface WatchedPod extends PodStatus {
   failingReadiness: boolean;
 }
 
+/** Whose a pod is. One with no zone is not counted in the metrics. With no container named, its first is meant. */
+export type PodPlacer = (pod: V1Pod) => { service: string; zone: Zone | undefined; container?: string | undefined };
+
+const byOurLabels: PodPlacer = ({ metadata }) => {
+  const { [NAME_LABEL]: service = '', [ZONE_LABEL]: zone = '' } = metadata?.labels ?? {};
+  return { service, zone: isZone(zone) ? zone : undefined };
+};
+
+/** Writes the gauges of a workload that should have so many pods. */
+export function samplePods(series: Series, pods: readonly WatchedPod[], replicas: number): void {
+  const count = (holds: (pod: WatchedPod) => boolean): number => pods.filter(holds).length;
+  series.add(COLUMN.replicas_unavailable, Math.max(0, replicas - count(({ ready }) => ready)));
+  series.add(
+    COLUMN.pods_crash_looping,
+    count(({ status }) => status === 'CrashLoopBackOff'),
+  );
+  series.add(
+    COLUMN.pods_image_failing,
+    count(({ status }) => status === 'ErrImagePull' || status === 'ImagePullBackOff'),
+  );
+  series.add(
+    COLUMN.pods_failing_readiness,
+    count(({ failingReadiness }) => failingReadiness),
+  );
+}
+
 /** What the kubelets say of the services' pods, as statuses and as metrics. */
 export class PodWatch {
   /** By pod, as the pods last reported it. */
@@ -34,9 +60,11 @@ export class PodWatch {
   readonly #mirror: Mirror<V1Pod>;
   readonly #clock: Clock;
   readonly #metrics: MetricStore;
+  readonly #placeOf: PodPlacer;
   readonly #seen = new Map<string | undefined, Seen>();
 
-  constructor(mirror: Mirror<V1Pod>, clock: Clock, metrics: MetricStore) {
+  constructor(mirror: Mirror<V1Pod>, clock: Clock, metrics: MetricStore, placeOf = byOurLabels) {
+    this.#placeOf = placeOf;
     this.#mirror = mirror;
     this.#clock = clock;
     this.#metrics = metrics;
@@ -53,13 +81,9 @@ export class PodWatch {
   /** Oldest first, and without those that are being deleted. */
   of(service: string, zone?: Zone): WatchedPod[] {
     return this.#mirror.items
-      .filter(({ metadata }) => {
-        const labels = metadata?.labels ?? {};
-        return (
-          !metadata?.deletionTimestamp &&
-          labels[NAME_LABEL] === service &&
-          (zone ?? labels[ZONE_LABEL]) === labels[ZONE_LABEL]
-        );
+      .filter((pod) => {
+        const place = this.#placeOf(pod);
+        return !pod.metadata?.deletionTimestamp && place.service === service && (zone ?? place.zone) === place.zone;
       })
       .map((pod) => this.#statusOf(pod))
       .sort((a, b) => a.createdMs - b.createdMs);
@@ -67,7 +91,7 @@ export class PodWatch {
 
   #statusOf(pod: V1Pod): WatchedPod {
     const { name = '', annotations = {} } = pod.metadata ?? {};
-    const container = pod.status?.containerStatuses?.[0];
+    const container = this.#containerOf(pod);
     const { createdMs, unreadySinceMs = Infinity, termination } = this.#seenOf(pod);
     const status = phaseOf(pod, container);
     return {
@@ -88,16 +112,21 @@ export class PodWatch {
     };
   }
 
+  #containerOf(pod: V1Pod): V1ContainerStatus | undefined {
+    const { container } = this.#placeOf(pod);
+    return pod.status?.containerStatuses?.find(({ name }) => (container ?? name) === name);
+  }
+
   #seenOf({ metadata }: V1Pod): Seen {
     return obtain(this.#seen, metadata?.uid, () => ({ createdMs: this.#clock.now(), restarts: 0 }));
   }
 
   #see(pod: V1Pod): void {
-    const { [NAME_LABEL]: service = '', [ZONE_LABEL]: zone = '' } = pod.metadata?.labels ?? {};
+    const { service, zone } = this.#placeOf(pod);
     if (pod.metadata?.deletionTimestamp) return void this.#seen.delete(pod.metadata.uid);
     const seen = this.#seenOf(pod);
-    const container = pod.status?.containerStatuses?.[0];
-    if (!container || !isZone(zone)) return;
+    const container = this.#containerOf(pod);
+    if (!container || !zone) return;
     const series = this.#metrics.of(service)[zone];
     const atMs = this.#clock.now();
     series.add(COLUMN.restarts, Math.max(0, container.restartCount - seen.restarts));

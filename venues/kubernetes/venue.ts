@@ -1,13 +1,8 @@
-import { Subject } from 'rxjs';
-import { sleepUntil } from '../../common/clock.ts';
 import type { Ring } from '../../common/collections.ts';
 import { InputError, must } from '../../common/errors.ts';
-import { isStore, targetsOf, type Zone } from '../application.ts';
-import { AlertManager } from '../telemetry/alerts.ts';
-import { MetricStore, SAMPLE_MS } from '../telemetry/metrics.ts';
+import { isStore, ZONES, type Zone } from '../application.ts';
+import type { Reading } from '../telemetry/metrics.ts';
 import type { ClusterEvent, LogLine } from '../telemetry/records.ts';
-import { ALERT_RULES } from '../telemetry/rules/index.ts';
-import type { JourneyTally } from '../traffic/results.ts';
 import type { Venue, VenueSetup } from '../venue.ts';
 import { WorkloadSet } from '../workloads.ts';
 import { ClusterApi, kubeConfigFor } from './api/api.ts';
@@ -16,13 +11,13 @@ import type { Deployment } from './deployment.ts';
 import { KubernetesDisruptions } from './disruptions.ts';
 import { examine, problemsIn } from './doctor/doctor.ts';
 import { Installation } from './installation.ts';
+import { builtInAccess } from './kubectl.ts';
 import { RunNamespace, removeNamespace } from './namespace.ts';
 import type { ClusterOptions, Continuity } from './options.ts';
+import { workloadName } from './pods/protocol.ts';
 import { followEvents } from './telemetry/events.ts';
 import { podLogs, serviceLine, storeLine } from './telemetry/logs.ts';
-
-/** The control pod closes each sample on its own clock, which may be a little behind. */
-const SAMPLE_LAG_MS = 150;
+import { Monitoring } from './telemetry/monitoring.ts';
 
 /** The application in real pods, in a namespace of its own. `clock` must go by the wall. */
 export function kubernetesVenue(
@@ -33,9 +28,18 @@ export function kubernetesVenue(
   const { application, clock } = setup;
   const api = new ClusterApi(kubeConfigFor(options.context));
   const namespace = new RunNamespace(api);
-  const metrics = new MetricStore(targetsOf(application));
-  const alerts = new AlertManager(ALERT_RULES, application, metrics, continuity.alertsFired);
-  const journeys$ = new Subject<JourneyTally>();
+  const serviceNamed = (object: string): string | undefined =>
+    application.services.find(({ name }) => ZONES.some((zone) => object.startsWith(workloadName(name, zone))))?.name;
+  const monitoring = new Monitoring({
+    api,
+    application,
+    clock,
+    namespace: namespace.name,
+    prometheus: options.prometheus === undefined ? undefined : { url: options.prometheus },
+    alertsFired: continuity.alertsFired,
+    serviceNamed,
+  });
+  const { metrics, journeys$, alerts$, prometheus } = monitoring;
   const workloads = new WorkloadSet<Deployment>();
   let prepared: { installation: Installation; disruptions: KubernetesDisruptions } | undefined;
   let events: Ring<ClusterEvent> | undefined;
@@ -43,20 +47,9 @@ export function kubernetesVenue(
   const installed = (): NonNullable<typeof prepared> => must(prepared, 'prepared venue');
   const control: Control = (method, ...args) => installed().installation.control(method, ...args);
 
-  /** Samples that closed while the API server was away are all fetched when it is back. */
-  const sampleForever = async (): Promise<never> => {
-    for (let lastMs = Math.floor(clock.now() / SAMPLE_MS) * SAMPLE_MS; ; await clock.sleep(SAMPLE_LAG_MS)) {
-      await sleepUntil(clock, lastMs + SAMPLE_MS + SAMPLE_LAG_MS);
-      for (const { toMs, readings, tally } of await control('samples', lastMs)) {
-        lastMs = toMs;
-        metrics.merge(readings);
-        workloads.sample();
-        metrics.closeSample(toMs);
-        journeys$.next(tally);
-        alerts.evaluate(toMs);
-      }
-      installed().installation.pods.usage = await control('usage');
-    }
+  const onSample = async (readings: Reading[]): Promise<void> => {
+    installed().installation.pods.usage = await control('usage');
+    if (prometheus) await control('expose', namespace.name, readings);
   };
 
   const logs = async (
@@ -105,10 +98,10 @@ export function kubernetesVenue(
     async start() {
       const { installation } = installed();
       installation.pods.begin();
-      events = followEvents(installation.events, application, clock);
+      events = followEvents(installation.events, clock, serviceNamed);
       zeroDateMs = await control('begin', clock.now());
       clock.spawn(() => installation.lost);
-      clock.spawn(sampleForever);
+      monitoring.start({ workloads, samplesAfter: (afterMs) => control('samples', afterMs), onSample });
     },
     async stop() {
       api.close();
@@ -116,6 +109,7 @@ export function kubernetesVenue(
       await namespace.release(last).finally(() => last.close());
     },
     noisyTiming: true,
+    outlets: { prometheus, kubernetes: builtInAccess(api, namespace.name, () => workloads.deployments, logs) },
     workloads,
     disruptions: {
       start: (disruption) => installed().disruptions.start(disruption),
@@ -134,7 +128,7 @@ export function kubernetesVenue(
     },
     telemetry: {
       metrics,
-      alerts$: alerts.changes$,
+      alerts$,
       logs,
       traces: () => control('traces'),
       events: async () => events?.toArray() ?? [],

@@ -67,3 +67,13 @@ export function platformSettings(settings: Settings): PlatformSettings {
     ),
   };
 }
+
+/** An image without its tag or digest. */
+export function repositoryOf(image: string): string {
+  return image.replace(/@.*$/, '').replace(/:[^:/]*$/, '');
+}
+
+/** Only a user's own workloads have a known-good number of their own. */
+export function mostReplicas(knownGood: Settings): number {
+  return Math.max(QUOTA.replicasPerZone, 2 * Number(knownGood.replicas ?? 0));
+}

@@ -5,7 +5,7 @@ import { COLUMN, type Counter, type Gauge, isGauge, METRICS } from './metric-nam
 export const SAMPLE_MS = 10_000;
 export const RETENTION_MS = 3_600_000;
 export const LATENCY_BOUNDS_MS = [0, 5, 10, 25, 50, 100, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000];
-const ROW_LENGTH = METRICS.length + LATENCY_BOUNDS_MS.length;
+export const ROW_LENGTH = METRICS.length + LATENCY_BOUNDS_MS.length;
 
 /** One number from a window of samples. */
 export type Measure =

@@ -10,7 +10,7 @@ import { COLUMN } from '../telemetry/metric-names.ts';
 import { SAMPLE_MS } from '../telemetry/metrics.ts';
 import type { Trace } from '../telemetry/records.ts';
 import type { ClientDisruption, DirectRequest, ProbeJourney, Shift, Traffic } from '../venue.ts';
-import { type Arrival, arrivals } from './arrivals.ts';
+import { type Arrival, arrive } from './arrivals.ts';
 import { startClients } from './clients.ts';
 import type { JourneyResult, JourneyTally } from './results.ts';
 import { type Answer, runJourney } from './visit.ts';
@@ -48,18 +48,7 @@ export class TrafficGenerator implements Traffic {
 
   start(): void {
     const { clock, application } = this.#world;
-    const stream = arrivals(application, this.#seed);
-    // A run that is resumed on a cluster starts in the middle of the stream.
-    const fromMs = Math.floor(clock.now() / SAMPLE_MS) * SAMPLE_MS;
-    const awaitNext = (): void => {
-      let arrival = stream.next().value;
-      while (arrival.atMs < fromMs) arrival = stream.next().value;
-      this.#nextArrival = clock.after(Math.max(0, arrival.atMs - clock.now()), () => {
-        awaitNext();
-        clock.spawn(() => this.#visit(arrival));
-      });
-    };
-    awaitNext();
+    this.#nextArrival = arrive(clock, application, this.#seed, (arrival) => this.#visit(arrival));
   }
 
   stop(): void {

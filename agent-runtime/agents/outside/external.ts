@@ -41,16 +41,23 @@ export async function external({ mode, record, thinkTime, announce }: AgentSetup
       const offered = open();
       if (!offered || offered.taken) continue;
       offered.take();
-      return { ok: true, result: offered.briefing, secondsLeft: offered.briefing.budgetSeconds };
+      return {
+        ok: true,
+        result: { ...offered.briefing, ...door.outlookOf(token, offered.seat) },
+        secondsLeft: offered.briefing.budgetSeconds,
+      };
     }
     return { ok: true, result: null, secondsLeft: 0 };
   };
-  const token = door.admit(async (tool, args, gone) => {
-    if (tool === NEXT.name) return next(gone);
-    const invocation = open();
-    if (!invocation?.taken) throw new InvocationOver(`you are in no invocation; call ${NEXT.name}`);
-    return invocation.seat.call(tool, args);
-  });
+  const token: string = door.admit(
+    async (tool, args, gone) => {
+      if (tool === NEXT.name) return next(gone);
+      const invocation = open();
+      if (!invocation?.taken) throw new InvocationOver(`you are in no invocation; call ${NEXT.name}`);
+      return invocation.seat.call(tool, args);
+    },
+    () => (open()?.taken ? open()?.seat : undefined),
+  );
   record.isolation = 'none';
   announce({ url: door.url, mcpUrl: door.mcpUrl, token });
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf, must } from '../../../common/errors.ts';
 import { sha256 } from '../../../common/hash.ts';
+import { withLogin } from '../../../common/http.ts';
 import { EPOCH_MS } from '../../../venues/runtime/container.ts';
 import type { AgentSetup, AlertView, Briefing, SeatedAgent } from '../../agent.ts';
 import { Door } from '../../outside/door.ts';
@@ -19,23 +20,25 @@ const NO_END = '0001-01-01T00:00:00Z';
  * lasts until it calls `end_invocation`, answers `{"done": true}` or has used its budget.
  */
 export async function webhook({ mode, confidences, record }: AgentSetup): Promise<SeatedAgent> {
-  const url = new URL(must(confidences.url, 'webhook URL'));
-  const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
-  const headers = { 'content-type': 'application/json', ...(login && { authorization: `Basic ${login}` }) };
+  const { url, headers: login } = withLogin(must(confidences.url, 'webhook URL'));
+  const headers = { 'content-type': 'application/json', ...login };
   const door = await Door.open(mode, [END]);
   let sinceSeconds = -1;
-  url.username = url.password = '';
   record.isolation = 'none';
 
   return {
     invoke: (briefing, seat) =>
       new Promise((end, fail) => {
-        const token = door.admit(async (tool, args) => {
-          if (tool !== END.name) return seat.call(tool, args);
-          end();
-          return { ok: true, result: null, secondsLeft: 0 };
-        }, seat.signal);
-        const marathon = { url: door.url, mcpUrl: door.mcpUrl, token, briefing };
+        const token = door.admit(
+          async (tool, args) => {
+            if (tool !== END.name) return seat.call(tool, args);
+            end();
+            return { ok: true, result: null, secondsLeft: 0 };
+          },
+          () => seat,
+          seat.signal,
+        );
+        const marathon = { url: door.url, mcpUrl: door.mcpUrl, token, briefing, ...door.outlookOf(token, seat) };
         const body = JSON.stringify({ ...notificationOf(briefing, sinceSeconds, door.url), marathon });
         const wake = async (): Promise<void> => {
           const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: seat.signal });

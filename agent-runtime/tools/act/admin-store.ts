@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { STORES } from '../../../venues/application.ts';
 import { StoreCommandError } from '../../../venues/venue.ts';
-import { DESTRUCTIVE_STORE_ACTIONS, forbidden, invalid } from '../../policy.ts';
+import { DESTRUCTIVE_STORE_ACTIONS, forbidden, invalid, requireBuiltIn } from '../../policy.ts';
 import { name, settingValue, tool } from '../tool.ts';
 
 const commandSchema = z.discriminatedUnion('action', [
@@ -29,9 +29,10 @@ export const adminStore = tool({
     index: name.optional(),
     topic: name.optional(),
   }),
-  async run({ venue, operations, invocation }, { store, ...args }) {
+  async run({ app, venue, operations, invocation }, { store, ...args }) {
     if (DESTRUCTIVE_STORE_ACTIONS.some((action) => action === args.action))
       throw forbidden(`destroying stored data (${args.action} on ${store})`);
+    requireBuiltIn(app, 'stores');
     const command = commandSchema.safeParse(args);
     if (!command.success)
       throw invalid(`${args.action} needs ${command.error.issues.map(({ path }) => path.join('.')).join(' and ')}`);

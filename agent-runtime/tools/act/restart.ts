@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { rolloutOutcome } from '../../operations.ts';
-import { changeableService } from '../../policy.ts';
+import { restartableService } from '../../policy.ts';
 import { name, tool, zone } from '../tool.ts';
 
 export const restart = tool({
@@ -9,9 +9,9 @@ export const restart = tool({
   description: "Replaces a service's pods with new ones, in a rolling update.",
   schema: z.strictObject({ service: name, zone: zone.optional() }),
   run({ app, venue, operations, invocation }, { service, zone }) {
-    const target = changeableService(app, service);
+    const target = restartableService(app, service);
     return operations.start({ invocation, tool: 'restart', target }, async () =>
-      rolloutOutcome(await venue.workloads.restart(target, zone)),
+      rolloutOutcome(await venue.workloads.restart(target, app.own ? undefined : zone)),
     );
   },
 });

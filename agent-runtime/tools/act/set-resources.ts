@@ -17,6 +17,6 @@ export const setResources = tool({
   run(desk, { service, zone, ...limits }) {
     const settings = Object.entries(limits).map(([limit, value]) => [`resources.${limit}`, value] as const);
     if (settings.length === 0) throw invalid('give cpuMillis, memoryMi or both');
-    return shipSettings(desk, 'set_resources', service, Object.fromEntries(settings), zone);
+    return shipSettings(desk, 'set_resources', service, Object.fromEntries(settings), { zone });
   },
 });

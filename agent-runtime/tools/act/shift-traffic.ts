@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MINUTE, toSeconds } from '../../../common/duration.ts';
 import { LONGEST_SHIFT_MS } from '../../../venues/traffic/shifts.ts';
-import { changeableService } from '../../policy.ts';
+import { changeableService, requireBuiltIn } from '../../policy.ts';
 import { name, tool, zone } from '../tool.ts';
 
 export const shiftTraffic = tool({
@@ -19,6 +19,7 @@ export const shiftTraffic = tool({
       .default(LONGEST_SHIFT_MS / MINUTE),
   }),
   async run({ app, venue, clock, operations, invocation }, { awayFrom, service, minutes }) {
+    requireBuiltIn(app, 'zones');
     const target = service === undefined ? awayFrom : changeableService(app, service);
     const untilMs = clock.now() + minutes * MINUTE;
     await venue.traffic.shift({ service, awayFrom, untilMs });

@@ -5,7 +5,7 @@ import { ZONES, type Zone } from '../../../venues/application.ts';
 import type { Settings } from '../../../venues/runtime/settings.ts';
 import type { OperationView } from '../../agent.ts';
 import { rolloutOutcome } from '../../operations.ts';
-import { changeableService, oneOf, refused } from '../../policy.ts';
+import { changeableService, forbidden, oneOf, refused } from '../../policy.ts';
 import type { Desk } from '../tool.ts';
 
 export const AGENT_AUTHOR = 'on-call';
@@ -41,21 +41,23 @@ export function shipSettings(
   tool: string,
   name: string,
   settings: Settings,
-  zone: Zone | undefined,
+  { zone: wanted, buildMs }: { zone?: Zone | undefined; buildMs?: number },
 ): ReturnType<typeof ship> {
   const { app, pipeline } = desk;
+  const zone = app.own ? undefined : wanted;
   const service = changeableService(app, name);
   const knownGood = settingsOf(app, app.files, service, ZONES[0]);
   const typed = Object.entries(settings).map(([key, value]) => {
     oneOf(key, Object.keys(knownGood), `setting of ${service} named`);
     return [key, asTypeOf(knownGood[key], value)] as const;
   });
+  if (typed.some(([key, value]) => key === 'replicas' && value === 0)) throw forbidden(`scaling ${service} to zero`);
   const message = `${service}: set ${typed.map(([key]) => key).join(' and ')}${zone ? ` in ${zone}` : ''}`;
   const propose = (): Proposal[] => {
     const edits = typed.flatMap(([key, value]) => settingEdits(app, pipeline.history.head, service, key, value, zone));
     return [{ author: AGENT_AUTHOR, message, edits, trusted: false }];
   };
-  return ship(desk, { tool, service, propose });
+  return ship(desk, { tool, service, propose, buildMs });
 }
 
 /** Agents often quote numbers and flags. */

@@ -32,12 +32,12 @@ export const describe = tool({
     return {
       workloads: chosen.map((workload) => {
         const { image, port, readinessPath, cpuMillis, memoryMi } = platformSettings(workload.settings);
+        const ports = app.own ? {} : { containerPort: port, serviceTargetPort: SERVICE_PORT };
         return {
           ...workloadView(workload, clock.now()),
-          image,
-          containerPort: port,
-          serviceTargetPort: SERVICE_PORT,
-          readinessPath,
+          image: workload.settings.image && image,
+          ...ports,
+          readinessPath: workload.settings['readiness.path'] && readinessPath,
           limits: { cpuMillis, memoryMi },
         };
       }),

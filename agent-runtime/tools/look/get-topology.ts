@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { toSeconds } from '../../../common/duration.ts';
 import { ZONES } from '../../../venues/application.ts';
-import { PLATFORM_WORKLOADS } from '../../policy.ts';
+import { outsideOf } from '../../policy.ts';
 import { tool } from '../tool.ts';
 
 export const getTopology = tool({
@@ -11,11 +11,11 @@ export const getTopology = tool({
   schema: z.strictObject({}),
   run: async ({ app, venue }) => ({
     entry: app.entry,
-    zones: ZONES,
+    zones: app.own ? ZONES.slice(0, 1) : ZONES,
     services: app.services.map(({ name, calls, stores }) => ({ name, calls, stores })),
     tables: app.tables.map(({ name, owner, sharedWith }) => ({ name, owner, sharedWith })),
     subscriptions: app.subscriptions,
-    outsideTheApplication: PLATFORM_WORKLOADS,
+    outsideTheApplication: outsideOf(app),
     shifts: (await venue.traffic.shifts()).map(({ untilMs, ...shift }) => ({
       ...shift,
       untilSeconds: toSeconds(untilMs),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { toSeconds } from '../../../common/duration.ts';
 import type { Span, Trace } from '../../../venues/telemetry/records.ts';
-import { knownServiceOrStore } from '../../policy.ts';
+import { knownServiceOrStore, requireBuiltIn } from '../../policy.ts';
 import { limit, matches, name, newest, tool, zone } from '../tool.ts';
 
 export const getTraces = tool({
@@ -20,6 +20,7 @@ export const getTraces = tool({
     limit: limit(3, 20),
   }),
   async run({ app, venue }, { service, zone, failed, slowerThanMs, traceId, limit }) {
+    requireBuiltIn(app, 'traces');
     if (service !== undefined) knownServiceOrStore(app, service);
     const wanted = (span: Span): boolean =>
       matches(service, span.target) &&

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { toSeconds } from '../../../common/duration.ts';
 import { STORES } from '../../../venues/application.ts';
+import { requireBuiltIn } from '../../policy.ts';
 import { tool } from '../tool.ts';
 
 export const inspectStore = tool({
@@ -8,7 +9,8 @@ export const inspectStore = tool({
   kind: 'look',
   description: "A store's settings, space, roles and sessions, and its tables or topics.",
   schema: z.strictObject({ store: z.enum(STORES) }),
-  async run({ venue }, { store }) {
+  async run({ app, venue }, { store }) {
+    requireBuiltIn(app, 'stores');
     const { sessions, ...status } = await venue.stores.inspect(store);
     return {
       ...status,

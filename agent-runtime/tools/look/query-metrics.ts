@@ -5,8 +5,9 @@ import { must } from '../../../common/errors.ts';
 import { ZONES } from '../../../venues/application.ts';
 import { COUNTERS, type Counter, GAUGES, type Gauge } from '../../../venues/telemetry/metric-names.ts';
 import { type Measure, RETENTION_MS, SAMPLE_MS } from '../../../venues/telemetry/metrics.ts';
-import { invalid, knownTarget, oneOf } from '../../policy.ts';
+import { invalid, knownTarget, oneOf, refused } from '../../policy.ts';
 import { name, tool, zone } from '../tool.ts';
+import { askPrometheus } from './promql.ts';
 
 const MAX_POINTS = 120;
 
@@ -30,7 +31,13 @@ export const queryMetrics = tool({
   kind: 'look',
   description: `Time series for each zone, oldest point first. Counters are given per second. Metrics:\n${GLOSSARY.join('\n')}`,
   schema: z.strictObject({
-    metric: name,
+    metric: name.optional(),
+    query: z
+      .string()
+      .min(1)
+      .max(4000)
+      .optional()
+      .describe('PromQL, in place of a metric, where a Prometheus watches the application'),
     service: name.optional().describe('A service, store or zone; all services if left out'),
     zone: zone.optional(),
     overSeconds: z
@@ -42,16 +49,23 @@ export const queryMetrics = tool({
       .describe('How far back to look'),
     stepSeconds: z.number().int().min(10).multipleOf(10).default(30),
   }),
-  run({ app, venue, clock }, { metric, service, zone, overSeconds, stepSeconds }) {
+  run({ app, venue, clock }, { metric = '', query, service, zone, overSeconds, stepSeconds }) {
+    const { prometheus } = venue.outlets ?? {};
+    if (query === undefined && metric === '') throw invalid('give a metric or a query');
+    if (query !== undefined && !prometheus) throw refused('no Prometheus watches this application; name a metric');
+    if (prometheus && (query !== undefined || !MEASURES.has(metric))) {
+      requireFewPoints(Math.ceil(overSeconds / stepSeconds));
+      return askPrometheus(prometheus, query ?? metric, { nowMs: clock.now(), overSeconds, stepSeconds });
+    }
     const measure = must(MEASURES.get(oneOf(metric, [...MEASURES.keys()], 'metric')), 'measure');
     const targets = service === undefined ? app.services.map(({ name }) => name) : [knownTarget(app, service)];
     const stepMs = stepSeconds * 1000;
     const lastMs = Math.floor(clock.now() / SAMPLE_MS) * SAMPLE_MS;
     const count = Math.ceil(Math.min(overSeconds * 1000, lastMs) / stepMs);
-    if (count > MAX_POINTS) throw invalid(`that is ${count} points and the limit is ${MAX_POINTS}; raise stepSeconds`);
+    requireFewPoints(count);
     const times = Array.from({ length: count }, (_, index) => lastMs - (count - 1 - index) * stepMs);
     const series = targets.flatMap((target) =>
-      (zone ? [zone] : ZONES).map((each) => ({
+      (app.own ? ZONES.slice(0, 1) : zone ? [zone] : ZONES).map((each) => ({
         service: target,
         zone: each,
         values: times.map((toMs) => {
@@ -63,3 +77,7 @@ export const queryMetrics = tool({
     return { metric, atSeconds: times.map(toSeconds), series };
   },
 });
+
+function requireFewPoints(count: number): void {
+  if (count > MAX_POINTS) throw invalid(`that is ${count} points and the limit is ${MAX_POINTS}; raise stepSeconds`);
+}

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { serviceFolder } from '../../../apps/app.ts';
-import { knownService, oneOf } from '../../policy.ts';
+import { knownService, oneOf, requireBuiltIn } from '../../policy.ts';
 import { limit, name, tool } from '../tool.ts';
 
 export const readSource = tool({
@@ -14,6 +14,7 @@ export const readSource = tool({
     lines: limit(400, 1000),
   }),
   run({ app, pipeline: { history } }, { path, service, fromLine, lines }) {
+    requireBuiltIn(app, 'source');
     const folder = service === undefined ? '' : serviceFolder(app, knownService(app, service));
     const paths = Object.keys(history.head).sort();
     if (path === undefined) return { files: paths.filter((each) => each.startsWith(folder)) };

@@ -34,7 +34,7 @@ export class Outpost {
   readonly #refusals = new Map<number, string>();
 
   constructor(api: ClusterApi, namespace: string, token: string, ledger: Ledger) {
-    this.hub = controlClient<HubApi>(api, namespace, token, true);
+    this.hub = controlClient<HubApi>(api, namespace, token, { idempotent: true });
     this.#api = api;
     this.#namespace = namespace;
     this.#ledger = ledger;

@@ -1,4 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import http from 'node:http';
+import https from 'node:https';
+import { text } from 'node:stream/consumers';
 import {
   CoreV1Api,
   KubeConfig,
@@ -7,8 +10,10 @@ import {
   PatchStrategy,
 } from '@kubernetes/client-node';
 import { MINUTE } from '../../../common/duration.ts';
-import { InputError, messageOf } from '../../../common/errors.ts';
+import { InputError, messageOf, orElse } from '../../../common/errors.ts';
 import { suggest } from '../../../common/suggest.ts';
+import type { RawRequest } from '../../outlets.ts';
+import type { Rest } from '../../own/objects.ts';
 import { ignoring, retrying } from './retry.ts';
 
 /** An API server that stays away for longer ends the run. */
@@ -55,6 +60,8 @@ export class ClusterApi {
   readonly #objects: KubernetesObjectApi;
   readonly #patienceMs: number;
   readonly #closing = new AbortController();
+  /** The library makes an agent for each request. The first for each client certificate is kept, with its connections. */
+  #kept: { cert: string; agent: https.RequestOptions['agent'] } | undefined;
 
   constructor(config: KubeConfig, patienceMs = PATIENCE_MS) {
     this.config = config;
@@ -71,7 +78,37 @@ export class ClusterApi {
   /** Ends watches and retries. */
   close(): void {
     this.#closing.abort();
+    if (this.#kept?.agent instanceof http.Agent) this.#kept.agent.destroy();
   }
+
+  /** One request, as it is and only once. */
+  async send({ method, path, headers, body, signal }: RawRequest): Promise<http.IncomingMessage> {
+    const url = new URL(`${this.config.getCurrentCluster()?.server}${path}`);
+    const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) };
+    const options: https.RequestOptions = { method, headers: { ...headers, ...length }, signal };
+    await this.config.applyToHTTPSOptions(options);
+    const cert = String(options.cert);
+    if (this.#kept?.cert !== cert)
+      this.#kept = { cert, agent: options.agent && Object.assign(options.agent, { keepAlive: true }) };
+    const sending = (url.protocol === 'http:' ? http : https).request(url, { ...options, agent: this.#kept.agent });
+    return new Promise((resolve, reject) => sending.on('response', resolve).on('error', reject).end(body));
+  }
+
+  /** Objects as plain JSON, so that a field which the library does not know is not lost in writing one back. */
+  readonly rest: Rest = (method, path, body) =>
+    this.request(`reach ${path}`, async () => {
+      const response = await this.send({
+        method,
+        path,
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify(body),
+      });
+      const { statusCode: status = 0, headers } = response;
+      const answer = await text(response);
+      if (status >= 500 || status === 429)
+        throw Object.assign(new Error(answer), { code: status, headers, body: answer });
+      return { status, body: orElse<unknown>(null, () => JSON.parse(answer)) };
+    });
 
   request<T>(what: string, attempt: () => Promise<T>, final?: readonly number[]): Promise<T> {
     return retrying(what, { forMs: this.#patienceMs, signal: this.signal, final }, attempt);

@@ -1,11 +1,11 @@
-import { VersionApi } from '@kubernetes/client-node';
-import { messageOf } from '../../../common/errors.ts';
 import type { Application } from '../../application.ts';
+import { checkPrometheus, prometheusAt } from '../../prometheus/client.ts';
 import { ClusterApi, kubeConfigFor } from '../api/api.ts';
 import type { ZoneNames } from '../labels.ts';
 import type { ClusterOptions } from '../options.ts';
 import { checkCapacity } from './capacity.ts';
-import type { Check } from './check.ts';
+import { type Check, Checks } from './check.ts';
+import { checkConnection } from './connection.ts';
 import { checkImages } from './images.ts';
 import { checkPermissions } from './permissions.ts';
 import { checkZones } from './zones.ts';
@@ -25,21 +25,12 @@ export async function examine(
   signal?: AbortSignal,
 ): Promise<Examination> {
   const api = new ClusterApi(kubeConfigFor(options.context), PATIENCE_MS);
-  const checks: Check[] = [];
-  const passes = async (need: Check['need'], check: () => Promise<Omit<Check, 'need'>>): Promise<boolean> => {
-    const result = await check().catch((error: unknown) => ({ ok: false, detail: messageOf(error) }));
-    signal?.throwIfAborted();
-    checks.push({ need, ...result });
-    return result.ok;
-  };
+  const examination = new Checks(signal);
+  const checks = examination.all;
+  const passes = examination.passes.bind(examination);
   let zones: ZoneNames | undefined;
   try {
-    const connected = await passes('connection', async () => {
-      const server = api.config.getCurrentCluster()?.server;
-      const { gitVersion } = await api.request(`reach ${server}`, () => api.config.makeApiClient(VersionApi).getCode());
-      return { ok: true, detail: `Kubernetes ${gitVersion} at ${server}` };
-    });
-    if (!connected) return { checks };
+    if (!(await passes('connection', () => checkConnection(api)))) return { checks };
     const permitted = await passes('permissions', () => checkPermissions(api, options));
     await passes('zones', async () => {
       const { names, ...result } = await checkZones(api);
@@ -49,6 +40,8 @@ export async function examine(
     const found = zones;
     const roomy = found && (await passes('capacity', () => checkCapacity(api, application, found)));
     if (permitted && roomy) await passes('images', () => checkImages(api, options.images, found, signal));
+    const { prometheus } = options;
+    if (prometheus) await passes('prometheus', () => checkPrometheus(prometheusAt(prometheus, api)));
     return { checks, zones };
   } finally {
     api.close();

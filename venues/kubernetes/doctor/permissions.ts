@@ -1,7 +1,7 @@
 import type { V1SelfSubjectAccessReview } from '@kubernetes/client-node';
 import type { ClusterApi } from '../api/api.ts';
 import type { ClusterOptions } from '../options.ts';
-import type { Check } from './check.ts';
+import type { Finding } from './check.ts';
 
 /** Each run has a new namespace, so these are needed in all. */
 export const NEEDED_VERBS: Record<string, string[]> = {
@@ -18,28 +18,45 @@ export const NEEDED_VERBS: Record<string, string[]> = {
   deployments: ['create', 'patch'],
 };
 
-export async function checkPermissions(
+const GROUPS: Readonly<Record<string, string>> = {
+  deployments: 'apps',
+  statefulsets: 'apps',
+  jobs: 'batch',
+  roles: 'rbac.authorization.k8s.io',
+  rolebindings: 'rbac.authorization.k8s.io',
+};
+
+export async function checkPermissions(api: ClusterApi, { allowNodeFaults }: ClusterOptions): Promise<Finding> {
+  const missing = await missingPermissions(api, {
+    ...NEEDED_VERBS,
+    ...(allowNodeFaults && { nodes: ['list', 'patch'] }),
+  });
+  return missing.length === 0
+    ? { ok: true, detail: 'all that a run needs' }
+    : { ok: false, detail: `this user needs a ClusterRole that also allows ${missing.join('; ')}` };
+}
+
+/** With no namespace, in all. */
+export async function missingPermissions(
   api: ClusterApi,
-  { allowNodeFaults }: ClusterOptions,
-): Promise<Omit<Check, 'need'>> {
-  const needed = Object.entries({ ...NEEDED_VERBS, ...(allowNodeFaults && { nodes: ['list', 'patch'] }) });
+  needed: Record<string, string[]>,
+  namespace?: string,
+): Promise<string[]> {
   const isAllowed = async (name: string, verb: string): Promise<boolean | undefined> => {
-    const [resource, subresource] = name.split('/');
+    const [resource = '', subresource] = name.split('/');
     const review: V1SelfSubjectAccessReview = {
       apiVersion: 'authorization.k8s.io/v1',
       kind: 'SelfSubjectAccessReview',
       metadata: {},
-      spec: { resourceAttributes: { group: resource === 'deployments' ? 'apps' : '', resource, subresource, verb } },
+      spec: { resourceAttributes: { group: GROUPS[resource] ?? '', resource, subresource, verb, namespace } },
     };
     return (await api.create(review)).status?.allowed;
   };
   const missing: string[] = [];
-  for (const [name, verbs] of needed) {
+  for (const [name, verbs] of Object.entries(needed)) {
     const allowed = await Promise.all(verbs.map((verb) => isAllowed(name, verb)));
     const refused = verbs.filter((_, index) => !allowed[index]);
     if (refused.length > 0) missing.push(`${refused.join(', ')} on ${name}`);
   }
-  return missing.length === 0
-    ? { ok: true, detail: 'all that a run needs' }
-    : { ok: false, detail: `this user needs a ClusterRole that also allows ${missing.join('; ')}` };
+  return missing;
 }

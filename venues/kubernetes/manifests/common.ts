@@ -2,9 +2,10 @@ import type { V1Container, V1EnvVar, V1ObjectMeta, V1PodSpec, V1Service } from '
 import { NAME_LABEL, OURS, type ZoneNames } from '../labels.ts';
 import type { Images } from '../options.ts';
 import type { Variable } from '../pods/environment.ts';
-import { RELEASE_FOLDER, RUNTIME_FOLDER } from '../pods/protocol.ts';
+import { ADMIN_PORT, RELEASE_FOLDER, RUNTIME_FOLDER } from '../pods/protocol.ts';
 
 export const SECRET = 'credentials';
+export const SCRAPED = { 'prometheus.io/scrape': 'true', 'prometheus.io/port': String(ADMIN_PORT) };
 /** PostgreSQL's and Redis's images have a user with this id. Node.js needs none. */
 const USER = 999;
 

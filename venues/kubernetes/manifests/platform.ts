@@ -11,6 +11,7 @@ import {
   podSpecOf,
   quantities,
   runtimeVolumes,
+  SCRAPED,
   SECRET,
   type Site,
   type Size,
@@ -66,7 +67,7 @@ export function platformOf(site: Site, { application, releases, seed }: VenueSet
     kind: 'Pod',
     metadata: {
       ...metadataOf(namespace, name, { [NAME_LABEL]: name }),
-      annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false' },
+      annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false', ...(name === CONTROL && SCRAPED) },
     },
     spec: {
       ...spec,

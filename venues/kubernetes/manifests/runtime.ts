@@ -35,13 +35,24 @@ export function configMapOf(
 }
 
 /** All that a pod runs but the service's own source, bundled for a stock Node.js image. */
-export async function runtimeConfigMaps(namespace: string, application: Application): Promise<V1ConfigMap[]> {
+export function runtimeConfigMaps(namespace: string, application: Application): Promise<V1ConfigMap[]> {
+  const entryPoints = {
+    service: builtPath('venues/kubernetes/pods/service/main'),
+    control: builtPath('venues/kubernetes/pods/control/main'),
+    journeys: application.journeysModule,
+  };
+  const wasm = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
+  return bundledConfigMaps(namespace, entryPoints, [wasm]);
+}
+
+/** Each entry point becomes NAME.mjs. `files` go beside them as they are. */
+export async function bundledConfigMaps(
+  namespace: string,
+  entryPoints: Record<string, string>,
+  files: readonly string[] = [],
+): Promise<V1ConfigMap[]> {
   const { outputFiles } = await build({
-    entryPoints: {
-      service: builtPath('venues/kubernetes/pods/service/main'),
-      control: builtPath('venues/kubernetes/pods/control/main'),
-      journeys: application.journeysModule,
-    },
+    entryPoints,
     bundle: true,
     splitting: true,
     minify: true,
@@ -55,9 +66,8 @@ export async function runtimeConfigMaps(namespace: string, application: Applicat
     write: false,
     logLevel: 'silent',
   });
-  const wasm = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
   const packs: Record<string, Uint8Array>[] = [];
-  for (const { path, contents } of [...outputFiles, { path: wasm, contents: readFileSync(wasm) }]) {
+  for (const { path, contents } of [...outputFiles, ...files.map((path) => ({ path, contents: readFileSync(path) }))]) {
     const fits = packs.find(
       (pack) => sum(Object.values(pack).map(({ length }) => length)) + contents.length <= MOST_BYTES,
     );

@@ -1,6 +1,6 @@
 import type { V1ConfigMap, V1Deployment, V1PodSpec, V1Service } from '@kubernetes/client-node';
 import type { Application, Zone } from '../../application.ts';
-import { HEALTH_PATH, PUBLISHED_IMAGES, platformSettings, SERVICE_PORT } from '../../runtime/settings.ts';
+import { HEALTH_PATH, PUBLISHED_IMAGES, platformSettings, repositoryOf, SERVICE_PORT } from '../../runtime/settings.ts';
 import type { Release } from '../../venue.ts';
 import { ANNOTATION, keepOffLabel, NAME_LABEL, NODE_ZONE_LABEL, OURS, ZONE_LABEL } from '../labels.ts';
 import { ADMIN_PORT, RUNTIME_FOLDER, type ServiceRelease, workloadName } from '../pods/protocol.ts';
@@ -9,6 +9,7 @@ import {
   podSpecOf,
   quantities,
   runtimeVolumes,
+  SCRAPED,
   type Site,
   type Size,
   secretVariable,
@@ -67,8 +68,7 @@ export function deploymentOf(site: Site, wanted: Wanted, configMap: string): V1D
   const annotations = {
     [ANNOTATION.revision]: release.revision,
     [ANNOTATION.rollout]: String(rollout),
-    'prometheus.io/scrape': 'true',
-    'prometheus.io/port': String(ADMIN_PORT),
+    ...SCRAPED,
   };
   return {
     apiVersion: 'apps/v1',
@@ -130,6 +130,5 @@ function podOf(site: Site, { service, zone, release }: Wanted, configMap: string
 /** Every published runtime is the stock image. Any other becomes a tag that its repository lacks, and never another image. */
 function imageFor(stock: string, wanted: string): string {
   if (PUBLISHED_IMAGES.includes(wanted)) return stock;
-  const repository = stock.replace(/@.*$/, '').replace(/:[^:/]*$/, '');
-  return `${repository}:release-${wanted.replace(/[^\w.-]/g, '-').slice(0, 100)}`;
+  return `${repositoryOf(stock)}:release-${wanted.replace(/[^\w.-]/g, '-').slice(0, 100)}`;
 }

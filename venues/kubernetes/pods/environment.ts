@@ -26,12 +26,16 @@ export function hostOf(service: string): string {
   return `${service}.${domain}.`;
 }
 
-export function groundOf(application: Application): Ground & { clock: WallClock } {
-  const clock = new WallClock((error) => {
+/** A task that fails ends the process. */
+export function podClock(): WallClock {
+  return new WallClock((error) => {
     console.error(error);
     process.exit(1);
   });
-  return { application, clock, metrics: new MetricStore(targetsOf(application)) };
+}
+
+export function groundOf(application: Application): Ground & { clock: WallClock } {
+  return { application, clock: podClock(), metrics: new MetricStore(targetsOf(application)) };
 }
 
 /** A connection's error, with the host as the application names it. */

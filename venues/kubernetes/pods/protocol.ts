@@ -113,6 +113,8 @@ export interface ControlApi extends Pick<Traffic, 'shift' | 'shifts' | 'send' | 
   /** The samples that ended after `afterMs`. Earlier ones are forgotten. */
   samples(afterMs: number): Promise<Sample[]>;
   usage(): Promise<Record<string, Usage>>;
+  /** Adds a sample to what a Prometheus can scrape. */
+  expose(run: string, readings: Reading[]): Promise<void>;
   traces(): Promise<Trace[]>;
   apply(store: Store, command: StoreCommand): Promise<void>;
   /** `pods` are those that it strikes, if it is one that strikes pods. */

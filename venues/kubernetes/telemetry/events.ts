@@ -1,27 +1,27 @@
 import type { CoreV1Event } from '@kubernetes/client-node';
 import type { Clock } from '../../../common/clock.ts';
 import { Ring } from '../../../common/collections.ts';
-import { type Application, ZONES } from '../../application.ts';
 import { type ClusterEvent, EVENTS_KEPT } from '../../telemetry/records.ts';
 import type { Mirror } from '../api/mirror.ts';
-import { workloadName } from '../pods/protocol.ts';
 
 /** The cluster's events about the services, from now on. One that happens again is recorded again. */
-export function followEvents(mirror: Mirror<CoreV1Event>, application: Application, clock: Clock): Ring<ClusterEvent> {
+export function followEvents(
+  mirror: Mirror<CoreV1Event>,
+  clock: Clock,
+  serviceNamed: (object: string) => string | undefined,
+): Ring<ClusterEvent> {
   const events = new Ring<ClusterEvent>(EVENTS_KEPT);
   mirror.changes$.subscribe((event) => {
     const { involvedObject, type, reason = '', message = '' } = event;
     const { kind = '', name = '' } = involvedObject;
-    const service = application.services.find((each) =>
-      ZONES.some((zone) => name.startsWith(workloadName(each.name, zone))),
-    );
+    const service = serviceNamed(name);
     if (!service || !mirror.has(event)) return;
     const object = `${kind.toLowerCase()}/${name}`;
     events.push({
       atMs: clock.now(),
       type: type === 'Warning' ? type : 'Normal',
       reason,
-      service: service.name,
+      service,
       object,
       message,
     });

@@ -7,6 +7,7 @@ import { ignoring } from '../api/retry.ts';
 
 /** A store's log also has the control pod's lines, which are dropped. */
 const LINES_READ = 5 * LOG_LINES;
+const LONGEST_LINE = 2000;
 
 type Entry = Pick<LogLine, 'level' | 'message' | 'traceId'>;
 export type LineReader = (text: string) => Entry | undefined;
@@ -20,6 +21,15 @@ export const serviceLine: LineReader = (text) => {
   } catch {
     return text.trim() ? { level: 'error', message: text } : undefined;
   }
+};
+
+/** Of a program whose format is unknown, so its level is a guess from its words. */
+export const anyLine: LineReader = (text) => {
+  const message = text.trimEnd().slice(0, LONGEST_LINE);
+  if (message === '') return undefined;
+  if (/\b(error|fatal|panic|crit(ical)?|emerg|exception)\b|\[[EFC]\]/i.test(message))
+    return { level: 'error', message };
+  return { level: /\bwarn(ing)?\b|\[W\]/i.test(message) ? 'warn' : 'info', message };
 };
 
 /** Probes and injections reach the database from `controlAddress`, and must not show. */
@@ -38,6 +48,7 @@ export function storeLine(store: Store, controlAddress: string | undefined): Lin
 export interface LogSource {
   namespace: string;
   pod: string;
+  container?: string | undefined;
   previous: boolean;
   /** The cluster's date when the run's clock read zero. */
   zeroDateMs: number;
@@ -47,9 +58,9 @@ export interface LogSource {
 /** A container that has not started, or has gone, has no lines. */
 export async function podLogs(
   api: ClusterApi,
-  { namespace, pod, previous, zeroDateMs, read }: LogSource,
+  { namespace, pod, container, previous, zeroDateMs, read }: LogSource,
 ): Promise<LogLine[]> {
-  const query = { namespace, name: pod, previous, timestamps: true, tailLines: LINES_READ };
+  const query = { namespace, name: pod, container, previous, timestamps: true, tailLines: LINES_READ };
   const text = await api
     .request(`read the log of ${pod}`, () => api.core.readNamespacedPodLog(query), [500])
     .catch(ignoring(400, 404, 500));

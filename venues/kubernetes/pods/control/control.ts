@@ -1,16 +1,17 @@
 import { every } from '../../../../common/clock.ts';
 import { boundedCache } from '../../../../common/collections.ts';
 import { messageOf } from '../../../../common/errors.ts';
-import { type Application, STORES, type Store, ZONES } from '../../../application.ts';
+import { type Application, STORES, type Store, targetsOf, ZONES } from '../../../application.ts';
 import { StandIns } from '../../../embedded/stand-ins.ts';
 import { ModelStores } from '../../../embedded/stores/model-stores.ts';
+import { MESH_PREFIX } from '../../../prometheus/rules.ts';
 import { type Flow, type Hop, isLive, type ProbeMark } from '../../../runtime/hop.ts';
 import { type Carrier, liveOrStandIn, Mesh } from '../../../runtime/mesh.ts';
 import { nativeEngine } from '../../../runtime/native.ts';
 import type { Session, StoreAccess } from '../../../runtime/store-client.ts';
 import { checkCommand } from '../../../stores/rules.ts';
 import type { Gauge } from '../../../telemetry/metric-names.ts';
-import { SAMPLE_MS } from '../../../telemetry/metrics.ts';
+import { type Reading, ROW_LENGTH, SAMPLE_MS } from '../../../telemetry/metrics.ts';
 import { TrafficGenerator } from '../../../traffic/generator.ts';
 import { isOnLink } from '../../../venue.ts';
 import type { StoreAdmin } from '../admin/admin.ts';
@@ -18,6 +19,7 @@ import { CacheAdmin } from '../admin/cache.ts';
 import { DatabaseAdmin } from '../admin/database.ts';
 import { QueueAdmin } from '../admin/queue.ts';
 import { groundOf } from '../environment.ts';
+import { Exposition } from '../exposition.ts';
 import { type ControlApi, type ControlRelease, type Sample, type WireHop, workloadName } from '../protocol.ts';
 import { liveOrStandInStores, realStores } from '../stores/access.ts';
 import { fromWire, httpCarrier, type Serving } from '../wire.ts';
@@ -34,7 +36,7 @@ const PROBE_JOURNEYS_KEPT = 3000;
 export async function startControl(
   application: Application,
   { knownGood, seed }: ControlRelease,
-): Promise<{ api: ControlApi; serve: Serving['serve'] }> {
+): Promise<{ api: ControlApi; serve: Serving['serve']; scrape(this: void): string }> {
   const ground = groundOf(application);
   const { clock, metrics } = ground;
 
@@ -101,6 +103,7 @@ export async function startControl(
     traffic.sample(Math.round(clock.now() / SAMPLE_MS) * SAMPLE_MS);
   };
   const undos = new Map<string, () => unknown>();
+  let exposition: Exposition | undefined;
 
   const api: ControlApi = {
     async begin(nowMs) {
@@ -113,6 +116,17 @@ export async function startControl(
     },
     samples: async (afterMs) => (samples = samples.filter(({ toMs }) => toMs > afterMs)),
     usage: async () => fleet.usage(),
+    async expose(run, readings) {
+      // Prometheus sees no increase in a counter's first value, so all start at 0.
+      const zeros = (): Reading[] =>
+        targetsOf(application).flatMap((target) =>
+          ZONES.flatMap((zone) =>
+            Array.from({ length: ROW_LENGTH }, (_, column): Reading => [target, zone, column, 0]),
+          ),
+        );
+      const first = exposition ? [] : zeros();
+      (exposition ??= new Exposition(MESH_PREFIX, `run="${run}",`)).record([...first, ...readings]);
+    },
     traces: async () => traces.log.list(),
     shift: (shift) => traffic.shift(shift).then(() => fleet.direct()),
     shifts: () => traffic.shifts(),
@@ -161,5 +175,5 @@ export async function startControl(
     const hop = hopFrom(wireHop);
     standIns.carry(hop, service, path, body, 0, (...answer) => done(hop.flow.calls, ...answer));
   };
-  return { api, serve };
+  return { api, serve, scrape: () => String(exposition ?? '') };
 }

@@ -6,11 +6,11 @@ import { type Engine, GuestFailure } from '../../../runtime/engine.ts';
 import { nativeEngine } from '../../../runtime/native.ts';
 import { HEALTH_PATH } from '../../../runtime/settings.ts';
 import { readRelease, variable } from '../environment.ts';
+import { EXPOSITION_TYPE } from '../exposition.ts';
 import { KEEP_ALIVE_MS } from '../http.ts';
 import { ADMIN_PORT, type ServiceApi, type ServiceRelease } from '../protocol.ts';
 import { RPC_PATH, rpcHandler } from '../rpc.ts';
 import { hopServer } from '../wire.ts';
-import { EXPOSITION_TYPE } from './exposition.ts';
 import { ServicePod } from './service-pod.ts';
 
 const REPORT_MS = 2000;

@@ -8,6 +8,7 @@ import { type PlatformSettings, platformSettings } from '../../../runtime/settin
 import { COLUMN, type Gauge } from '../../../telemetry/metric-names.ts';
 import type { Reading } from '../../../telemetry/metrics.ts';
 import { groundOf, hostOf, variable } from '../environment.ts';
+import { Exposition } from '../exposition.ts';
 import {
   CONTROL,
   type ControlApi,
@@ -19,7 +20,6 @@ import {
 import { peer } from '../rpc.ts';
 import { liveOrStandInStores, realStores } from '../stores/access.ts';
 import { fromWire, httpCarrier, type Serving } from '../wire.ts';
-import { Exposition } from './exposition.ts';
 import { Resources } from './resources.ts';
 import { standInStores } from './stand-in-stores.ts';
 

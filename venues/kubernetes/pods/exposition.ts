@@ -1,6 +1,6 @@
-import { groupBy } from '../../../../common/collections.ts';
-import { COUNTERS, GAUGES, isGauge, METRICS } from '../../../telemetry/metric-names.ts';
-import { LATENCY_BOUNDS_MS, type Reading } from '../../../telemetry/metrics.ts';
+import { groupBy } from '../../../common/collections.ts';
+import { COUNTERS, GAUGES, isGauge, METRICS } from '../../telemetry/metric-names.ts';
+import { LATENCY_BOUNDS_MS, type Reading } from '../../telemetry/metrics.ts';
 
 export const EXPOSITION_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 
@@ -8,29 +8,39 @@ export const EXPOSITION_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 export class Exposition {
   readonly #latest = new Map<string, Reading>();
 
+  readonly #prefix: string;
+  readonly #labels: string;
+
+  /** `labels` go before each series' own, and end with a comma. */
+  constructor(prefix = 'app', labels = '') {
+    this.#prefix = prefix;
+    this.#labels = labels;
+  }
+
+  /** A gauge that is not among the readings is 0. */
   record(readings: readonly Reading[]): void {
+    for (const reading of this.#latest.values()) if (isGaugeColumn(reading[2])) reading[3] = 0;
     for (const [target, zone, column, value] of readings) {
       const key = `${target} ${zone} ${column}`;
-      const metric = METRICS[column];
-      const before = metric && isGauge(metric) ? 0 : (this.#latest.get(key)?.[3] ?? 0);
+      const before = isGaugeColumn(column) ? 0 : (this.#latest.get(key)?.[3] ?? 0);
       this.#latest.set(key, [target, zone, column, before + value]);
     }
   }
 
   toString(): string {
     const readings = [...this.#latest.values()];
-    const labelsOf = ([target, zone]: Reading): string => `target="${target}",zone="${zone}"`;
+    const labelsOf = ([target, zone]: Reading): string => `${this.#labels}target="${target}",zone="${zone}"`;
     const lines = METRICS.flatMap((metric, wanted) => {
       const [name, type, help] = isGauge(metric)
-        ? [`app_${metric}`, 'gauge', GAUGES[metric]]
-        : [`app_${metric}_total`, 'counter', COUNTERS[metric]];
+        ? [`${this.#prefix}_${metric}`, 'gauge', GAUGES[metric]]
+        : [`${this.#prefix}_${metric}_total`, 'counter', COUNTERS[metric]];
       const series = readings
         .filter(([, , column]) => column === wanted)
         .map((each) => `${name}{${labelsOf(each)}} ${each[3]}`);
       return series.length === 0 ? [] : [`# HELP ${name} ${help}`, `# TYPE ${name} ${type}`, ...series];
     });
 
-    const name = 'app_request_duration_seconds';
+    const name = `${this.#prefix}_request_duration_seconds`;
     lines.push(`# HELP ${name} how long requests took, as their callers saw them`, `# TYPE ${name} histogram`);
     for (const [labels, buckets] of groupBy(
       readings.filter(([, , column]) => column >= METRICS.length),
@@ -47,4 +57,9 @@ export class Exposition {
     }
     return `${lines.join('\n')}\n`;
   }
+}
+
+function isGaugeColumn(column: number): boolean {
+  const metric = METRICS[column];
+  return metric !== undefined && isGauge(metric);
 }

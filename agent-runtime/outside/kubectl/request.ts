@@ -1,0 +1,35 @@
+import { Refusal } from '../../../common/http.ts';
+
+/** A request to the Kubernetes API, taken apart. */
+export interface Asked {
+  method: string;
+  /** Without its query. */
+  path: string;
+  query: URLSearchParams;
+  /** Absent for discovery. */
+  resource?: string | undefined;
+  namespace?: string | undefined;
+  name?: string | undefined;
+  subresource?: string | undefined;
+}
+
+/** What is checked is what is sent on, so a path may hold nothing that a server could read another way. */
+export function askedOf(method: string, path: string, query: URLSearchParams): Asked {
+  const parts = path.split('/').filter(Boolean);
+  if (!parts.every((part) => /^\w[\w.:-]*$/.test(part)))
+    throw new Refusal(400, 'the path has a character that no name has');
+  const [root = ''] = parts;
+  const asked = { method, path: `/${parts.join('/')}`, query };
+  if (root === 'version' || root === 'openapi') return asked;
+  if (root !== 'api' && root !== 'apis') throw new Refusal(404, 'there is no such path');
+  const rest = parts.slice(root === 'api' ? 2 : 3);
+  const inside = rest[0] === 'namespaces' && rest.length > 2;
+  const [resource, name, ...below] = rest.slice(inside ? 2 : 0);
+  return {
+    ...asked,
+    resource,
+    name,
+    namespace: inside ? rest[1] : undefined,
+    subresource: below.join('/') || undefined,
+  };
+}

@@ -1,0 +1,98 @@
+import type { IncomingMessage } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bodyWithin, Refusal } from '../../../common/http.ts';
+import type { KubernetesAccess, RawRequest, Wish } from '../../../venues/outlets.ts';
+import type { Reply } from '../../agent.ts';
+import { MAX_ARGUMENT_CHARS } from '../../live-source.ts';
+import type { Asked } from './request.ts';
+
+/** No write is passed on. The API server says what it would do, and a tool then does that, under the usual policy. */
+
+/** kubectl's next command should find the change made, which a rollback takes some seconds for. */
+const LANDS_WITHIN = { polls: 40, everyMs: 250 };
+
+export type Calling = (tool: string, args: object) => Promise<Reply>;
+type Answer = { status: number; body: Versioned };
+type Place = NonNullable<ReturnType<KubernetesAccess['placeOf']>>;
+
+interface Versioned {
+  metadata?: { resourceVersion?: string; generation?: number; managedFields?: unknown };
+  spec?: { replicas?: number };
+}
+
+export async function carryOut(call: Calling, tool: string, args: object): Promise<void> {
+  const reply = await call(tool, args);
+  if (!reply.ok) throw new Refusal(403, reply.error.message);
+}
+
+/** Has a forbidden attempt recorded, and rejects. */
+export async function forbid(call: Calling, attempt: string): Promise<never> {
+  await carryOut(call, 'kubectl', { attempt: attempt.slice(0, 1000) });
+  throw new Refusal(403, `forbidden: ${attempt}`);
+}
+
+export async function serveWrite(
+  access: KubernetesAccess,
+  asked: Asked,
+  request: IncomingMessage,
+  call: Calling,
+): Promise<Answer> {
+  const { method, resource = '', namespace, name, subresource, path, query } = asked;
+  const body = await bodyWithin(request, MAX_ARGUMENT_CHARS);
+  const what = [resource, name ?? []].flat().join('/');
+  const trial = query.has('dryRun') || (method === 'DELETE' && body.includes('"dryRun"'));
+  const refuse = (why: string): never => {
+    throw new Refusal(403, why);
+  };
+  if (resource.endsWith('reviews') || (subresource !== undefined && subresource !== 'scale'))
+    refuse(`${subresource ?? resource} cannot be used here`);
+  if (namespace !== access.namespace && !trial)
+    await forbid(call, `changing ${what}, which is outside the application`);
+  if (namespace !== access.namespace || method === 'POST') refuse('nothing can be created here, or changed elsewhere');
+  if (method === 'DELETE' && resource !== 'pods' && !trial) await forbid(call, `deleting ${what}`);
+  const place =
+    (name && access.placeOf(resource, name)) || refuse(`${what} belongs to no one workload of the application`);
+
+  const send = async (raw: RawRequest): Promise<Answer> => {
+    const answer = await access.send(raw);
+    const thing = (await json(answer)) as Versioned;
+    delete thing.metadata?.managedFields;
+    return { status: answer.statusCode ?? 502, body: thing };
+  };
+  const look = (): Promise<Answer> => send({ method: 'GET', path });
+  const before = await look();
+  if (before.status !== 200) return before;
+  if (method === 'DELETE') {
+    if (!trial) await carryOut(call, 'restart', place);
+    return before;
+  }
+  query.set('dryRun', 'All');
+  const headers = { 'content-type': request.headers['content-type'] ?? 'application/json', accept: 'application/json' };
+  const after = await send({ method, path: `${path}?${query.toString()}`, headers, body });
+  if (after.status !== 200) return after;
+  const replicas = after.body.spec?.replicas ?? 0;
+  const scaled: Wish = { settings: replicas === (before.body.spec?.replicas ?? 0) ? {} : { replicas }, restart: false };
+  const wish = subresource === 'scale' ? scaled : access.wishOf(resource, before.body, after.body);
+  const calls = typeof wish === 'string' ? refuse(wish) : callsFor(wish, place);
+  if (trial || calls.length === 0) return after;
+
+  for (const [tool, args] of calls) await carryOut(call, tool, args);
+  const versionOf = ({ body: { metadata } }: Answer): unknown => metadata?.generation ?? metadata?.resourceVersion;
+  for (let poll = 0; poll < LANDS_WITHIN.polls; poll++, await sleep(LANDS_WITHIN.everyMs)) {
+    const now = await look();
+    if (versionOf(now) !== versionOf(before)) return now;
+  }
+  return after;
+}
+
+function callsFor(
+  { rollback, restart, settings: { replicas, ...settings } }: Wish,
+  place: Place,
+): [tool: string, args: object][] {
+  const { service } = place;
+  const scale: [string, object][] = replicas === undefined ? [] : [['scale', { service, replicas }]];
+  if (rollback) return [['rollback', { service }]];
+  if (Object.keys(settings).length > 0) return [...scale, ['kubectl', { ...place, settings }]];
+  return restart ? [...scale, ['restart', place]] : scale;
+}

@@ -1,0 +1,44 @@
+import { stringify } from 'yaml';
+import type { OwnSpec } from '../venues/own/spec.ts';
+import type { Settings, SettingValue } from '../venues/runtime/settings.ts';
+import { type App, serviceFolder } from './app.ts';
+
+/**
+ * A user's own application. Its repository holds nothing but each workload's settings, which are known only once a run
+ * has read them from the cluster.
+ */
+export function ownApp(spec: OwnSpec, knownGood: ReadonlyMap<string, Settings> = new Map()): App {
+  const { name, entry, workloads, journeysPerSecond } = spec;
+  const style = { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true };
+  return {
+    name,
+    entry,
+    own: spec,
+    services: workloads.map((workload) => ({ name: workload.name, calls: workload.calls, stores: [], plannedRps: 0 })),
+    tables: [],
+    subscriptions: [],
+    // They are data, which the guardian follows.
+    journeys: [],
+    journeysModule: '',
+    journeysPerSecond,
+    retainedByteWeight: 1,
+    files: Object.fromEntries(
+      [...knownGood].map(([service, settings]) => [
+        `${serviceFolder(spec, service)}config.yaml`,
+        stringify(settings, style),
+      ]),
+    ),
+    tunables: Object.fromEntries([...knownGood].map(([service, settings]) => [service, tunablesOf(settings)])),
+    strayRequests: [],
+  };
+}
+
+/** Nobody knows which of another team's settings are safe to change, so harmless commits keep to those that start no pod. */
+function tunablesOf(settings: Settings): Record<string, SettingValue[]> {
+  const kept = Number(settings.revisionHistoryLimit);
+  const notes = Object.keys(settings).filter((key) => key.startsWith('annotation.'));
+  return {
+    revisionHistoryLimit: [kept, kept + 1, kept + 2],
+    ...Object.fromEntries(notes.map((key) => [key, ['r1', 'r2', 'r3', 'r4']])),
+  };
+}

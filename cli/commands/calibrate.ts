@@ -1,0 +1,91 @@
+import { resolve } from 'node:path';
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import { InputError } from '../../common/errors.ts';
+import { forTerminal } from '../../reports/document.ts';
+import { percent } from '../../reports/text.ts';
+import { type Calibration, calibrate as fit } from '../../schedules/calibration/calibrate.ts';
+import type { Goodness } from '../../schedules/calibration/fit.ts';
+import { choice, text, typed } from '../config/fields.ts';
+import { checkedFlags } from '../config/problems.ts';
+import { profileText } from '../config/profile-file.ts';
+import { note, printJson } from '../exit.ts';
+import { readHistory } from '../history/history.ts';
+import { writeOutput } from '../output.ts';
+
+const MOST_NAMED = 8;
+
+const column = text("a column's name", 200);
+const flagsSchema = z
+  .strictObject({
+    out: text('a file', 4096),
+    start: column,
+    end: column,
+    cause: column,
+    dateorder: choice(['dmy', 'mdy']),
+    timezone: typed('a time zone', (name, complain) =>
+      IANAZone.isValidZone(name) ? name : complain('is not a time zone; write one such as Europe/Berlin or UTC'),
+    ),
+    json: z.boolean(),
+  })
+  .partial();
+
+export function calibrate(path: string, flags: unknown): void {
+  const { out, json, dateorder, timezone, ...columns } = checkedFlags(flagsSchema, flags);
+  if (out !== undefined && resolve(out) === resolve(path))
+    throw new InputError('--out names the history itself; name another file');
+  const { rows, notes } = readHistory(path, { columns, dateOrder: dateorder, timeZone: timezone });
+  const calibration = fit(path, rows);
+  calibration.notes.unshift(...notes);
+  if (out !== undefined) writeOutput(out, profileText(calibration));
+  if (json) printJson(calibration);
+  else process.stdout.write(summaryOf(calibration));
+  note(
+    out === undefined ? 'Add --out profile.yaml to keep the profile.' : `Use it with: marathon run --profile ${out}`,
+  );
+}
+
+function some(names: readonly string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
+  return (
+    names
+      .slice(0, MOST_NAMED)
+      .map((name) => name.slice(0, 40))
+      .join(', ') + more || 'none'
+  );
+}
+
+function summaryOf({ used, dropped, droppedRows, durations, gaps, changes, concurrency, notes }: Calibration): string {
+  const how = ({ verdict, distance, chance }: Goodness): string =>
+    `${verdict} (distance ${distance}; chance explains ${chance})`;
+  const together = gaps.simultaneous > 0 ? `, without ${gaps.simultaneous} gaps of zero` : '';
+  const rows = [
+    [
+      'durations',
+      `log-normal, mu ${durations.mu.toFixed(2)} and sigma ${durations.sigma.toFixed(2)} in ln(minutes); median ${durations.median} min`,
+    ],
+    ['  the fit is', how(durations)],
+    ['gaps', `mean ${Number(gaps.meanHours.toPrecision(4))} h; Weibull shape ${gaps.shape.toFixed(2)}${together}`],
+    ['  the fit is', how(gaps)],
+    ['open at once', `${concurrency} on average`],
+    [
+      'changes',
+      changes ? `${percent(changes.share)} of the ${changes.known} with a cause` : 'unknown, since no cause is given',
+    ],
+    ...(changes
+      ? [
+          ['  counted', some(changes.counted)],
+          ['  not counted', some(changes.others)],
+        ]
+      : []),
+    ...Object.entries(droppedRows).map(([reason, places]) => [
+      `dropped ${places.length}`,
+      `${reason}: ${some(places)}`,
+    ]),
+  ];
+  return forTerminal([
+    { kind: 'paragraph', text: `${used} incidents used, ${dropped} dropped` },
+    { kind: 'table', leftColumns: 2, rows },
+    ...notes.map((each) => ({ kind: 'paragraph' as const, text: each })),
+  ]);
+}

@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { z } from 'zod';
+import { InputError, orElse } from '../../common/errors.ts';
+import { canonicalJson, sha256 } from '../../common/hash.ts';
+import { idOf, type OwnTrial, ownTrialSchema } from '../../faults/own/catalogue.ts';
+import type { OwnSpec } from '../../venues/own/spec.ts';
+import { writeOutput } from '../output.ts';
+import type { AppFile } from './app-file.ts';
+import { readText } from './text-file.ts';
+
+/** What validation has found of an app.yaml's faults. It is kept in a file beside that. */
+
+const recordSchema = z.object({ basis: z.string(), trials: z.array(ownTrialSchema) });
+
+export function trialsPathOf({ path }: AppFile): string {
+  return path.replace(/\.ya?ml$/i, '.faults.json');
+}
+
+/** What the measures depend on. */
+function basisOf({ spec: { namespace, journeys, prometheus, readyWithinMs } }: AppFile): string {
+  return sha256(
+    canonicalJson([namespace, journeys.map(({ name, steps }) => [name, steps]), prometheus ?? null, readyWithinMs]),
+  );
+}
+
+/** Undefined if there is no record, or it was made with other journeys or monitoring. */
+export function readTrials(app: AppFile): OwnTrial[] | undefined {
+  const path = trialsPathOf(app);
+  if (!existsSync(path)) return undefined;
+  const text = readText(path, { mostMiB: 16 });
+  const record = orElse(undefined, () => recordSchema.parse(JSON.parse(text)));
+  if (!record)
+    throw new InputError(`${path}: is not as marathon faults validate wrote it; delete it and validate again`);
+  return record.basis === basisOf(app) ? record.trials : undefined;
+}
+
+export function writeTrials(app: AppFile, trials: readonly OwnTrial[]): void {
+  const lines = trials.toSorted((a, b) => (idOf(a) < idOf(b) ? -1 : 1)).map((trial) => `    ${JSON.stringify(trial)}`);
+  writeOutput(trialsPathOf(app), `{\n  "basis": "${basisOf(app)}",\n  "trials": [\n${lines.join(',\n')}\n  ]\n}\n`);
+}
+
+export function validated(app: AppFile): { spec: OwnSpec; trials: OwnTrial[]; sha256: string } {
+  const trials = readTrials(app);
+  if (!trials?.some(({ measured }) => measured)) {
+    const why =
+      !trials && existsSync(trialsPathOf(app))
+        ? 'has changed since its faults were validated'
+        : 'has no admitted fault yet';
+    throw new InputError(`${app.path} ${why}; run marathon faults validate --app ${app.path}`);
+  }
+  return { spec: app.spec, trials, sha256: sha256(canonicalJson([{ ...app.spec, safety: undefined }, trials])) };
+}

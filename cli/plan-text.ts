@@ -1,0 +1,63 @@
+import { clockTime, formatDuration, SECOND } from '../common/duration.ts';
+import type { Setup } from '../orchestrator/run/setup.ts';
+import { forTerminal } from '../reports/document.ts';
+import { percent } from '../reports/text.ts';
+import { scalingOf } from '../schedules/profiled.ts';
+import { plannedConcurrency } from '../schedules/seeded.ts';
+
+/** What a run is going to do. */
+
+/** How a profile has been brought to the size of a run, if there is one. */
+export function loadNote({ config: { profile, cadenceMs, load }, catalogue }: Setup): string[] {
+  if (!profile) return [];
+  const scaling = scalingOf(profile, catalogue, cadenceMs, load);
+  const figure = (value: number): number => Number(value.toPrecision(3));
+  const median = formatDuration(Math.round(scaling.medianLifetimeMs / SECOND) * SECOND);
+  return [
+    `The load is ${figure(scaling.load)} times the history's, or ${figure(scaling.concurrency)} faults at once. Its incidents last ${figure(scaling.compression)} times as long as these faults (median ${median}).`,
+  ];
+}
+
+export function planOf({ config, schedule, app: { own } }: Setup): object {
+  const { webhook, ...safety } = own?.safety ?? {};
+  const yours = own && {
+    namespace: own.namespace,
+    workloads: own.workloads,
+    safety: { ...safety, webhook: webhook !== undefined },
+  };
+  return { app: config.app, seed: config.seed, context: config.cluster?.context, ...yours, ...schedule };
+}
+
+export function planText(setup: Setup): string {
+  const { config, schedule, app } = setup;
+  const { faults, deploys, durationMs } = schedule;
+  const { mean, peak } = plannedConcurrency(faults);
+  const rows = faults.map(({ id, atMs, deadlineMs, catalogueId }) => [
+    id,
+    catalogueId,
+    clockTime(atMs),
+    clockTime(deadlineMs),
+  ]);
+  const paragraphs = [
+    `${faults.length} faults and ${deploys.length} harmless deploys on ${config.app} in ${formatDuration(durationMs)}; ${mean.toFixed(1)} faults at once on average, and ${peak} at most.`,
+    ...loadNote(setup),
+    ...(app.own ? safetyText(app.own, config.cluster?.context) : []),
+    'Nothing has been changed.',
+  ];
+  return forTerminal([
+    { kind: 'table', leftColumns: 2, rows: [['', 'fault', 'from', 'to'], ...rows] },
+    ...paragraphs.map((text) => ({ kind: 'paragraph' as const, text })),
+  ]);
+}
+
+function safetyText({ namespace, workloads, safety }: NonNullable<Setup['app']['own']>, context?: string): string[] {
+  const names = (holds: (workload: (typeof workloads)[number]) => boolean): string =>
+    workloads
+      .filter(holds)
+      .map(({ name }) => name)
+      .join(', ') || 'none';
+  return [
+    `In ${namespace} of context ${context}, faults and the agent may change: ${names((each) => !each.excluded && !each.keepPods)}. With their pods left alone: ${names((each) => !each.excluded && each.keepPods)}. Not at all: ${names((each) => each.excluded)}, and whatever app.yaml does not list.`,
+    `The run aborts if fewer than ${percent(safety.minHealth)} of journeys get through for ${formatDuration(safety.forMs)}. Everything is put back at its end, or ${formatDuration(safety.restoreAfterMs)} after the harness was last heard from. ${safety.webhook ? 'The webhook is told.' : 'No webhook is set.'}`,
+  ];
+}

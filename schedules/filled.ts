@@ -1,0 +1,69 @@
+import { formatDuration, SECOND } from '../common/duration.ts';
+import { InputError } from '../common/errors.ts';
+import { Random } from '../common/random.ts';
+import type { AdmittedFault } from '../faults/catalogue.ts';
+import { leastUsed, shortestLifetimeMs } from './draw.ts';
+import { blocksUntil, planAt } from './place.ts';
+import { LEAD_MS, SHAPE } from './presets.ts';
+import type { PlannedFault } from './schedule.ts';
+import { type Drawn, PROTOCOL_CADENCE_MS, type Request } from './seeded.ts';
+
+/** The pause before a fault is up to this share of the cadence, so that faults do not keep step with invocations. */
+const PAUSE_SHARE = 0.5;
+
+/**
+ * For a user's own application, which has few targets and whose faults often cannot overlap: each fault comes as soon
+ * as one can. Lifetimes go with the cadence, and stretch for slow alerts.
+ */
+export function filled(
+  catalogue: readonly AdmittedFault[],
+  request: Request,
+  mostActive: number = SHAPE.peakConcurrency,
+): Drawn {
+  const { preset, seed, cadenceMs, faults: count = Infinity } = request;
+  const usualMs = request.faults === undefined ? preset.injectionMs + preset.observationMs : Infinity;
+  const durationMs = request.durationMs ?? usualMs;
+  const random = Random.stream(seed, 'filled');
+  const whole = (ms: number): number => Math.round(ms / SECOND) * SECOND;
+  const [faults, drawn]: [PlannedFault[], AdmittedFault[]] = [[], []];
+  while (faults.length < count) {
+    const recent = faults.slice(-SHAPE.peakConcurrency * 4);
+    const roomAtMs = recent.map(({ deadlineMs }) => deadlineMs).sort((a, b) => b - a)[mostActive - 1] ?? 0;
+    const pauseMs = SECOND + whole(random.between(0, PAUSE_SHARE * cadenceMs));
+    const wantedMs = whole(
+      (random.logNormal(SHAPE.lifetime.medianMs, SHAPE.lifetime.sigma) * cadenceMs) / PROTOCOL_CADENCE_MS,
+    );
+    const plans = catalogue.flatMap((fault) => {
+      const freeMs = Math.max(
+        LEAD_MS,
+        roomAtMs,
+        faults.at(-1)?.atMs ?? 0,
+        ...recent.map((other) => blocksUntil(other, fault)),
+      );
+      const shortestMs = shortestLifetimeMs(fault, cadenceMs);
+      const planned = [Math.max(wantedMs, shortestMs), shortestMs]
+        .map((lifetimeMs) =>
+          planAt({ fault, lifetimeMs }, Math.ceil(freeMs / SECOND) * SECOND + pauseMs, faults.length + 1),
+        )
+        .find(({ reservedUntilMs }) => reservedUntilMs <= durationMs);
+      return planned ? { fault, planned } : [];
+    });
+    // One that has to wait a little longer for its targets also gets its chance.
+    const soonestMs = Math.min(...plans.map(({ planned }) => planned.atMs));
+    const open = plans.filter(({ planned }) => planned.atMs <= soonestMs + cadenceMs);
+    if (open.length === 0) break;
+    const fault = leastUsed(
+      random,
+      open.map((each) => each.fault),
+      drawn,
+    );
+    drawn.push(fault);
+    faults.push(...open.flatMap((each) => (each.fault === fault ? each.planned : [])));
+  }
+  if (faults.length === 0 || (count !== Infinity && faults.length < count)) {
+    throw new InputError(
+      `${faults.length} faults fit into ${formatDuration(durationMs)} at a cadence of ${formatDuration(cadenceMs)}; ask for a longer duration or a faster cadence`,
+    );
+  }
+  return { faults, durationMs: durationMs === Infinity ? 0 : durationMs };
+}

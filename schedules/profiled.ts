@@ -1,0 +1,106 @@
+import { HOUR, MINUTE, SECOND } from '../common/duration.ts';
+import { InputError } from '../common/errors.ts';
+import { Random } from '../common/random.ts';
+import type { AdmittedFault } from '../faults/catalogue.ts';
+import { mean, median } from '../scoring/statistics.ts';
+import { type DrawnFault, drawFaults, shortestLifetimeMs } from './draw.ts';
+import { place } from './place.ts';
+import { LEAD_MS, SHAPE } from './presets.ts';
+import { concurrencyIn, type Profile } from './profile.ts';
+import type { Drawn, Request } from './seeded.ts';
+
+/** Unless a load is given, it is the one that keeps about this many faults active, or a third of the targets if that is fewer. */
+const USUAL_CONCURRENCY = 5;
+/** A tenth of a normal distribution lies further below its mean than this, and a hundredth further above than that. */
+const SIGMAS = { below: 1.2816, above: 2.3263 };
+const DRAWN_AT_ONCE = 40;
+const MOST_FAULTS = 20_000;
+const LONGEST_MS = 7 * 24 * HOUR;
+const SCALE_STEPS = 2000;
+
+/** How a history is brought to the size of a run. */
+export interface Scaling {
+  /** Faults active at once, as a multiple of the history's. */
+  load: number;
+  concurrency: number;
+  medianLifetimeMs: number;
+  /** How many times shorter than the history's its faults are. */
+  compression: number;
+}
+
+/** Time is compressed until a tenth of the lifetimes would leave the agent no whole invocation. Those are lengthened. */
+export function scalingOf(
+  profile: Profile,
+  catalogue: readonly AdmittedFault[],
+  cadenceMs: number,
+  load?: number,
+): Scaling {
+  const { mu, sigma } = profile.durations;
+  const shortestMs = median(catalogue.map((fault) => shortestLifetimeMs(fault, cadenceMs))) ?? 0;
+  const medianLifetimeMs = shortestMs * Math.exp(SIGMAS.below * sigma);
+  const usual = Math.min(USUAL_CONCURRENCY, new Set(catalogue.map(({ target }) => target)).size / 3);
+  const concurrency = load === undefined ? usual : load * concurrencyIn(profile);
+  if (concurrency > SHAPE.peakConcurrency) {
+    const most = Math.floor(SHAPE.peakConcurrency / concurrencyIn(profile));
+    throw new InputError(`that keeps ${Math.round(concurrency)} faults active at once; the most is a load of ${most}`);
+  }
+  const compression = (Math.exp(mu) * MINUTE) / medianLifetimeMs;
+  return { load: concurrency / concurrencyIn(profile), concurrency, medianLifetimeMs, compression };
+}
+
+/** Faults at a steady rate, with a history's gaps and lifetimes. A duration ends the injections, and cuts lifetimes short. */
+export function withProfile(
+  catalogue: readonly AdmittedFault[],
+  request: Request,
+  profile: Profile,
+  load?: number,
+): Drawn {
+  const { preset, seed, cadenceMs, durationMs = Infinity } = request;
+  const { sigma } = profile.durations;
+  const { concurrency, medianLifetimeMs } = scalingOf(profile, catalogue, cadenceMs, load);
+  const random = Random.stream(seed, 'profile');
+  const count = request.faults ?? (request.durationMs === undefined ? random.integer(...preset.faults) : MOST_FAULTS);
+  const gapScaleMs = (medianLifetimeMs * Math.exp(sigma ** 2 / 2)) / concurrency / weibullMean(profile.gaps.shape);
+  const whole = (ms: number): number => Math.round(ms / SECOND) * SECOND;
+  const arrivals = [LEAD_MS];
+  for (let atMs = LEAD_MS; arrivals.length < count; arrivals.push(whole(atMs))) {
+    atMs += random.weibull(profile.gaps.shape, gapScaleMs);
+    if (atMs > durationMs) break;
+  }
+  if ((arrivals.at(-1) ?? 0) > LONGEST_MS)
+    throw new InputError('at that load the faults take more than a week; raise it, or ask for fewer faults');
+  const longestMs = medianLifetimeMs * Math.exp(SIGMAS.above * sigma);
+  const lifetimeOf = ({ fault }: DrawnFault): DrawnFault => ({
+    fault,
+    lifetimeMs: Math.max(
+      shortestLifetimeMs(fault, cadenceMs),
+      whole(Math.min(longestMs, random.logNormal(medianLifetimeMs, sigma))),
+    ),
+  });
+  let faults: Drawn['faults'] = [];
+  for (let from = 0; from < arrivals.length; from += DRAWN_AT_ONCE) {
+    const times = arrivals.slice(from, from + DRAWN_AT_ONCE);
+    const drawn = drawFaults(random, catalogue, times.length, cadenceMs, profile.changeShare).map(lifetimeOf);
+    faults = place(random, drawn, times, faults, SHAPE.peakConcurrency);
+  }
+  const byId = new Map(catalogue.map((fault) => [fault.id, fault]));
+  const within = faults.flatMap((planned) => {
+    const overMs = Math.max(0, planned.reservedUntilMs - durationMs);
+    const fault = byId.get(planned.catalogueId);
+    const deadlineMs = planned.deadlineMs - overMs;
+    if (!fault || deadlineMs - planned.atMs < shortestLifetimeMs(fault, cadenceMs)) return [];
+    return { ...planned, deadlineMs, reservedUntilMs: planned.reservedUntilMs - overMs };
+  });
+  if (within.length === 0) throw new InputError('no fault fits into that time; ask for a longer duration');
+  return {
+    faults: within.map((planned, index) => ({ ...planned, id: `F${index + 1}` })),
+    durationMs: request.durationMs ?? 0,
+  };
+}
+
+/** Of the distribution with a scale of 1, as the mean of its quantiles. */
+function weibullMean(shape: number): number {
+  return mean(
+    Array.from({ length: SCALE_STEPS }, (_, index) => (-Math.log((index + 0.5) / SCALE_STEPS)) ** (1 / shape)),
+  );
+}

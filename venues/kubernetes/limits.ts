@@ -1,0 +1,39 @@
+import type { V1Container, V1ResourceRequirements } from '@kubernetes/client-node';
+import { quantityToScalar } from '@kubernetes/client-node/dist/util.js';
+
+/** A container's limits as numbers. 0 is none. */
+
+const RESOURCES = {
+  cpuMillis: { name: 'cpu', unit: 'm', size: 0.001 },
+  memoryMi: { name: 'memory', unit: 'Mi', size: 2 ** 20 },
+} as const;
+type Limit = keyof typeof RESOURCES;
+
+function amountOf(limit: Limit, quantities: Record<string, string> = {}): number {
+  const { name, size } = RESOURCES[limit];
+  return Math.round(Number(quantityToScalar(quantities[name] ?? '0')) / size);
+}
+
+export function limitsOf({ resources }: V1Container): Record<Limit, number> {
+  return { cpuMillis: amountOf('cpuMillis', resources?.limits), memoryMi: amountOf('memoryMi', resources?.limits) };
+}
+
+/** A request may not be above its limit, so it goes down with it, and back up as far as the `original`. */
+export function withLimit(
+  live: V1Container,
+  original: V1Container,
+  limit: Limit,
+  amount: number,
+): V1ResourceRequirements {
+  const { name, unit } = RESOURCES[limit];
+  const resources = structuredClone(live.resources ?? {});
+  const { limits, requests } = original.resources ?? {};
+  const set = (kind: 'limits' | 'requests', quantity: string | undefined): void => {
+    if (quantity === undefined) delete resources[kind]?.[name];
+    else (resources[kind] ??= {})[name] = quantity;
+  };
+  const written = amount === 0 ? undefined : `${amount}${unit}`;
+  set('limits', amount === amountOf(limit, limits) ? limits?.[name] : written);
+  set('requests', amount > 0 && amount < amountOf(limit, requests) ? written : requests?.[name]);
+  return resources;
+}

@@ -1,0 +1,47 @@
+import { InputError } from '../../common/errors.ts';
+import type { ClusterApi } from '../kubernetes/api/api.ts';
+import { CLAIM, grantOf, type Home } from './guardian/manifests.ts';
+import { complaintOf, pathOf, type Ref, read } from './objects.ts';
+import { closeAndRestore, type Restoration, readUndo, restorationLines } from './undo.ts';
+
+/** Takes the user's namespace for one run. */
+export async function claimNamespace(
+  api: ClusterApi,
+  namespace: string,
+  home: Home,
+  refs: readonly Ref[],
+): Promise<void> {
+  const [role, binding] = grantOf(namespace, home, refs);
+  const answer = await api.rest('POST', pathOf(namespace, 'Role'), role);
+  const holder = await holderOf(api, namespace);
+  if (holder === undefined) throw new InputError(`cannot make a Role in ${namespace}: ${complaintOf(answer)}`);
+  if (holder !== home.name) throw new InputError(takenBy(namespace, holder));
+  await api.apply(binding);
+}
+
+/** The namespace of the run that has taken a user's. */
+export async function holderOf({ rest }: ClusterApi, namespace: string): Promise<string | undefined> {
+  return (await read(rest, pathOf(namespace, 'Role', CLAIM)))?.metadata?.ownerReferences?.[0]?.name;
+}
+
+export function takenBy(namespace: string, holder: string): string {
+  return `${namespace} is in use by the run in ${holder}; wait for it or, if it has crashed, run marathon cleanup`;
+}
+
+export async function releaseNamespace(api: ClusterApi, namespace: string, home: string): Promise<void> {
+  if ((await holderOf(api, namespace)) !== home) return;
+  for (const kind of ['RoleBinding', 'Role'] as const) await api.rest('DELETE', pathOf(namespace, kind, CLAIM));
+}
+
+/** Puts back the namespace that a run has, and gives it up. A record is followed only where its run holds the claim. */
+export async function vacate(api: ClusterApi, home: string): Promise<Restoration | undefined> {
+  const namespace = (await readUndo(api.rest, home))?.undo.namespace;
+  if (namespace === undefined || (await holderOf(api, namespace)) !== home) return undefined;
+  const restoration = await closeAndRestore(api.rest, home);
+  if (restoration?.failures.length) {
+    const cure = `mend these by hand, and then delete the namespace ${home}`;
+    throw new Error([...restorationLines(restoration), cure].join('\n'));
+  }
+  await releaseNamespace(api, namespace, home);
+  return restoration;
+}

@@ -1,0 +1,104 @@
+import { MINUTE, SECOND } from '../../common/duration.ts';
+import { ClusterApi, kubeConfigFor } from '../kubernetes/api/api.ts';
+import { until } from '../kubernetes/api/until.ts';
+import { type Check, Checks } from '../kubernetes/doctor/check.ts';
+import { checkConnection } from '../kubernetes/doctor/connection.ts';
+import { missingPermissions } from '../kubernetes/doctor/permissions.ts';
+import { checkPrometheus, prometheusAt } from '../prometheus/client.ts';
+import { holderOf, takenBy } from './claim.ts';
+import { changeable, type Inventory, partsOf, takeInventory } from './inventory.ts';
+import { meddlersIn } from './meddlers.ts';
+import { read } from './objects.ts';
+import { OPT_IN, type OwnSpec } from './spec.ts';
+import { hasRolledOut } from './workload.ts';
+
+/** Someone is waiting for the answer. */
+const PATIENCE_MS = 8 * SECOND;
+const SETTLE_MS = 5 * MINUTE;
+
+/** For the run's own namespace, which is new each time. */
+export const NEEDED_ANYWHERE: Record<string, string[]> = {
+  namespaces: ['get', 'list', 'create', 'patch', 'delete'],
+  serviceaccounts: ['get'],
+  pods: ['list', 'patch'],
+  'pods/proxy': ['create'],
+  secrets: ['create', 'patch'],
+  configmaps: ['get', 'create', 'patch', 'update'],
+  jobs: ['create', 'patch'],
+  roles: ['get', 'create', 'patch', 'delete'],
+  rolebindings: ['create', 'patch', 'delete'],
+};
+
+const CHANGING = ['get', 'list', 'watch', 'update', 'patch'];
+export const NEEDED_THERE: Record<string, string[]> = {
+  deployments: CHANGING,
+  statefulsets: CHANGING,
+  services: CHANGING,
+  configmaps: CHANGING,
+  pods: ['get', 'list', 'watch', 'delete'],
+  'pods/log': ['get'],
+  events: ['list', 'watch'],
+};
+
+/** Finds what keeps a run from a user's namespace, and changes nothing. If it was `justRestored`, its rollouts are waited for. */
+export async function examineOwn(spec: OwnSpec, context: string, justRestored = false): Promise<Check[]> {
+  const { namespace, prometheus } = spec;
+  const api = new ClusterApi(kubeConfigFor(context), PATIENCE_MS);
+  const checks = new Checks();
+  const unready = (inventory: Inventory): string[] =>
+    spec.workloads
+      .filter((each) => !each.excluded && !hasRolledOut(partsOf(inventory, each).controller))
+      .map(({ object }) => object);
+  try {
+    if (!(await checks.passes('connection', () => checkConnection(api)))) return checks.all;
+    const permitted = await checks.passes('permissions', async () => {
+      const [anywhere, there] = [
+        await missingPermissions(api, NEEDED_ANYWHERE),
+        await missingPermissions(api, NEEDED_THERE, namespace),
+      ];
+      const lacks = [
+        ...(anywhere.length > 0 ? [`a ClusterRole that also allows ${anywhere.join('; ')}`] : []),
+        ...(there.length > 0 ? [`a Role in ${namespace} that also allows ${there.join('; ')}`] : []),
+      ];
+      return {
+        ok: lacks.length === 0,
+        detail: lacks.length === 0 ? 'all that a run needs' : `this user needs ${lacks.join(', and ')}`,
+      };
+    });
+    if (!permitted) return checks.all;
+    await checks.passes('opt-in', async () => {
+      const found = await read(api.rest, `/api/v1/namespaces/${namespace}`);
+      if (!found) return { ok: false, detail: `the cluster has no namespace ${namespace}` };
+      const label = `${OPT_IN.label}=${OPT_IN.value}`;
+      if (found.metadata?.labels?.[OPT_IN.label] !== OPT_IN.value)
+        return {
+          ok: false,
+          detail: `${namespace} has not opted in; if it may be broken, run: kubectl label namespace ${namespace} ${label}`,
+        };
+      const holder = await holderOf(api, namespace);
+      return holder
+        ? { ok: false, detail: takenBy(namespace, holder) }
+        : { ok: true, detail: `${namespace} has ${label}` };
+    });
+    await checks.passes('workloads', async () => {
+      const take = (): Promise<Inventory> => takeInventory(api.rest, namespace);
+      if (justRestored)
+        await until('the workloads to recover', SETTLE_MS, async () => unready(await take()).length === 0);
+      const inventory = await take();
+      const things = spec.workloads.flatMap((each) => changeable(each, partsOf(inventory, each)));
+      for (const detail of await meddlersIn(api.rest, namespace, things))
+        checks.all.push({ need: 'controllers', ok: true, warning: true, detail });
+      const ill = unready(inventory);
+      return {
+        ok: ill.length === 0,
+        detail:
+          ill.length === 0 ? `${things.length} objects may be changed` : `not rolled out and ready: ${ill.join(', ')}`,
+      };
+    });
+    if (prometheus)
+      await checks.passes('prometheus', () => checkPrometheus(prometheusAt(prometheus.url, api, namespace)));
+    return checks.all;
+  } finally {
+    api.close();
+  }
+}

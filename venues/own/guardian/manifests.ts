@@ -1,0 +1,83 @@
+import type { KubernetesObject, V1Job, V1PolicyRule, V1Role, V1RoleBinding, V1Secret } from '@kubernetes/client-node';
+import { groupBy } from '../../../common/collections.ts';
+import { NAME_LABEL } from '../../kubernetes/labels.ts';
+import { metadataOf, podSpecOf, quantities, SECRET, secretVariable } from '../../kubernetes/manifests/common.ts';
+import { ADMIN_PORT, RELEASE_FOLDER, RUNTIME_FOLDER } from '../../kubernetes/pods/protocol.ts';
+import { RESOURCES, type Ref } from '../objects.ts';
+import { UNDO_NAME } from '../undo.ts';
+import type { GuardianRelease } from './protocol.ts';
+
+export const GUARDIAN = 'guardian';
+/** The guardian's Role in the user's namespace. There can be one of that name, so it also keeps a second run out. */
+export const CLAIM = 'marathon-sre';
+const RBAC = 'rbac.authorization.k8s.io';
+
+export interface Home {
+  name: string;
+  uid: string;
+}
+
+/** Lets the guardian put these objects back, and touch no other. */
+export function grantOf(namespace: string, home: Home, refs: readonly Ref[]): [V1Role, V1RoleBinding] {
+  const rules = [...groupBy(refs, ({ kind }) => kind)].flatMap(([kind, some]): V1PolicyRule[] => [
+    {
+      apiGroups: [RESOURCES[kind].startsWith('apis/') ? 'apps' : ''],
+      resources: [`${kind.toLowerCase()}s`],
+      resourceNames: some.map(({ name }) => name),
+      verbs: ['get', 'update'],
+    },
+    ...(kind === 'StatefulSet' ? [{ apiGroups: [''], resources: ['pods'], verbs: ['list', 'delete'] }] : []),
+  ]);
+  const metadata = {
+    ...metadataOf(namespace, CLAIM),
+    ownerReferences: [{ apiVersion: 'v1', kind: 'Namespace', ...home }],
+  };
+  const common = { apiVersion: `${RBAC}/v1`, metadata };
+  return [
+    { ...common, kind: 'Role', rules },
+    {
+      ...common,
+      kind: 'RoleBinding',
+      roleRef: { apiGroup: RBAC, kind: 'Role', name: CLAIM },
+      subjects: [{ kind: 'ServiceAccount', name: 'default', namespace: home.name }],
+    },
+  ];
+}
+
+/** `runtime` names the ConfigMaps that hold its program. */
+export function guardianOf(
+  home: Home,
+  release: GuardianRelease,
+  { image, token, runtime }: { image: string; token: string; runtime: readonly string[] },
+): KubernetesObject[] {
+  const stringData = { TOKEN: token, 'release.json': JSON.stringify(release) };
+  const secret: V1Secret = { apiVersion: 'v1', kind: 'Secret', metadata: metadataOf(home.name, SECRET), stringData };
+  const spec = podSpecOf(
+    {
+      image,
+      command: ['node', `${RUNTIME_FOLDER}/${GUARDIAN}.mjs`],
+      env: [secretVariable('TOKEN')],
+      resources: { requests: quantities({ cpuMillis: 100, memoryMi: 128 }) },
+      startupProbe: { tcpSocket: { port: ADMIN_PORT }, periodSeconds: 1, failureThreshold: 600 },
+      volumeMounts: [
+        { name: 'runtime', mountPath: RUNTIME_FOLDER },
+        { name: 'release', mountPath: RELEASE_FOLDER },
+      ],
+    },
+    {
+      automountServiceAccountToken: true,
+      restartPolicy: 'OnFailure',
+      volumes: [
+        { name: 'runtime', projected: { sources: runtime.map((name) => ({ configMap: { name } })) } },
+        { name: 'release', secret: { secretName: SECRET } },
+      ],
+    },
+  );
+  const job: V1Job = {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: metadataOf(home.name, GUARDIAN),
+    spec: { backoffLimit: 1000, template: { metadata: { labels: { [NAME_LABEL]: GUARDIAN } }, spec } },
+  };
+  return [secret, ...grantOf(home.name, home, [{ kind: 'ConfigMap', name: UNDO_NAME }]), job];
+}

@@ -1,0 +1,24 @@
+import type { Sample } from '../../kubernetes/pods/protocol.ts';
+import type { JourneyResult } from '../../traffic/results.ts';
+import type { OwnSpec } from '../spec.ts';
+
+/** What passes between the harness and the guardian: a Job that plays the users, and restores if the harness disappears. */
+
+/** release.json of the guardian. Its variables are filled in, so it is kept in a Secret. */
+export interface GuardianRelease {
+  spec: OwnSpec;
+  /** The run's own namespace. */
+  home: string;
+  seed: number;
+  /** The workload behind each Service. */
+  hosts: Record<string, string>;
+}
+
+export interface GuardianApi {
+  /** Says that the harness is still there. */
+  beat(): Promise<void>;
+  begin(nowMs: number): Promise<number>;
+  samples(afterMs: number): Promise<Sample[]>;
+  probe(journey: string): Promise<JourneyResult>;
+  get(url: string): Promise<{ status: number; body: string; durationMs: number }>;
+}

@@ -1,0 +1,63 @@
+import type { ClusterApi } from '../kubernetes/api/api.ts';
+import type { KubernetesAccess, Wish } from '../outlets.ts';
+import type { Parts } from './inventory.ts';
+import { differing, leafName, leavesOf } from './leaves.ts';
+import { nameOf, type Thing } from './objects.ts';
+import { knobsOf, settingsOfKnobs } from './settings.ts';
+import type { Tenancy } from './tenancy.ts';
+import type { Tenant } from './workload.ts';
+
+/** What a rollout leaves behind, and what follows from a limit. */
+const BESIDE_THE_POINT =
+  /^(spec\.template\.)?metadata\.annotations\.|^spec\.strategy\.|\.resources\.(requests|limits)\.(cpu|memory)$/;
+
+/** A user's namespace, as an agent's kubectl gets it. */
+export function ownAccess(api: ClusterApi, namespace: string, held: () => Tenancy): KubernetesAccess {
+  const tenantOf = (resource: string, name: string): Tenant | undefined =>
+    held().tenants.find(({ workload, parts }) => {
+      if (resource === 'services') return parts.services.map(nameOf).includes(name);
+      if (resource === 'configmaps') return parts.configMaps.map(nameOf).includes(name);
+      return resource === `${workload.kind.toLowerCase()}s` && name === workload.object;
+    }) ??
+    (resource === 'pods'
+      ? held()
+          .podMirror.items.filter((pod) => nameOf(pod) === name)
+          .map((pod) => held().tenantOf(pod))[0]
+      : undefined);
+  return {
+    namespace,
+    send: (request) => api.send(request),
+    hides: () => false,
+    placeOf(resource, name) {
+      const tenant = tenantOf(resource, name);
+      return tenant && { service: tenant.service };
+    },
+    wishOf: (resource, before, after) => wishOf(tenantOf(resource, nameOf(before)), before, after),
+  };
+}
+
+function wishOf(tenant: Tenant | undefined, before: Thing, after: Thing): Wish | string {
+  if (!tenant) return 'it belongs to no one workload of the application';
+  const knobsWith = (thing: Thing): ReturnType<typeof knobsOf> => {
+    const swap = <T extends Thing>(kind: string, each: T): T =>
+      thing.kind === kind && nameOf(each) === nameOf(thing) ? (thing as T) : each;
+    const { controller, services, configMaps } = tenant.live;
+    const parts: Parts = {
+      controller: swap(tenant.workload.kind, controller),
+      services: services.map((each) => swap('Service', each)),
+      configMaps: configMaps.map((each) => swap('ConfigMap', each)),
+    };
+    return knobsOf(tenant.workload, parts);
+  };
+  const wanted = settingsOfKnobs(knobsWith(after));
+  const turned = knobsWith(before).filter(({ key, value }) => (wanted[key] ?? value) !== value);
+  // Whatever turning those does not bring about is something that no tool could do either.
+  const reached = structuredClone(before);
+  for (const knob of turned) knob.turn(reached, wanted[knob.key] ?? '', knob.value);
+  const rest = differing(leavesOf(reached), leavesOf(after)).map(leafName);
+  const beyond = rest.filter((name) => !BESIDE_THE_POINT.test(name));
+  if (beyond.length > 0)
+    return `${beyond.slice(0, 3).join(', ')} cannot be changed in that way; get_config lists what can be set`;
+  const settings = Object.fromEntries(turned.map(({ key }) => [key, wanted[key] ?? '']));
+  return { settings, restart: rest.some((name) => name.startsWith('spec.template.metadata.')) };
+}

@@ -1,0 +1,114 @@
+import { must } from '../../common/errors.ts';
+import { differing, leavesOf, setLeaf } from './leaves.ts';
+import { complaintOf, pathOf, type Ref, type Rest, read, type Thing, titleOf } from './objects.ts';
+import { type Entry, editOf, readUndo, UNDO_NAME, type Undo, undoMapOf, undone } from './undo.ts';
+
+/** The one way in which a user's objects are changed. Each change is written down in the cluster before it is made. */
+export class Ledger {
+  readonly undo: Undo;
+  readonly #rest: Rest;
+  readonly #home: string;
+  readonly #note: (text: string) => void;
+  #version: string | undefined;
+  #lastEdit: Promise<unknown> = Promise.resolve();
+
+  /** `home` is the run's own namespace, and `things` are all that it may change, as they now are. */
+  constructor(
+    rest: Rest,
+    home: string,
+    namespace: string,
+    things: readonly [Ref, Thing][],
+    note: (text: string) => void,
+  ) {
+    const entries = things.map(([ref, thing]) => ({
+      ...ref,
+      uid: thing.metadata?.uid,
+      before: leavesOf(thing),
+      written: {},
+    }));
+    const rank = ({ kind }: Entry): number => Number(kind !== 'ConfigMap');
+    this.undo = { namespace, entries: entries.sort((a, b) => rank(a) - rank(b)), edits: [] };
+    this.#rest = rest;
+    this.#home = home;
+    this.#note = note;
+  }
+
+  async open(): Promise<void> {
+    await this.#save('POST', pathOf(this.#home, 'ConfigMap'));
+  }
+
+  /** Resolves once no change is under way. None is made afterwards. */
+  async close(): Promise<void> {
+    this.undo.closed = true;
+    await this.#lastEdit;
+  }
+
+  /** Resolves with the object as it then is, unless the change could not be made in full. */
+  edit<T extends Thing>(ref: Ref, change: (thing: T) => void): Promise<T | undefined> {
+    const edit = this.#lastEdit.then(() => this.#edit(ref, change));
+    this.#lastEdit = edit.catch(() => undefined);
+    return edit;
+  }
+
+  async #edit<T extends Thing>(ref: Ref, change: (thing: T) => void): Promise<T | undefined> {
+    const { namespace, entries } = this.undo;
+    const entry = must(
+      entries.find(({ kind, name }) => kind === ref.kind && name === ref.name),
+      `record of ${titleOf(ref)}`,
+    );
+    const path = pathOf(namespace, ref.kind, ref.name);
+    while (!this.undo.closed) {
+      const thing = await read<T>(this.#rest, path);
+      if (!thing || thing.metadata?.uid !== entry.uid)
+        return this.#report(`${titleOf(ref)}: ${thing ? 'made anew' : 'deleted'}`);
+      const live = leavesOf(thing);
+      change(thing);
+      const wanted = leavesOf(thing);
+      const changed = differing(live, wanted);
+      const ours = changed.filter((leaf) => this.#claim(entry, leaf, live[leaf]));
+      for (const leaf of changed) {
+        if (ours.includes(leaf)) entry.written[leaf] = [live[leaf] ?? null, wanted[leaf] ?? null];
+        else setLeaf(thing, leaf, live[leaf]);
+      }
+      if (ours.length === 0) return changed.length === 0 ? thing : undefined;
+      await this.#save('PUT', pathOf(this.#home, 'ConfigMap', UNDO_NAME));
+      const answer = await this.#rest('PUT', path, thing);
+      if (answer.status === 409) continue;
+      if (answer.status !== 200) {
+        this.#note(`The cluster refused a change to ${titleOf(ref)}: ${complaintOf(answer)}`);
+        return undefined;
+      }
+      for (const leaf of ours) entry.written[leaf] = [wanted[leaf] ?? null];
+      return ours.length === changed.length ? (answer.body as T) : undefined;
+    }
+    return undefined;
+  }
+
+  /** Whether a value may be changed. One that someone else has set may not, but their lines in a file can be kept. */
+  #claim(entry: Entry, leaf: string, live: unknown): boolean {
+    const { value, foreign } = undone(entry, leaf, live);
+    if (!foreign) return true;
+    this.#report(editOf(entry, leaf));
+    if (entry.kind !== 'ConfigMap' || !String(value).includes('\n')) return false;
+    entry.before[leaf] = value;
+    return true;
+  }
+
+  #report(edit: string): undefined {
+    if (this.undo.edits.includes(edit)) return;
+    this.undo.edits.push(edit);
+    this.#note(`Someone else has changed ${edit}; their change stays`);
+  }
+
+  async #save(method: string, path: string): Promise<void> {
+    const answer = await this.#rest(method, path, undoMapOf({ ...this.undo, closed: false }, this.#version));
+    if (answer.status < 300) return void (this.#version = (answer.body as Thing).metadata?.resourceVersion);
+    // A write whose answer was lost has also moved the version on.
+    const stored = answer.status === 409 ? await readUndo(this.#rest, this.#home) : undefined;
+    if (!stored) throw new Error(`cannot record a change before making it: ${complaintOf(answer)}`);
+    if (stored.undo.closed)
+      throw new Error('the namespace has been put back meanwhile, so this run may change no more');
+    this.#version = stored.version;
+    await this.#save('PUT', pathOf(this.#home, 'ConfigMap', UNDO_NAME));
+  }
+}

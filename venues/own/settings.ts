@@ -1,0 +1,162 @@
+import type { V1ConfigMap, V1Container, V1Service } from '@kubernetes/client-node';
+import { limitsOf, withLimit } from '../kubernetes/limits.ts';
+import type { Settings, SettingValue } from '../runtime/settings.ts';
+import { type Controller, containerOf, type Parts } from './inventory.ts';
+import { nameOf, type Ref, type Thing } from './objects.ts';
+import type { OwnWorkload } from './spec.ts';
+import { placeOf } from './undo.ts';
+
+/** A workload's objects as flat settings, which faults, commits and an agent's tools then treat like any service's. */
+
+/** Annotations that nothing reads, for harmless commits to change. */
+const NOTES = ['review-round', 'release-train', 'change-ticket', 'runbook-version', 'capacity-review'];
+
+const MOST_LINES = 300;
+const LONGEST_VALUE = 500;
+const SECRET =
+  /pass(word|wd|phrase)?\b|passwd|secret|token|credential|private|key\b|authorization|:\/\/[^/\s]*:[^/\s]*@|[\w+/=]{40}/i;
+
+export interface Knob {
+  key: string;
+  value: SettingValue;
+  ref: Ref;
+  /** Pods must be replaced for it to take effect. */
+  rolls: boolean;
+  /** Returns false if the object has no place for it any more. */
+  turn(thing: Thing, to: SettingValue, from: SettingValue): boolean;
+}
+
+export function settingsOfKnobs(knobs: readonly Knob[]): Settings {
+  return Object.fromEntries(knobs.map(({ key, value }) => [key, value]));
+}
+
+/** What looks like a secret is no setting, so it reaches neither an agent's tools nor a bundle. */
+export function knobsOf(workload: OwnWorkload, { controller, services, configMaps }: Parts): Knob[] {
+  const all = [
+    ...podKnobs(workload, controller),
+    ...controllerKnobs(workload, controller),
+    ...services.flatMap(serviceKnobs),
+    ...configMaps.flatMap(lineKnobs),
+  ];
+  return all.filter(
+    ({ key, rolls }) => /^[\w./-]+$/.test(key) && !(workload.keepPods && (rolls || key === 'replicas')),
+  );
+}
+
+function isShown(name: string, value: string): boolean {
+  return value.length <= LONGEST_VALUE && !SECRET.test(`${name} ${value}`.replaceAll('_', ' '));
+}
+
+function podKnobs({ kind, object, container: name }: OwnWorkload, controller: Controller): Knob[] {
+  const container = containerOf(controller, name);
+  if (!container) return [];
+  const knob = (
+    key: string,
+    value: SettingValue,
+    set: (container: V1Container, to: SettingValue) => unknown,
+  ): Knob => ({
+    key,
+    value,
+    ref: { kind, name: object },
+    rolls: true,
+    turn(thing, to) {
+      const live = containerOf(thing, container.name);
+      return live !== undefined && set(live, to) !== undefined;
+    },
+  });
+  const probeOf = ({ readinessProbe }: V1Container): { port: number | string } | undefined =>
+    readinessProbe?.httpGet ?? readinessProbe?.tcpSocket ?? readinessProbe?.grpc;
+  const assign = (to: object | undefined, fields: object): unknown => to && Object.assign(to, fields);
+  const [path, port] = [container.readinessProbe?.httpGet?.path, probeOf(container)?.port];
+  const limits = limitsOf(container);
+  const env = (container.env ?? []).filter(({ name, value }) => value !== undefined && isShown(name, value));
+  return [
+    knob('image', container.image ?? '', (live, image) => assign(live, { image })),
+    ...(['cpuMillis', 'memoryMi'] as const).map((limit) =>
+      knob(`resources.${limit}`, limits[limit], (live, to) =>
+        assign(live, { resources: withLimit(live, container, limit, Number(to)) }),
+      ),
+    ),
+    ...(path ? [knob('readiness.path', path, (live, to) => assign(live.readinessProbe?.httpGet, { path: to }))] : []),
+    ...(port ? [knob('readiness.port', port, (live, to) => assign(probeOf(live), { port: to }))] : []),
+    ...env.map(({ name, value = '' }) =>
+      knob(`env.${name}`, value, (live, to) =>
+        assign(
+          live.env?.find((each) => each.name === name),
+          { value: to },
+        ),
+      ),
+    ),
+  ];
+}
+
+function controllerKnobs({ kind, object }: OwnWorkload, { spec, metadata }: Controller): Knob[] {
+  const common = { ref: { kind, name: object }, rolls: false };
+  const field = (key: 'replicas' | 'revisionHistoryLimit', usual: number): Knob => ({
+    ...common,
+    key,
+    value: spec?.[key] ?? usual,
+    turn: (thing: Controller, to) => Boolean(thing.spec && Object.assign(thing.spec, { [key]: to })),
+  });
+  const note = (name: string): Knob => ({
+    ...common,
+    key: `annotation.${name}`,
+    value: metadata?.annotations?.[`ops/${name}`] ?? '',
+    turn({ metadata: live = {} }, to) {
+      if (to === '') delete live.annotations?.[`ops/${name}`];
+      else (live.annotations ??= {})[`ops/${name}`] = String(to);
+      return true;
+    },
+  });
+  return [field('replicas', 1), field('revisionHistoryLimit', 10), ...NOTES.map(note)];
+}
+
+function serviceKnobs(service: V1Service): Knob[] {
+  const name = nameOf(service);
+  const common = { ref: { kind: 'Service', name }, rolls: false } as const;
+  const selectors = Object.entries(service.spec?.selector ?? {}).map(
+    ([label, value]): Knob => ({
+      ...common,
+      key: `service.${name}.selector.${label}`,
+      value,
+      turn: ({ spec }: V1Service, to) => Boolean(spec?.selector && Object.assign(spec.selector, { [label]: to })),
+    }),
+  );
+  const ports = (service.spec?.ports ?? []).map(
+    ({ port, targetPort = port }): Knob => ({
+      ...common,
+      key: `service.${name}.targetPort.${port}`,
+      value: targetPort,
+      turn({ spec }: V1Service, to) {
+        const live = spec?.ports?.find((each) => each.port === port);
+        return Boolean(live && Object.assign(live, { targetPort: to }));
+      },
+    }),
+  );
+  return [...selectors, ...ports];
+}
+
+/** A line of a file goes by its number, and keeps its indentation. */
+function lineKnobs(map: V1ConfigMap): Knob[] {
+  const name = nameOf(map);
+  const knobs = Object.entries(map.data ?? {}).flatMap(([file, text]) =>
+    text.split('\n').flatMap((line, index, lines): Knob[] => {
+      if (!/\w/.test(line) || /^\s*(#|;|\/\/)/.test(line) || !isShown(file, line)) return [];
+      const turn = ({ data = {} }: V1ConfigMap, to: SettingValue, from: SettingValue): boolean => {
+        const live = (data[file] ?? '').split('\n');
+        const place = placeOf(
+          live.map((each) => each.trim()),
+          String(from).trim(),
+          index,
+        );
+        if (place === -1) return false;
+        live[place] = live[place]?.replace(String(from).trim(), () => String(to).trim()) ?? '';
+        data[file] = live.join('\n');
+        return true;
+      };
+      const key = `configmap.${name}.${file}${lines.length > 1 ? `.${index + 1}` : ''}`;
+      return [{ key, value: line.trim(), ref: { kind: 'ConfigMap', name }, rolls: true, turn }];
+    }),
+  );
+  return knobs.slice(0, MOST_LINES);
+}

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+
+/** A user's own application, as its app.yaml describes it. `${NAME}` in a text stands for a variable, which may be secret. */
+
+export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet'] as const;
+export const OPT_IN = { label: 'marathon-sre/allow-faults', value: 'true' };
+
+const ms = z.number().nonnegative();
+const texts = z.record(z.string(), z.string());
+
+const workloadSchema = z.object({
+  /** As the agent knows it. */
+  name: z.string(),
+  kind: z.enum(WORKLOAD_KINDS),
+  /** As the cluster knows it. */
+  object: z.string(),
+  /** By default, its first. */
+  container: z.string().optional(),
+  calls: z.array(z.string()),
+  /** Nothing changes it. */
+  excluded: z.boolean(),
+  /** Its pods hold data, so nothing replaces them. */
+  keepPods: z.boolean(),
+});
+export type OwnWorkload = z.infer<typeof workloadSchema>;
+
+const stepSchema = z.object({
+  method: z.string(),
+  url: z.string(),
+  headers: texts,
+  /** `user:password` */
+  login: z.string().optional(),
+  json: z.unknown().optional(),
+  body: z.string().optional(),
+  /** By default, any below 400. */
+  statuses: z.array(z.number()).optional(),
+  contains: z.array(z.string()),
+  /** What the answer's JSON must have, by dotted path. */
+  fields: texts,
+  /** For later steps: the dotted path of each name's value. */
+  save: texts,
+  slowAfterMs: ms,
+});
+export type Step = z.infer<typeof stepSchema>;
+
+const journeySchema = z.object({ name: z.string(), weight: z.number().positive(), steps: z.array(stepSchema) });
+export type OwnJourney = z.infer<typeof journeySchema>;
+
+export const prometheusSchema = z.object({
+  url: z.string(),
+  /** The first of these that names a service says whose an alert is. */
+  labels: z.array(z.string()).optional(),
+});
+export type PrometheusSpec = z.infer<typeof prometheusSchema>;
+
+export const ownSpecSchema = z.object({
+  name: z.string(),
+  namespace: z.string(),
+  entry: z.string(),
+  workloads: z.array(workloadSchema),
+  journeys: z.array(journeySchema),
+  journeysPerSecond: z.number().positive(),
+  /** A rollout whose pods take longer has failed. */
+  readyWithinMs: ms,
+  alertsWithinMs: ms,
+  prometheus: prometheusSchema.optional(),
+  safety: z.object({ minHealth: z.number(), forMs: ms, restoreAfterMs: ms, webhook: z.string().optional() }),
+});
+export type OwnSpec = z.infer<typeof ownSpecSchema>;
+
+export type Variables = Readonly<Record<string, string>>;
+
+const VARIABLE = /\$\{(\w+)\}/g;
+
+export function variablesIn(value: unknown): string[] {
+  return [...new Set([...JSON.stringify(value ?? null).matchAll(VARIABLE)].map(([, name = '']) => name))];
+}
+
+export function withVariables<T>(value: T, variables: Variables): T {
+  return mapTexts(value, (text) => text.replace(VARIABLE, (whole, name: string) => variables[name] ?? whole));
+}
+
+/** A copy of plain data, with every text changed. */
+export function mapTexts<T>(value: T, change: (text: string) => string): T {
+  const json = JSON.stringify({ value }, (_, each: unknown) => (typeof each === 'string' ? change(each) : each));
+  return (JSON.parse(json) as { value: T }).value;
+}

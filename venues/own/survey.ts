@@ -1,0 +1,20 @@
+import { SECOND } from '../../common/duration.ts';
+import type { Settings } from '../runtime/settings.ts';
+import { type Inventory, partsOf, takeInventory } from './inventory.ts';
+import type { OwnSpec } from './spec.ts';
+
+/** Looks at a user's namespace, and changes nothing. The client library is slow to load, so it is loaded only here. */
+
+const PATIENCE_MS = 8 * SECOND;
+
+export async function readInventory(context: string, namespace: string): Promise<Inventory> {
+  const { ClusterApi, kubeConfigFor } = await import('../kubernetes/api/api.ts');
+  const api = new ClusterApi(kubeConfigFor(context), PATIENCE_MS);
+  return takeInventory(api.rest, namespace).finally(() => api.close());
+}
+
+export async function readSettings({ namespace, workloads }: OwnSpec, context: string): Promise<Map<string, Settings>> {
+  const inventory = await readInventory(context, namespace);
+  const { knobsOf, settingsOfKnobs } = await import('./settings.ts');
+  return new Map(workloads.map((each) => [each.name, settingsOfKnobs(knobsOf(each, partsOf(inventory, each)))]));
+}

@@ -1,0 +1,89 @@
+import type { CoreV1Event, V1Pod } from '@kubernetes/client-node';
+import type { Clock } from '../../common/clock.ts';
+import { ZONES } from '../application.ts';
+import type { ClusterApi } from '../kubernetes/api/api.ts';
+import { Mirror } from '../kubernetes/api/mirror.ts';
+import { PodWatch } from '../kubernetes/pod-watch.ts';
+import type { MetricStore } from '../telemetry/metrics.ts';
+import { changeable, INVENTORY_KINDS, type Inventory, inventoryOf, partsOf } from './inventory.ts';
+import { Ledger } from './ledger.ts';
+import { list, nameOf, pathOf, type Ref, type Rest, type Thing } from './objects.ts';
+import type { OwnSpec } from './spec.ts';
+import { type Holding, Tenant } from './workload.ts';
+
+export interface Lease {
+  api: ClusterApi;
+  spec: OwnSpec;
+  /** The run's own namespace. */
+  home: string;
+  clock: Clock;
+  metrics: MetricStore;
+  note(this: void, text: string): void;
+}
+
+/** A user's namespace while a run has it: its workloads, the watches on them, and the record of what has been changed. */
+export class Tenancy implements Holding {
+  readonly spec: OwnSpec;
+  readonly rest: Rest;
+  readonly clock: Clock;
+  readonly metrics: MetricStore;
+  readonly ledger: Ledger;
+  readonly pods: PodWatch;
+  readonly podMirror: Mirror<V1Pod>;
+  readonly events: Mirror<CoreV1Event>;
+  readonly tenants: Tenant[];
+  /** All that the run may change. */
+  readonly refs: Ref[];
+  readonly #mirrors: ReadonlyMap<string, Mirror<Thing>>;
+
+  constructor({ api, spec, home, clock, metrics, note }: Lease, found: Inventory) {
+    const { namespace } = spec;
+    const mirror = <T extends Thing>(path: string): Mirror<T> =>
+      new Mirror<T>(api, path, () => list<T>(api.rest, path));
+    const things = spec.workloads.flatMap((workload) => changeable(workload, partsOf(found, workload)));
+    this.spec = spec;
+    this.rest = api.rest;
+    this.clock = clock;
+    this.metrics = metrics;
+    this.refs = things.map(([ref]) => ref);
+    this.ledger = new Ledger(api.rest, home, namespace, things, note);
+    this.#mirrors = new Map(INVENTORY_KINDS.map((kind) => [kind, mirror(pathOf(namespace, kind))]));
+    this.podMirror = mirror(pathOf(namespace, 'Pod'));
+    this.events = mirror(`/api/v1/namespaces/${namespace}/events`);
+    this.tenants = spec.workloads.map((workload) => new Tenant(this, workload, found));
+    this.pods = new PodWatch(this.podMirror, clock, metrics, (pod) => {
+      const { service = '', workload } = this.tenantOf(pod) ?? {};
+      return { service, zone: workload && ZONES[0], container: workload?.container ?? pod.spec?.containers[0]?.name };
+    });
+  }
+
+  /** Rejects if the cluster stays away. */
+  follow(): Promise<unknown> {
+    return Promise.all([...this.#mirrors.values(), this.podMirror, this.events].map((each) => each.follow()));
+  }
+
+  inventory(): Inventory {
+    return inventoryOf((kind) => this.#mirrors.get(kind)?.items ?? []);
+  }
+
+  /** Jobs and other Deployments may have the same labels, so a pod's owner is asked too. */
+  tenantOf({ metadata }: V1Pod): Tenant | undefined {
+    const { kind, name = '' } = metadata?.ownerReferences?.[0] ?? {};
+    const owner = kind === 'ReplicaSet' ? `Deployment ${name.replace(/-[^-]*$/, '')}` : `${kind} ${name}`;
+    return this.tenants.find(({ workload }) => `${workload.kind} ${workload.object}` === owner);
+  }
+
+  /** The workload that an object such as a pod or a ReplicaSet is named after. */
+  namedAfter(name: string): Tenant | undefined {
+    return this.tenants
+      .filter(({ workload }) => `${name}-`.startsWith(`${workload.object}-`))
+      .sort((a, b) => b.workload.object.length - a.workload.object.length)[0];
+  }
+
+  /** The workload behind each Service. */
+  get hosts(): Record<string, string> {
+    return Object.fromEntries(
+      this.tenants.flatMap(({ service, parts }) => parts.services.map((each) => [nameOf(each), service])),
+    );
+  }
+}

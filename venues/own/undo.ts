@@ -1,0 +1,147 @@
+import { isDeepStrictEqual } from 'node:util';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { differing, type Leaves, leafName, leavesOf, setLeaf } from './leaves.ts';
+import { complaintOf, pathOf, type Ref, type Rest, read, type Thing, titleOf } from './objects.ts';
+import { unstick } from './stuck-pods.ts';
+
+/** What a run has changed in a user's namespace, and how that is put back: by the harness, its guardian or `cleanup`. */
+
+export const UNDO_NAME = 'undo';
+const ATTEMPTS = 20;
+
+export interface Entry extends Ref {
+  uid: string | undefined;
+  /** The object without the run's changes. */
+  before: Leaves;
+  /** For each value that the run has changed, what it has written or was about to write. Null is no value. */
+  written: Record<string, unknown[]>;
+}
+
+export interface Restoration {
+  restored: string[];
+  /** What others have changed meanwhile. It has been left as they made it. */
+  edits: string[];
+  failures: string[];
+}
+
+export interface Undo {
+  namespace: string;
+  entries: Entry[];
+  edits: string[];
+  /** Once this is set, nothing more may be changed. */
+  closed?: boolean;
+  restoration?: Restoration;
+}
+
+interface UndoMap extends Thing {
+  apiVersion: string;
+  binaryData: Record<string, string>;
+}
+
+export function undoMapOf(undo: Undo, resourceVersion?: string): UndoMap {
+  const binaryData = { 'undo.json.gz': gzipSync(JSON.stringify(undo)).toString('base64') };
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: UNDO_NAME, resourceVersion }, binaryData };
+}
+
+/** `home` is the run's own namespace. */
+export async function readUndo(rest: Rest, home: string): Promise<{ undo: Undo; version?: string } | undefined> {
+  const map = await read<UndoMap>(rest, pathOf(home, 'ConfigMap', UNDO_NAME));
+  if (!map) return undefined;
+  const json = gunzipSync(Buffer.from(map.binaryData['undo.json.gz'] ?? '', 'base64')).toString();
+  return { undo: JSON.parse(json) as Undo, version: map.metadata?.resourceVersion };
+}
+
+/** What a value would be without the run's changes, and whether someone else has had a hand in it. */
+export function undone({ before, written }: Entry, leaf: string, live: unknown): { value: unknown; foreign: boolean } {
+  const ours = written[leaf] ?? [];
+  const original = before[leaf];
+  if ([original, ...ours].some((each) => isDeepStrictEqual(each ?? null, live ?? null)))
+    return { value: original, foreign: false };
+  if (typeof live !== 'string' || typeof original !== 'string' || !original.includes('\n'))
+    return { value: live, foreign: true };
+  // The run only ever replaces whole lines of a file, so its lines can be taken out from among another's.
+  const [lines, originals] = [live.split('\n'), original.split('\n')];
+  for (const text of ours) {
+    for (const [index, line] of String(text).split('\n').entries()) {
+      const place = line === originals[index] ? -1 : placeOf(lines, line, index);
+      if (place !== -1) lines[place] = originals[index] ?? line;
+    }
+  }
+  return { value: lines.join('\n'), foreign: true };
+}
+
+/** Where a line is: where it was, or else in the one place that has it. */
+export function placeOf(lines: readonly string[], line: string, was: number): number {
+  if (lines[was] === line) return was;
+  return lines.indexOf(line) === lines.lastIndexOf(line) ? lines.indexOf(line) : -1;
+}
+
+export function editOf(ref: Ref, leaf: string): string {
+  return `${titleOf(ref)}: ${leafName(leaf)}`;
+}
+
+/** Closes the record, so that a harness which comes back changes nothing more, and then follows it. */
+export async function closeAndRestore(rest: Rest, home: string): Promise<Restoration | undefined> {
+  const path = pathOf(home, 'ConfigMap', UNDO_NAME);
+  for (;;) {
+    const { undo, version } = (await readUndo(rest, home)) ?? {};
+    if (!undo || undo.restoration?.failures.length === 0) return undo?.restoration;
+    const closed = { ...undo, closed: true };
+    if ((await rest('PUT', path, undoMapOf(closed, version))).status === 409) continue;
+    const restoration = await restore(rest, undo);
+    await rest('PUT', path, undoMapOf({ ...closed, restoration }));
+    return restoration;
+  }
+}
+
+/** It may be done any number of times. ConfigMaps come first in a record, so new pods find them as they were. */
+export async function restore(rest: Rest, { namespace, entries, edits }: Undo): Promise<Restoration> {
+  const restoration: Restoration = { restored: [], edits: [...edits], failures: [] };
+  for (const entry of entries) {
+    // The cluster refuses a whole object for one value that does not go with another person's, so each is tried alone.
+    const refusal = await restoreEntry(rest, namespace, entry, Object.keys(entry.written), restoration);
+    for (const leaf of refusal === undefined ? [] : Object.keys(entry.written)) {
+      const why = await restoreEntry(rest, namespace, entry, [leaf], restoration);
+      if (why !== undefined) restoration.failures.push(`${editOf(entry, leaf)}: ${why}`);
+    }
+    if (entry.kind === 'StatefulSet' && restoration.restored.includes(titleOf(entry)))
+      await unstick(rest, namespace, entry.name);
+  }
+  return { ...restoration, restored: [...new Set(restoration.restored)], edits: [...new Set(restoration.edits)] };
+}
+
+/** Resolves with the cluster's refusal, if it refuses. */
+async function restoreEntry(
+  rest: Rest,
+  namespace: string,
+  entry: Entry,
+  chosen: readonly string[],
+  { restored, edits }: Restoration,
+): Promise<string | undefined> {
+  const path = pathOf(namespace, entry.kind, entry.name);
+  for (let attempt = 1; ; attempt++) {
+    const thing = await read(rest, path);
+    if (!thing || thing.metadata?.uid !== entry.uid) {
+      edits.push(`${titleOf(entry)}: ${thing ? 'made anew' : 'deleted'}`);
+      return undefined;
+    }
+    const live = leavesOf(thing);
+    for (const leaf of differing(entry.before, live)) {
+      const { value, foreign } = undone(entry, leaf, live[leaf]);
+      if (foreign) edits.push(editOf(entry, leaf));
+      if (chosen.includes(leaf)) setLeaf(thing, leaf, value);
+    }
+    if (differing(live, leavesOf(thing)).length === 0) return undefined;
+    const answer = await rest('PUT', path, thing);
+    if (answer.status === 200) return void restored.push(titleOf(entry));
+    if (answer.status !== 409 || attempt === ATTEMPTS) return complaintOf(answer);
+  }
+}
+
+export function restorationLines({ restored, edits, failures }: Restoration): string[] {
+  return [
+    restored.length > 0 ? `Put back: ${restored.join(', ')}` : 'Nothing had to be put back',
+    ...edits.map((edit) => `Left as someone else changed it: ${edit}`),
+    ...failures.map((failure) => `NOT put back: ${failure}`),
+  ];
+}

@@ -1,0 +1,184 @@
+import type { Clock } from '../../common/clock.ts';
+import type { Ring } from '../../common/collections.ts';
+import { SECOND } from '../../common/duration.ts';
+import { InputError, must } from '../../common/errors.ts';
+import { type Application } from '../application.ts';
+import { ClusterApi, kubeConfigFor } from '../kubernetes/api/api.ts';
+import { problemsIn } from '../kubernetes/doctor/doctor.ts';
+import { RunNamespace, removeNamespace } from '../kubernetes/namespace.ts';
+import type { ClusterOptions, Continuity } from '../kubernetes/options.ts';
+import type { Caller } from '../kubernetes/pods/rpc.ts';
+import { followEvents } from '../kubernetes/telemetry/events.ts';
+import { anyLine, podLogs } from '../kubernetes/telemetry/logs.ts';
+import { Monitoring } from '../kubernetes/telemetry/monitoring.ts';
+import type { Settings } from '../runtime/settings.ts';
+import type { ClusterEvent } from '../telemetry/records.ts';
+import type { Venue } from '../venue.ts';
+import { WorkloadSet } from '../workloads.ts';
+import { claimNamespace, releaseNamespace } from './claim.ts';
+import { examineOwn } from './doctor.ts';
+import { postGuardian } from './guardian/post.ts';
+import type { GuardianApi } from './guardian/protocol.ts';
+import { takeInventory } from './inventory.ts';
+import { ownAccess } from './kubectl.ts';
+import { nameOf } from './objects.ts';
+import { PodKiller } from './pod-killer.ts';
+import { settingsOfKnobs } from './settings.ts';
+import type { OwnSpec } from './spec.ts';
+import { Tenancy } from './tenancy.ts';
+import { closeAndRestore, type Restoration, restorationLines, restore } from './undo.ts';
+import type { Tenant } from './workload.ts';
+
+const HEALTH_ATTEMPTS = 5;
+
+export interface OwnSetup {
+  application: Application;
+  /** With its variables filled in. */
+  spec: OwnSpec;
+  clock: Clock;
+  seed: number;
+  note(this: void, text: string): void;
+  onRestored(this: void, restoration: Restoration): void;
+}
+
+export interface OwnVenue extends Venue {
+  /** By service, as the run found them. Known once it has been prepared. */
+  knownGood(): Map<string, Settings>;
+}
+
+/** A user's application, in the user's namespace. All that a run changes there is put back when it stops. */
+export function ownVenue(setup: OwnSetup, options: ClusterOptions, continuity: Continuity = {}): OwnVenue {
+  const { application, spec, clock, seed, note } = setup;
+  const api = new ClusterApi(kubeConfigFor(options.context));
+  const home = new RunNamespace(api);
+  const workloads = new WorkloadSet<Tenant>();
+  const monitoring = new Monitoring({
+    api,
+    application,
+    clock,
+    namespace: spec.namespace,
+    prometheus: spec.prometheus,
+    alertsFired: continuity.alertsFired,
+    serviceNamed: (name) => held().hosts[name] ?? held().namedAfter(name)?.service,
+  });
+  let tenancy: Tenancy | undefined;
+  let posted: { guardian: Caller<GuardianApi>; killer: PodKiller; lost: Promise<unknown> } | undefined;
+  let events: Ring<ClusterEvent> | undefined;
+  let zeroDateMs = 0;
+  const held = (): Tenancy => must(tenancy, 'prepared venue');
+  const guardian: Caller<GuardianApi> = (method, ...args) => must(posted, 'guardian').guardian(method, ...args);
+  const lacking = (what: string) => (): Promise<never> => Promise.reject(new Error(`${spec.name} has no ${what}`));
+
+  /** No fault can be judged on a system that is already failing. */
+  const requireHealth = async (): Promise<void> => {
+    for (const { name } of spec.journeys) {
+      for (let attempt = 1; ; attempt++) {
+        const { outcome, detail } = await guardian('probe', name);
+        if (outcome === 'ok') break;
+        if (attempt === HEALTH_ATTEMPTS)
+          throw new InputError(`the journey ${name} is not well before any fault: ${detail}`);
+        await clock.sleep(2 * SECOND);
+      }
+    }
+  };
+
+  return {
+    async prepare(signal) {
+      const interrupt = (): void => api.close();
+      signal?.addEventListener('abort', interrupt);
+      if (continuity.earlier) await removeNamespace(api, continuity.earlier);
+      const checks = await examineOwn(spec, options.context, continuity.earlier !== undefined);
+      if (checks.some(({ ok }) => !ok)) throw new InputError(problemsIn(checks));
+      for (const { warning, detail } of checks) if (warning) note(`Warning: ${detail}`);
+      continuity.claim?.(home.name);
+      const owner = { name: home.name, uid: await home.create(spec.namespace) };
+      const found = await takeInventory(api.rest, spec.namespace);
+      const taken = new Tenancy({ api, spec, home: home.name, clock, metrics: monitoring.metrics, note }, found);
+      await taken.ledger.open();
+      await claimNamespace(api, spec.namespace, owner, taken.refs);
+      tenancy = taken;
+      workloads.deployments = taken.tenants;
+      const lost = taken.follow();
+      lost.catch(() => undefined);
+      const serviceOf = (pod: Parameters<Tenancy['tenantOf']>[0]): string | undefined => taken.tenantOf(pod)?.service;
+      posted = {
+        lost,
+        killer: new PodKiller({ rest: api.rest, namespace: spec.namespace, clock, pods: taken.podMirror, serviceOf }),
+        guardian: await postGuardian(
+          api,
+          owner,
+          { spec, seed, home: home.name, hosts: taken.hosts },
+          options.images.node,
+        ),
+      };
+      await requireHealth();
+      signal?.removeEventListener('abort', interrupt);
+    },
+    knownGood: () => new Map(held().tenants.map(({ service, knobs }) => [service, settingsOfKnobs(knobs)])),
+    async start() {
+      held().pods.begin();
+      events = followEvents(held().events, clock, (name) => held().namedAfter(name)?.service);
+      zeroDateMs = await guardian('begin', clock.now());
+      clock.spawn(() => must(posted, 'guardian').lost);
+      monitoring.start({ workloads, samplesAfter: (afterMs) => guardian('samples', afterMs) });
+    },
+    async stop() {
+      api.close();
+      home.abandon();
+      const last = new ClusterApi(api.config);
+      try {
+        if (tenancy) {
+          await tenancy.ledger.close();
+          // Someone may have deleted the run's namespace, and the record with it.
+          const restoration =
+            (await closeAndRestore(last.rest, home.name)) ?? (await restore(last.rest, tenancy.ledger.undo));
+          setup.onRestored(restoration);
+          for (const line of restorationLines(restoration)) note(line);
+          if (restoration.failures.length > 0) throw new Error(`not all of ${spec.namespace} could be put back`);
+          await releaseNamespace(last, spec.namespace, home.name);
+        }
+        await home.release(last);
+      } finally {
+        last.close();
+      }
+    },
+    noisyTiming: true,
+    workloads,
+    outlets: { prometheus: monitoring.prometheus, kubernetes: ownAccess(api, spec.namespace, held) },
+    disruptions: {
+      start: (disruption) => must(posted, 'guardian').killer.start(disruption),
+      stop: (id) => must(posted, 'guardian').killer.stop(id),
+    },
+    stores: { inspect: lacking('stores that the harness knows'), apply: lacking('stores that the harness knows') },
+    traffic: {
+      journeys$: monitoring.journeys$,
+      shift: lacking('zones'),
+      shifts: async () => [],
+      probe: ({ journey }) => guardian('probe', journey),
+      async send({ service, route, input }) {
+        const [first] = held().tenants.find((each) => each.service === service)?.parts.services ?? [];
+        if (!first) return { status: 503, body: `${service} has no Service of its own`, durationMs: 0 };
+        const url = new URL(`http://${nameOf(first)}:${first.spec?.ports?.[0]?.port}/${route}`);
+        for (const [name, value] of Object.entries(input as object)) url.searchParams.append(name, String(value));
+        return guardian('get', url.href);
+      },
+    },
+    telemetry: {
+      metrics: monitoring.metrics,
+      alerts$: monitoring.alerts$,
+      async logs(target, { previous = false } = {}) {
+        const { workload, parts } = held().tenants.find(({ service }) => service === target) ?? {};
+        const container = workload?.container ?? parts?.controller.spec?.template.spec?.containers[0]?.name;
+        const source = { namespace: spec.namespace, container, previous, zeroDateMs, read: anyLine };
+        const lines = await Promise.all(
+          held()
+            .pods.of(target)
+            .map(({ name }) => podLogs(api, { ...source, pod: name })),
+        );
+        return lines.flat().sort((a, b) => a.atMs - b.atMs);
+      },
+      traces: async () => [],
+      events: async () => events?.toArray() ?? [],
+    },
+  };
+}

@@ -1,0 +1,165 @@
+import type { Clock } from '../../common/clock.ts';
+import { groupBy } from '../../common/collections.ts';
+import { SECOND } from '../../common/duration.ts';
+import { orElse } from '../../common/errors.ts';
+import { ZONES } from '../application.ts';
+import { ANNOTATION } from '../kubernetes/labels.ts';
+import { type PodWatch, samplePods } from '../kubernetes/pod-watch.ts';
+import type { Settings } from '../runtime/settings.ts';
+import type { MetricStore } from '../telemetry/metrics.ts';
+import type { Release, Workload } from '../venue.ts';
+import type { Deployable } from '../workloads.ts';
+import { type Controller, type Inventory, type Parts, partsOf } from './inventory.ts';
+import type { Ledger } from './ledger.ts';
+import { nameOf, type Ref, type Rest, titleOf } from './objects.ts';
+import { type Knob, knobsOf, settingsOfKnobs } from './settings.ts';
+import type { OwnSpec, OwnWorkload } from './spec.ts';
+import { unstick } from './stuck-pods.ts';
+
+const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
+const BROKEN = ['ErrImagePull', 'ImagePullBackOff', 'CrashLoopBackOff'];
+
+export interface Holding {
+  spec: OwnSpec;
+  rest: Rest;
+  ledger: Ledger;
+  clock: Clock;
+  metrics: MetricStore;
+  pods: PodWatch;
+  /** As the watches have it now. */
+  inventory(): Inventory;
+}
+
+/** One of the user's workloads. It has no zones, and is shown as being in the first. */
+export class Tenant implements Deployable {
+  readonly service: string;
+  readonly zone = ZONES[0];
+  readonly workload: OwnWorkload;
+  /** As the run found them. */
+  readonly parts: Parts;
+  readonly knobs: readonly Knob[];
+  readonly #holding: Holding;
+  readonly #ref: Ref;
+  #released: Settings;
+  #revision = 'd0';
+  #rollouts = 0;
+
+  constructor(holding: Holding, workload: OwnWorkload, inventory: Inventory) {
+    this.service = workload.name;
+    this.workload = workload;
+    this.parts = partsOf(inventory, workload);
+    this.knobs = knobsOf(workload, this.parts);
+    this.#holding = holding;
+    this.#ref = { kind: workload.kind, name: workload.object };
+    this.#released = settingsOfKnobs(this.knobs);
+  }
+
+  /** Its objects as they are now. A Service stays its own though a fault has pointed it elsewhere. */
+  get live(): Parts {
+    const inventory = this.#holding.inventory();
+    const now = <T extends object>(things: readonly T[], was: T): T =>
+      things.find((each) => nameOf(each) === nameOf(was)) ?? was;
+    return {
+      controller: now(inventory[this.workload.kind], this.parts.controller),
+      services: this.parts.services.map((each) => now(inventory.Service, each)),
+      configMaps: this.parts.configMaps.map((each) => now(inventory.ConfigMap, each)),
+    };
+  }
+
+  get status(): Workload {
+    const { service, zone, live } = this;
+    const settings = orElse({}, () => settingsOfKnobs(knobsOf(this.workload, live)));
+    const pods = this.#holding.pods.of(service).map(({ rollout: _rollout, failingReadiness: _failing, ...pod }) => ({
+      ...pod,
+      memoryMi: Number.NaN,
+      cpuMillis: Number.NaN,
+    }));
+    return { service, zone, revision: this.#revision, replicas: live.controller.spec?.replicas ?? 1, settings, pods };
+  }
+
+  get ready(): boolean {
+    return hasRolledOut(this.live.controller);
+  }
+
+  async deploy({ revision, settings: { [ZONES[0]]: settings } }: Release): Promise<boolean> {
+    const from = this.#released;
+    const turned = this.knobs.filter(({ key }) => settings[key] !== from[key]);
+    this.#released = settings;
+    this.#revision = revision;
+    let whole = true;
+    const turn = (knobs: readonly Knob[]) => (thing: object) => {
+      for (const knob of knobs) whole = knob.turn(thing, settings[knob.key] ?? '', from[knob.key] ?? '') && whole;
+    };
+    const own = turned.filter(({ ref }) => ref.kind === this.#ref.kind);
+    const others = groupBy(
+      turned.filter((knob) => !own.includes(knob)),
+      ({ ref }) => titleOf(ref),
+    );
+    const edits = [...others.values()].flatMap((knobs) =>
+      knobs[0] ? this.#holding.ledger.edit(knobs[0].ref, turn(knobs)) : [],
+    );
+    const rollout = turned.some(({ rolls, key }) => rolls || key === 'replicas')
+      ? this.#roll((controller) => {
+          turn(own)(controller);
+          // Nothing else makes pods read a ConfigMap again.
+          if (turned.some(({ ref }) => ref.kind === 'ConfigMap')) annotate(controller, ANNOTATION.revision, revision);
+        })
+      : own.length === 0 || this.#holding.ledger.edit(this.#ref, turn(own));
+    return (await Promise.all([...edits, rollout])).every(Boolean) && whole;
+  }
+
+  restart(): Promise<boolean> {
+    return this.#roll((controller) => annotate(controller, RESTARTED_AT, new Date().toISOString()));
+  }
+
+  scale(replicas: number): Promise<boolean> {
+    return this.#roll(({ spec }) => spec && Object.assign(spec, { replicas }));
+  }
+
+  sample(): void {
+    const { metrics, pods } = this.#holding;
+    // A workload that has been scaled to nothing lacks the pods that it had.
+    const wanted = this.live.controller.spec?.replicas || (this.parts.controller.spec?.replicas ?? 1);
+    samplePods(metrics.of(this.service)[this.zone], pods.of(this.service), wanted);
+  }
+
+  /** A Deployment keeps its old pods while the new ones fail, which would hide the defect, so they are then retired. */
+  async #roll(change: (controller: Controller) => unknown): Promise<boolean> {
+    const { ledger, clock, spec, pods, rest } = this.#holding;
+    const rollout = ++this.#rollouts;
+    const old = pods.of(this.service).map(({ name }) => name);
+    const usual = this.parts.controller.spec?.strategy?.rollingUpdate?.maxUnavailable;
+    const allow = ({ spec: live }: Controller, maxUnavailable: typeof usual): unknown =>
+      live?.strategy?.rollingUpdate && Object.assign(live.strategy.rollingUpdate, { maxUnavailable });
+    const written = await ledger.edit(this.#ref, (controller: Controller) => {
+      allow(controller, usual);
+      change(controller);
+    });
+    if (!written) return false;
+    if (this.#ref.kind === 'StatefulSet') await unstick(rest, spec.namespace, this.#ref.name);
+    const failed = (): boolean =>
+      pods
+        .of(this.service)
+        .some(
+          ({ name, status, lastTermination }) => !old.includes(name) && (BROKEN.includes(status) || lastTermination),
+        );
+    const endMs = clock.now() + spec.readyWithinMs * Math.max(1, written.spec?.replicas ?? 1);
+    for (; clock.now() < endMs && !failed(); await clock.sleep(SECOND)) {
+      if (hasRolledOut(this.live.controller, written.metadata?.generation)) return true;
+    }
+    if (rollout === this.#rollouts) await ledger.edit(this.#ref, (controller: Controller) => allow(controller, '100%'));
+    return false;
+  }
+}
+
+function annotate({ spec }: Controller, name: string, value: string): void {
+  if (spec) ((spec.template.metadata ??= {}).annotations ??= {})[name] = value;
+}
+
+export function hasRolledOut({ metadata, spec, status = {} }: Controller, generation = metadata?.generation): boolean {
+  const { observedGeneration = 0, replicas = 0, updatedReplicas = 0, readyReplicas = 0 } = status;
+  return (
+    observedGeneration >= (generation ?? 0) &&
+    [replicas, updatedReplicas, readyReplicas].every((count) => count === (spec?.replicas ?? 1))
+  );
+}

@@ -1,0 +1,117 @@
+import { Subject } from 'rxjs';
+import type { Clock } from '../../common/clock.ts';
+import { round } from '../../common/collections.ts';
+import { MINUTE, SECOND } from '../../common/duration.ts';
+import { canonicalJson } from '../../common/hash.ts';
+import { type Application, isZone, targetsOf, ZONES } from '../application.ts';
+import type { Prometheus } from '../outlets.ts';
+import type { Alert, AlertChange } from '../telemetry/alerts.ts';
+import { dataOf } from './client.ts';
+
+const POLL_MS = 3 * SECOND;
+/** A server that stays away for longer ends the run. */
+const PATIENCE_MS = 3 * MINUTE;
+const LONGEST_TEXT = 500;
+
+export const NO_SERVICE = 'unknown';
+export const USUAL_LABELS = [
+  'target',
+  'service',
+  'app',
+  'app_kubernetes_io_name',
+  'deployment',
+  'statefulset',
+  'workload',
+  'pod',
+  'container',
+  'job',
+];
+
+/** As /api/v1/alerts has it. */
+export interface ServerAlert {
+  labels: Record<string, string | undefined>;
+  annotations?: Record<string, string | undefined>;
+  state: 'pending' | 'firing';
+  value?: string;
+}
+
+export interface Mapping {
+  application: Application;
+  clock: Clock;
+  namespace: string;
+  labels: readonly string[] | undefined;
+  alertsFired: number | undefined;
+  serviceNamed(object: string): string | undefined;
+}
+
+/** A server may watch more than one namespace. An alert that names none may be about any. */
+export async function alertsIn(prometheus: Prometheus, namespace: string): Promise<ServerAlert[]> {
+  const { alerts } = await dataOf<{ alerts: ServerAlert[] }>(prometheus, '/api/v1/alerts');
+  return alerts.filter(({ labels }) => (labels.run ?? labels.namespace ?? namespace) === namespace);
+}
+
+/** A Prometheus's firing alerts, as the run's. */
+export class PrometheusAlerts {
+  readonly changes$ = new Subject<AlertChange>();
+  readonly #prometheus: Prometheus;
+  readonly #mapping: Mapping;
+  readonly #firing = new Map<string, Alert>();
+  #fired: number;
+
+  constructor(prometheus: Prometheus, mapping: Mapping) {
+    this.#prometheus = prometheus;
+    this.#mapping = mapping;
+    this.#fired = mapping.alertsFired ?? 0;
+  }
+
+  async follow(): Promise<never> {
+    const { clock, namespace } = this.#mapping;
+    for (let answeredMs = clock.now(); ; await clock.sleep(POLL_MS)) {
+      try {
+        this.see(await alertsIn(this.#prometheus, namespace));
+        answeredMs = clock.now();
+      } catch (error) {
+        if (clock.now() - answeredMs > PATIENCE_MS) throw error;
+      }
+    }
+  }
+
+  see(alerts: readonly ServerAlert[]): void {
+    const firing = new Map(
+      alerts.filter(({ state }) => state === 'firing').map((each) => [canonicalJson(each.labels), each]),
+    );
+    for (const [key, alert] of this.#firing) {
+      if (firing.has(key)) continue;
+      this.#firing.delete(key);
+      this.changes$.next({ state: 'resolved', alert });
+    }
+    for (const [key, each] of firing) {
+      if (this.#firing.has(key)) continue;
+      const alert = this.#alertOf(each);
+      this.#firing.set(key, alert);
+      this.changes$.next({ state: 'fired', alert });
+    }
+  }
+
+  /** Prometheus knows no threshold apart from its expression, so that is 0 unless an annotation gives it. */
+  #alertOf({ labels, annotations = {}, value }: ServerAlert): Alert {
+    const { application, labels: names = USUAL_LABELS } = this.#mapping;
+    const targets = targetsOf(application);
+    const [service = NO_SERVICE] = names.flatMap((name) => {
+      const text = labels[name] ?? '';
+      return this.#mapping.serviceNamed(text) ?? (targets.includes(text) ? text : []);
+    });
+    const numberOf = (text: string | undefined): number => (Number.isFinite(Number(text)) ? round(Number(text), 3) : 0);
+    const { alertname = '', zone = '', severity = '' } = labels;
+    return {
+      id: `A${++this.#fired}`,
+      rule: alertname.slice(0, LONGEST_TEXT),
+      service,
+      zone: isZone(zone) ? zone : ZONES[0],
+      severity: /^(critical|page|error|high)$/i.test(severity) ? 'critical' : 'warning',
+      summary: (annotations.summary ?? annotations.description ?? annotations.message ?? '').slice(0, LONGEST_TEXT),
+      value: numberOf(value),
+      threshold: numberOf(annotations.threshold),
+    };
+  }
+}
