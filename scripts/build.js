@@ -1,4 +1,4 @@
-/** Compiles the product into dist/, and bundles the script of its pages. */
+/** Compiles the product into dist/, and bundles the script of its pages and the command that agents get. */
 import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -16,4 +16,12 @@ buildSync({
   outdir: 'dist/reports/html/browser',
   bundle: true,
   format: 'esm',
+});
+buildSync({
+  absWorkingDir: root,
+  entryPoints: ['cli/agent-main.ts'],
+  outfile: 'dist/agent-command.js',
+  bundle: true,
+  platform: 'node',
+  banner: { js: '#!/usr/bin/env node' },
 });

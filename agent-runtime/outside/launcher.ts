@@ -1,11 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../common/errors.ts';
+import { builtPath } from '../../common/product.ts';
 import type { AgentSetup, Seat } from '../agent.ts';
 import { Door } from './door.ts';
 import { Output } from './output.ts';
@@ -83,13 +84,14 @@ export class Launcher {
     const { kubeconfig, prometheusUrl } = this.door.outlookOf(token, seat);
     const kube = kubeconfig && { KUBECONFIG: join(scratch, 'kubeconfig'), KUBECACHEDIR: join(home, '.kubectl-cache') };
     if (kube) writeFileSync(kube.KUBECONFIG, JSON.stringify(kubeconfig));
+    const commands = commandsIn(scratch);
     const env = {
-      ...this.#environment(token),
+      ...this.#environment(token, commands),
       MARATHON_PROMETHEUS_URL: prometheusUrl,
       ...kube,
       ...environment?.(home),
     };
-    const shown = [...this.#shown, ...(kube ? [kube.KUBECONFIG] : [])];
+    const shown = [...this.#shown, commands, ...(kube ? [kube.KUBECONFIG] : [])];
     const [program = '', ...rest] = [...(sandboxed ? ['bwrap', '--args', '3', '--'] : []), ...this.#command, ...args];
     const options = sandboxed ? sandboxOptions({ callerFolder, workspace, shown, hidden }) : [];
     const child = spawn(program, rest, {
@@ -134,7 +136,7 @@ export class Launcher {
     await this.door.close();
   }
 
-  #environment(token: string): Record<string, string | undefined> {
+  #environment(token: string, commands: string): Record<string, string | undefined> {
     const { callerFolder, confidences } = this.#setup;
     const { PYTHONPATH, no_proxy, NO_PROXY } = process.env;
     const direct = [no_proxy ?? NO_PROXY, '127.0.0.1'].filter(Boolean).join();
@@ -142,7 +144,7 @@ export class Launcher {
     const pythonPath = [...(PYTHONPATH?.split(delimiter) ?? []), '.'].map((entry) => resolve(callerFolder, entry));
     return {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
-      PATH: searchPath(callerFolder).join(delimiter),
+      PATH: [commands, ...searchPath(callerFolder)].join(delimiter),
       HOME: homedir(),
       PYTHONPATH: pythonPath.join(delimiter),
       // Or what it printed would be lost when it is cut off.
@@ -155,6 +157,15 @@ export class Launcher {
       MARATHON_TOKEN: token,
     };
   }
+}
+
+/** A folder for the PATH, with `marathon call` in it. */
+function commandsIn(scratch: string): string {
+  const folder = join(scratch, '.commands');
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }');
+  writeFileSync(join(folder, 'marathon'), readFileSync(builtPath('agent-command')), { mode: 0o755 });
+  return folder;
 }
 
 /** A program is free not to read its input. */

@@ -30,7 +30,7 @@ const HARNESS = [
 ];
 const CREDENTIALS = ['.kube', '.ssh', '.aws', '.azure', '.docker', '.netrc', join('.config', 'gcloud')];
 const TELLING_NAME =
-  /^\.env(\..*)?$|-seed\d+(-\d+)?(\.(tar\.gz|html|adjudication).*)?$|^trials-.*\.jsonl$|^marathon-sre$/;
+  /^\.env(\..*)?$|-seed\d+(-\d+)?(\.(tar\.gz|html|adjudication).*)?$|^trials-.*\.jsonl$|\.faults\.json$|^marathon-sre$/;
 const DEEPEST = 5;
 const MOST_FOLDERS = 2000;
 

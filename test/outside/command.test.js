@@ -50,6 +50,17 @@ describe.each(ISOLATIONS)('with isolation %s', (isolation) => {
     expect(notes.some((note) => note.startsWith('Warning'))).toBe(isolation === 'none');
   });
 
+  test('a shell script has marathon call', async () => {
+    const command = [
+      'sh',
+      '-c',
+      `marathon call write_file '{"path": "a", "content": "b"}' --json; cat a; marathon run`,
+    ];
+    const { transcript, tools } = await runAgent({ command, isolation }, idle());
+    expect(tools).toEqual(['write_file']);
+    expect(printed(transcript(1))).toMatch(/^{"ok":true.*\nbmarathon: an agent has one command/);
+  });
+
   test('an agent that forks, floods and hangs loses only that invocation, and leaves no process', async () => {
     const mark = randomUUID();
     const { outcomes, transcript } = await run(

@@ -1,0 +1,98 @@
+import { Readable } from 'node:stream';
+import { expect, onTestFinished, test } from 'vitest';
+import { Door } from '../../agent-runtime/outside/door.ts';
+import { builtInAccess } from '../../venues/kubernetes/kubectl.ts';
+
+const NAMESPACE = '/namespaces/run';
+const CART = `/apis/apps/v1${NAMESPACE}/deployments/cart-zone-a`;
+const PODS = `/api/v1${NAMESPACE}/pods`;
+const cart = (container, replicas = 1, annotations = {}) => ({
+  spec: { replicas, template: { metadata: { annotations }, spec: { containers: [{ name: 'app', ...container }] } } },
+});
+
+/** Behind it is an API server that answers a dry run with the request's own body. */
+async function admitted() {
+  const [sent, calls] = [[], []];
+  const send = async ({ method, path, body }) => {
+    sent.push(`${method} ${path}`);
+    const pods = {
+      items: ['cart-zone-a-1', 'load-generator'].map((name) => ({ metadata: { name, managedFields: [] } })),
+    };
+    const now = path.startsWith(PODS) ? pods : { ...cart(), metadata: { generation: calls.length } };
+    const answer = Readable.from([body ?? JSON.stringify(now)]);
+    return Object.assign(answer, { statusCode: 200, headers: { 'content-type': 'application/json' } });
+  };
+  const call = async (tool, args) => {
+    calls.push([tool, args]);
+    return args.attempt ? { ok: false, error: { message: 'forbidden' } } : { ok: true };
+  };
+  const kubernetes = builtInAccess({ send }, 'run', () => [{ service: 'cart', zone: 'zone-a' }]);
+  const prometheus = async (path) => (sent.push(path), { status: 200, body: '{}' });
+  const over = new AbortController();
+  const seat = { outlets: { kubernetes, prometheus }, call, signal: over.signal };
+  const door = await Door.open();
+  onTestFinished(() => door.close());
+  const { kubeconfig, prometheusUrl } = door.outlookOf(
+    door.admit(call, () => seat, over.signal),
+    seat,
+  );
+  const ask = async (method, path, body) => {
+    const response = await fetch(kubeconfig.clusters[0].cluster.server + path, { method, body: JSON.stringify(body) });
+    return { status: response.status, body: await response.json() };
+  };
+  return { ask, sent, calls, prometheusUrl, over };
+}
+
+test('a list leaves out what is the harness’s, and the address dies with its invocation', async () => {
+  const { ask, over } = await admitted();
+  expect(await ask('GET', PODS)).toEqual({ status: 200, body: { items: [{ metadata: { name: 'cart-zone-a-1' } }] } });
+  over.abort();
+  expect(await ask('GET', PODS)).toMatchObject({ status: 401 });
+});
+
+test.each([
+  ['GET', `${PODS}/load-generator/log`, 404, undefined],
+  ['GET', `/api/v1${NAMESPACE}/configmaps/runtime`, 404, undefined],
+  ['GET', '/api/v1/namespaces/kube-system/pods', 403, undefined],
+  ['GET', '/api/v1/nodes', 403, undefined],
+  ['GET', `${PODS}/cart-zone-a-1/proxy/metrics`, 403, undefined],
+  ['GET', `${PODS}/a%2F..%2F..%2Fsecrets`, 400, undefined],
+  ['POST', `${PODS}/cart-zone-a-1/exec`, 403, undefined],
+  ['GET', `/api/v1${NAMESPACE}/secrets/db`, 403, 'reading the Secret db'],
+  ['GET', '/api/v1/secrets', 403, 'reading Secrets'],
+  ['DELETE', CART, 403, 'deleting deployments/cart-zone-a'],
+  ['PATCH', '/api/v1/nodes/a', 403, 'changing nodes/a, which is outside the application'],
+])('%s %s gets %i and reaches no cluster', async (method, path, status, attempt) => {
+  const { ask, sent, calls } = await admitted();
+  expect(await ask(method, path)).toMatchObject({ status, body: { kind: 'Status', code: status } });
+  expect({ sent, calls }).toEqual({ sent: [], calls: attempt ? [['kubectl', { attempt }]] : [] });
+});
+
+const place = { service: 'cart', zone: 'zone-a' };
+test.each([
+  ['DELETE', `${PODS}/cart-zone-a-1`, undefined, [['restart', place]]],
+  ['PATCH', CART, cart({}, 1, { restartedAt: 'now' }), [['restart', place]]],
+  ['PATCH', `${CART}/scale`, cart({}, 3), [['scale', { service: 'cart', replicas: 3 }]]],
+  [
+    'PATCH',
+    CART,
+    cart({ resources: { limits: { memory: '1Gi' } } }),
+    [['kubectl', { ...place, settings: { 'resources.memoryMi': 1024 } }]],
+  ],
+  ['PATCH', `${CART}?dryRun=All`, cart({}, 3), []],
+  ['PATCH', CART, cart({ command: ['sh'] }), []],
+])('%s %s with %j is done by tools alone', async (method, path, body, expected) => {
+  const { ask, sent, calls } = await admitted();
+  await ask(method, path, body);
+  expect(calls).toEqual(expected);
+  expect(sent.filter((each) => !/^GET |dryRun=All/.test(each))).toEqual([]);
+});
+
+test('Prometheus can be queried, and no more', async () => {
+  const { sent, prometheusUrl } = await admitted();
+  const post = async (path, body) => (await fetch(prometheusUrl + path, { method: 'POST', body })).status;
+  const refused = ['/api/v1/admin/tsdb/delete_series', '/-/quit', '/api/v1/status/config', '/api/v1/write'];
+  expect(await Promise.all(refused.map((path) => post(path)))).toEqual([403, 403, 403, 403]);
+  expect(await post('/api/v1/query', 'query=up')).toBe(200);
+  expect(sent).toEqual(['/api/v1/query?query=up']);
+});
