@@ -23,6 +23,8 @@ data:
     events {}
     http {
       access_log off;
+      # A scrape on a kept connection would not notice a broken Service.
+      keepalive_timeout 0;
       client_body_temp_path /tmp/body;
       proxy_temp_path /tmp/proxy;
       fastcgi_temp_path /tmp/fastcgi;
@@ -234,7 +236,7 @@ data:
             labels: { severity: critical }
             annotations: { summary: nginx answers but gets nothing from Gitea }
           - alert: DatabaseReadsEmpty
-            expr: gitea_users{job="gitea"} == 0
+            expr: sum by (service) (gitea_users{job="gitea"}) == 0
             for: 5s
             labels: { severity: critical }
             annotations: { summary: Gitea finds no users in its database }

@@ -7,6 +7,7 @@ import { messageOf } from '../../common/errors.ts';
 import { canonicalJson } from '../../common/hash.ts';
 import { Random } from '../../common/random.ts';
 import { idOf, type OwnTrial, ownFault, type Place } from '../../faults/own/catalogue.ts';
+import { inFootprint } from '../../scoring/attribution.ts';
 import { ZONES } from '../../venues/application.ts';
 import type { OwnSpec } from '../../venues/own/spec.ts';
 import { alertsIn } from '../../venues/prometheus/alerts.ts';
@@ -60,11 +61,14 @@ class Examiner {
   readonly #spec: OwnSpec;
   /** The alerts that have fired since the trial began. */
   #fired: (Symptom & { id: string; atMs: number; resolved?: true })[] = [];
+  /** Those that fired before any fault. They come back with each new pod, and say nothing of a fault. */
+  #chronic: readonly Symptom[] | undefined;
 
   constructor(stage: Stage, spec: OwnSpec) {
     this.#stage = stage;
     this.#spec = spec;
     stage.venue.telemetry.alerts$.subscribe(({ state, alert: { id, rule, service } }) => {
+      if (this.#chronic && inFootprint({ rule, service }, this.#chronic)) return;
       if (state === 'fired') this.#fired.push({ id, rule, service, atMs: stage.clock.now() });
       else for (const each of this.#fired) if (each.id === id) each.resolved = true;
     });
@@ -75,6 +79,7 @@ class Examiner {
     const standing = await this.#pending();
     const startMs = clock.now();
     const seen: Seen = { failingSinceMs: new Map(), disturbs: new Set() };
+    this.#chronic ??= this.#fired;
     this.#fired = [];
     const scene = { ...this.#stage, zone: ZONES[0], random: Random.stream(seed, idOf(place)) };
     const injection = await ownFault(place).inject(scene).catch(messageOf);
@@ -113,7 +118,8 @@ class Examiner {
       const onsetsMs = [...seen.failingSinceMs.values()].map((atMs) => atMs - startMs);
       if (sinceMs > showsByMs && !onsetsMs.some((onsetMs) => onsetMs <= showsByMs))
         return seen.disturbs.size > 0 ? 'its journeys fail only now and then' : 'no journey fails';
-      if (this.#broken(seen).length === 0) continue;
+      const broken = this.#broken(seen).length;
+      if (broken === 0 || (broken < onsetsMs.length && sinceMs < showsByMs + BROKEN_FOR_MS)) continue;
       const coming = (await this.#pending()).some((each) => !standing.includes(each));
       const late = sinceMs > alertsWithinMs;
       if (first && (late || (!coming && clock.now() - first.atMs >= 2 * ROUND_MS))) return undefined;

@@ -1,9 +1,11 @@
+import { unique } from '../../common/collections.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
 import { ClusterApi, kubeConfigFor } from '../kubernetes/api/api.ts';
 import { until } from '../kubernetes/api/until.ts';
 import { type Check, Checks } from '../kubernetes/doctor/check.ts';
 import { checkConnection } from '../kubernetes/doctor/connection.ts';
 import { missingPermissions } from '../kubernetes/doctor/permissions.ts';
+import { alertsIn } from '../prometheus/alerts.ts';
 import { checkPrometheus, prometheusAt } from '../prometheus/client.ts';
 import { holderOf, takenBy } from './claim.ts';
 import { changeable, type Inventory, partsOf, takeInventory } from './inventory.ts';
@@ -95,8 +97,12 @@ export async function examineOwn(spec: OwnSpec, context: string, justRestored = 
           ill.length === 0 ? `${things.length} objects may be changed` : `not rolled out and ready: ${ill.join(', ')}`,
       };
     });
-    if (prometheus)
-      await checks.passes('prometheus', () => checkPrometheus(prometheusAt(prometheus.url, api, namespace)));
+    const server = prometheus && prometheusAt(prometheus.url, api, namespace);
+    if (server && (await checks.passes('prometheus', () => checkPrometheus(server)))) {
+      const firing = (await alertsIn(server, namespace)).filter(({ state }) => state === 'firing');
+      const detail = `these fire with no fault, and the agent will get them: ${unique(firing.map(({ labels }) => labels.alertname)).join(', ')}`;
+      if (firing.length > 0) checks.all.push({ need: 'prometheus', ok: true, warning: true, detail });
+    }
     return checks.all;
   } finally {
     api.close();
