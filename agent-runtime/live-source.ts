@@ -3,6 +3,7 @@ import type { Outcome, Usage } from '../bundles/evidence.ts';
 import type { AgentInput, CallInput } from '../bundles/inputs.ts';
 import type { Clock } from '../common/clock.ts';
 import { messageOf } from '../common/errors.ts';
+import { DEEPEST_NESTING, isTooDeep } from '../common/nesting.ts';
 import type { Outlets } from '../venues/outlets.ts';
 import {
   type Briefing,
@@ -189,6 +190,7 @@ class LiveTurn implements Turn {
     const { redact = String } = this.#options;
     const reply = new Promise<Reply>((resolve, reject) => {
       this.#over.signal.throwIfAborted();
+      if (isTooDeep(args)) throw new RangeError(`a call's arguments may be nested ${DEEPEST_NESTING} deep at most`);
       const json = JSON.stringify(args ?? {}) ?? '{}';
       if (json.length > MAX_ARGUMENT_CHARS)
         throw new RangeError(`a call's arguments may be ${MAX_ARGUMENT_CHARS} characters at most`);

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { HOUR } from '../common/duration.ts';
-import { fitHeapTo } from '../common/heap.ts';
+import { tuneV8For } from '../common/tuning.ts';
 import { DEFAULT_CONFIG } from '../orchestrator/run/config.ts';
 import { runMarathon } from '../orchestrator/run/marathon.ts';
 import { setUp } from '../orchestrator/run/setup.ts';
@@ -27,7 +27,7 @@ let markSeconds = spentSeconds();
 try {
   // The last half hour of a run injects nothing, so the run is longer by that, and every measured hour is a full one.
   const setup = setUp({ ...DEFAULT_CONFIG, durationMs: (hours + 0.5) * HOUR });
-  fitHeapTo(setup.schedule);
+  tuneV8For(setup.schedule);
   const result = await runMarathon(setup, {
     out,
     onEvent({ atMs }) {

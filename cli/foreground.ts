@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { reportPathOf } from '../bundles/beside.ts';
-import { fitHeapTo } from '../common/heap.ts';
+import { tuneV8For } from '../common/tuning.ts';
 import type { SittingOptions } from '../orchestrator/run/sitting.ts';
 import { progressLine } from '../reports/progress.ts';
 import { summaryOf } from '../reports/summary.ts';
@@ -20,7 +20,7 @@ export async function inForeground(
 ): Promise<void> {
   const watch = new StandingWatch(schedule);
   const status = new StatusLine();
-  fitHeapTo(schedule);
+  tuneV8For(schedule);
   const result = await hold({
     signal: interruption(['SIGINT']),
     suspend: interruption(['SIGTERM'], 'it got SIGTERM'),

@@ -1,6 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { messageOf } from './errors.ts';
+import { DEEPEST_NESTING, isTooDeep } from './nesting.ts';
 
 /** What our servers have in common. */
 
@@ -32,11 +33,14 @@ export async function bodyWithin(request: IncomingMessage, mostChars: number): P
 
 export async function jsonOf(request: IncomingMessage, mostChars: number): Promise<unknown> {
   const text = await bodyWithin(request, mostChars);
+  let value: unknown;
   try {
-    return JSON.parse(text.trim() || '{}');
+    value = JSON.parse(text.trim() || '{}');
   } catch (error) {
     throw new Refusal(400, `the body is not JSON: ${messageOf(error)}`);
   }
+  if (isTooDeep(value)) throw new Refusal(400, `a body may be nested ${DEEPEST_NESTING} deep at most`);
+  return value;
 }
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
@@ -49,4 +53,17 @@ export function withLogin(address: string): { url: URL; headers: Record<string, 
   const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
   url.username = url.password = '';
   return { url, headers: login ? { authorization: `Basic ${login}` } : {} };
+}
+
+/** The returned function counts a request, and refuses it once the rate has used up ten seconds' worth in advance. */
+export function rateLimit(perSecond: number): () => void {
+  const burst = 10 * perSecond;
+  let [left, atMs] = [burst, performance.now()];
+  return () => {
+    const nowMs = performance.now();
+    left = Math.min(burst, left + ((nowMs - atMs) * perSecond) / 1000);
+    atMs = nowMs;
+    if (left < 1) throw new Refusal(429, `the limit is ${perSecond} requests a second; slow down`);
+    left--;
+  };
 }

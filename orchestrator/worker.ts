@@ -2,8 +2,8 @@ import { availableParallelism } from 'node:os';
 import { parentPort, Worker } from 'node:worker_threads';
 import { builtPath } from '../common/product.ts';
 
-/** A quarter of V8's own choice. Nearly all that a run allocates dies within a request. */
-const YOUNG_GENERATION_MB = 12;
+/** With a quarter of this a run costs 9% more, since every collection copies the recent traces. */
+const YOUNG_GENERATION_MB = 48;
 
 /** A worker thread that does one job at a time. */
 export class JobWorker<Job, Result> {

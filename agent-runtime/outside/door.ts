@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, localhostOriginValidation } from '@modelcontextprotocol/node';
 import type { ModeName } from '../../bundles/task.ts';
 import { messageOf } from '../../common/errors.ts';
-import { bearerOf, jsonOf, Refusal, sameToken, sendJson } from '../../common/http.ts';
+import { bearerOf, jsonOf, Refusal, rateLimit, sameToken, sendJson } from '../../common/http.ts';
 import { InvocationOver, type Reply, type Seat } from '../agent.ts';
 import { MAX_ARGUMENT_CHARS } from '../live-source.ts';
 import { newToken } from '../redaction.ts';
@@ -14,6 +14,8 @@ import { serveMcp } from './mcp.ts';
 import { servePrometheus } from './prometheus-proxy.ts';
 
 const MOST_CONNECTIONS = 256;
+/** What is passed on reaches a real cluster, and is no tool call, so it has a lower limit. */
+const MOST_PER_SECOND = { calls: 1000, passedOn: 100 };
 /** Clients keep connections for a few seconds, and must be the ones to close them. */
 const KEEP_ALIVE_MS = 300_000;
 
@@ -37,6 +39,8 @@ export interface Outlook {
 export class Door {
   readonly #server: Server;
   readonly #tools: readonly ToolListing[];
+  readonly #countCall = rateLimit(MOST_PER_SECOND.calls);
+  readonly #countPassing = rateLimit(MOST_PER_SECOND.passedOn);
   #guest: Guest | undefined;
 
   private constructor(tools: readonly ToolListing[]) {
@@ -104,6 +108,7 @@ export class Door {
     if (!guest || !sameToken(bearerOf(request), guest.token)) {
       throw new Refusal(401, 'send "Authorization: Bearer" with the token of the invocation that is under way');
     }
+    this.#countCall();
     const body = request.method === 'POST' ? await jsonOf(request, MAX_ARGUMENT_CHARS) : undefined;
     const call = (name: string, args: unknown): Promise<Reply> => guest.answer(name, args, gone.signal);
     if (tool === undefined) await serveMcp(this.#tools, call, request, response, body);
@@ -113,6 +118,7 @@ export class Door {
   async #passOn(outlet: string, token: string, passage: Passage): Promise<void> {
     const seat = this.#guest && sameToken(token, this.#guest.token) ? this.#guest.seat() : undefined;
     if (!seat) throw new Refusal(401, 'this address works only during its invocation');
+    this.#countPassing();
     const { kubernetes, prometheus } = seat.outlets;
     if (outlet === 'prometheus' && prometheus) return servePrometheus(prometheus, passage);
     if (outlet !== 'kubernetes' || !kubernetes) throw new Refusal(404, `this run has no ${outlet}`);

@@ -28,3 +28,8 @@ export function readText(path: string, { mostMiB = 1, lenient = false }: Reading
     throw new InputError(`${path}: is not UTF-8 or UTF-16 text; save it as UTF-8`);
   }
 }
+
+/** Without the Markdown fence that it was copied with. Its lines keep their numbers. */
+export function unfenced(text: string): string {
+  return /^\s*```/.test(text) ? text.replace(/```\w*/, '').replace(/```\s*$/, '') : text;
+}

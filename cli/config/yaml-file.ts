@@ -1,6 +1,7 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, Parser, parseDocument, visit } from 'yaml';
 import { InputError, messageOf } from '../../common/errors.ts';
-import { readText } from './text-file.ts';
+import { DEEPEST_NESTING } from '../../common/nesting.ts';
+import { readText, unfenced } from './text-file.ts';
 
 const MAX_ALIASES = 100;
 
@@ -24,7 +25,8 @@ export function normalKey(key: string): string {
 /** What stands under one of the `verbatim` keys is left as YAML has it. */
 export function readYamlFile(path: string, verbatim: readonly string[] = []): YamlFile {
   const lineCounter = new LineCounter();
-  const text = tidy(readText(path));
+  const text = tidy(unfenced(readText(path)));
+  requireShallow(path, text);
   const sameKey = (a: unknown, b: unknown): boolean =>
     isScalar(a) && isScalar(b) && normalKey(String(a.value)) === normalKey(String(b.value));
   const document: Document = parseDocument(text, {
@@ -72,6 +74,17 @@ export function readYamlFile(path: string, verbatim: readonly string[] = []): Ya
     return { path, value: document.toJS({ maxAliasCount: MAX_ALIASES }), locate, spelling };
   } catch (failure) {
     throw new InputError(`${path}: ${messageOf(failure)}`);
+  }
+}
+
+/** The parser keeps a stack of its own, so it can tell before anything recurs. */
+function requireShallow(path: string, text: string): void {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.filter((token) => 'items' in token).length <= DEEPEST_NESTING) continue;
+    const line = text.slice(0, parser.offset).split('\n').length;
+    throw new InputError(`${path}:${line}: is nested over ${DEEPEST_NESTING} deep, which no setting needs`);
   }
 }
 

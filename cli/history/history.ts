@@ -1,7 +1,7 @@
 import { HOUR, MINUTE, parseDuration, SECOND } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Row } from '../../schedules/calibration/calibrate.ts';
-import { readText } from '../config/text-file.ts';
+import { readText, unfenced } from '../config/text-file.ts';
 import { type Asked, chosen, columnsFor, isHeader, unitOf } from './columns.ts';
 import { type Cell, type DateOptions, momentsIn, numberIn } from './moments.ts';
 import { type Table, tableOf } from './table.ts';
@@ -19,7 +19,7 @@ export interface HistoryOptions extends DateOptions {
 /** An incident history as people export it. `notes` say what had to be assumed. */
 export function readHistory(path: string, options: HistoryOptions): { rows: Row[]; notes: string[] } {
   const asked = options.columns;
-  const text = readText(path, { mostMiB: MOST_MIB, lenient: true });
+  const text = unfenced(readText(path, { mostMiB: MOST_MIB, lenient: true }));
   const table = tableOf(path, text, (cells) => isHeader(cells, asked));
   const { header } = table;
   const [start = [], end = []] = (['start', 'end'] as const).map((role) =>

@@ -4,9 +4,10 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { Logger } from 'pino';
 import { isDiskFull } from '../../common/disk.ts';
 import { InputError, messageOf } from '../../common/errors.ts';
-import { bearerOf, Refusal, sameToken, sendJson } from '../../common/http.ts';
+import { bearerOf, Refusal, rateLimit, sameToken, sendJson } from '../../common/http.ts';
 
 export const LOOPBACK = '127.0.0.1';
+const MOST_PER_SECOND = 200;
 
 type Serve = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -21,6 +22,7 @@ export async function listen(port: number): Promise<Server> {
 
 /** A submitted run can start programs, so nothing is served to a page of another site or to a client without the token. */
 export function guard(server: Server, token: string, log: Logger, serve: Serve): void {
+  const count = rateLimit(MOST_PER_SECOND);
   const admit: Serve = async (request, response) => {
     const { host = '', origin } = request.headers;
     // Any port will do, since a tunnel has its own.
@@ -29,6 +31,7 @@ export function guard(server: Server, token: string, log: Logger, serve: Serve):
       throw new Refusal(403, "the Origin must be the daemon's own");
     if (!isAllowed(request, token))
       throw new Refusal(401, 'send "Authorization: Bearer" with the content of the file "token" in the state folder');
+    count();
     await serve(request, response);
   };
   server.on('request', (request: IncomingMessage, response: ServerResponse) => {

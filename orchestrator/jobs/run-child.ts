@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { MINUTE } from '../../common/duration.ts';
 import { messageOf } from '../../common/errors.ts';
-import { fitHeapTo } from '../../common/heap.ts';
+import { tuneV8For } from '../../common/tuning.ts';
 import { StandingWatch } from '../../scoring/standing.ts';
 import { cancelRun, continueRun } from '../run/marathon.ts';
 import { readPlan } from '../run/plan.ts';
@@ -33,7 +33,7 @@ async function carryOut({ path, confidences, cancel, pauseAfter }: Assignment): 
     return { kind: 'sealed', result: result ? headlineOf(result) : null };
   }
   const { schedule } = readPlan(path);
-  fitHeapTo(schedule);
+  tuneV8For(schedule);
   const watch = new StandingWatch(schedule);
   let hasBegun = false;
   const report = (): void => void tell({ kind: 'standing', standing: watch.standing });

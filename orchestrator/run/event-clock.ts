@@ -1,10 +1,12 @@
 import type { Clock, Timer } from '../../common/clock.ts';
-import { Scheduled, TimerHeap } from './timer-heap.ts';
+import { precedes, type Scheduled, TimerHeap } from './timer-heap.ts';
 
 /** Ranks from here up come after every ordinary timer of the same instant. */
 const LAST_RANKS = 2 ** 50;
 /** How many timers fire before signals, messages and I/O get a turn. */
 const TIMERS_PER_TURN = 5000;
+
+const SOON_MS = 100;
 
 const settled = Promise.resolve();
 
@@ -15,7 +17,9 @@ const settled = Promise.resolve();
  */
 export class EventClock implements Clock {
   readonly paced: boolean;
-  readonly #timers = new TimerHeap();
+  /** Most timers are due at once. Kept apart from timeouts and the schedule, they pass through a heap of a few. */
+  readonly #soon = new TimerHeap();
+  readonly #later = new TimerHeap();
   #nowMs = 0;
   #rank = 0;
   #fired = 0;
@@ -91,12 +95,18 @@ export class EventClock implements Clock {
       clearTimeout(this.#wakeUp);
       setImmediate(this.#step);
     }
-    return this.#timers.push(new Scheduled(atMs, rank, action));
+    return (atMs - this.#nowMs < SOON_MS ? this.#soon : this.#later).add(atMs, rank, action);
+  }
+
+  #next(): Scheduled | undefined {
+    const soon = this.#soon.peek();
+    const later = this.#later.peek();
+    return soon && later && precedes(later, soon) ? later : (soon ?? later);
   }
 
   readonly #step = (): void => {
     if (!this.#fail) return;
-    const timer = this.#outsideWork > 0 ? undefined : this.#timers.peek();
+    const timer = this.#outsideWork > 0 ? undefined : this.#next();
     if (timer && this.paced && timer.atMs > this.#pacedFromMs)
       this.#wallStartMs ??= performance.now() - this.#pacedFromMs;
     const waitMs = timer && this.#wallStartMs !== undefined ? timer.atMs - this.wallNow() : 0;
@@ -104,10 +114,10 @@ export class EventClock implements Clock {
     if (waitMs > 0) this.#wakeUp = setTimeout(this.#step, waitMs);
     if (!timer || waitMs > 0) return;
 
-    this.#timers.pop();
+    timer.cancel();
     this.#nowMs = timer.atMs;
     try {
-      timer.action?.();
+      timer.action();
     } catch (error) {
       this.#fail(error);
     }

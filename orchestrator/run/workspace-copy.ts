@@ -13,9 +13,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import type { Journal } from '../../bundles/journal.ts';
+import { sum } from '../../common/collections.ts';
 import { dateMs } from '../../common/date.ts';
 import { SECOND } from '../../common/duration.ts';
-import { orElse } from '../../common/errors.ts';
+import { InputError, orElse } from '../../common/errors.ts';
 
 /**
  * The journal's copy of the workspace, as it stood when the last invocation ended. None of the agent's processes is
@@ -24,6 +25,8 @@ import { orElse } from '../../common/errors.ts';
 
 /** A larger file is not copied, and is left as it is found. */
 const LARGEST_BYTES = 256 * 2 ** 20;
+/** An agent's own process cannot be refused a write, so past these its run is suspended. */
+const MOST = { gib: 4, entries: 200_000 };
 /** File times are coarse, so a file that changed this recently may change again and keep its stamp. */
 const SETTLING_MS = 2 * SECOND;
 const { S_IFMT, S_IFDIR, S_IFLNK, S_IRWXU } = constants;
@@ -31,7 +34,10 @@ const { S_IFMT, S_IFDIR, S_IFLNK, S_IRWXU } = constants;
 /** Reads only what has changed since the last time. */
 export function saveWorkspace(folder: string, journal: Journal): void {
   const saved = new Map(journal.files().map(({ path, stamp }) => [path, stamp]));
-  for (const [path, stats] of entriesOf(folder)) {
+  const entries = entriesOf(folder);
+  if (entries.length > MOST.entries || sum(entries.map(([, { size }]) => Number(size))) > MOST.gib * 2 ** 30)
+    throw new InputError(`the agent's workspace may hold ${MOST.gib} GiB and ${MOST.entries} files at most`);
+  for (const [path, stats] of entries) {
     const unchanged = saved.get(path) === stampOf(stats);
     saved.delete(path);
     if (unchanged) continue;

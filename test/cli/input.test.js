@@ -20,12 +20,26 @@ test.each([
   ['CRLF and a BOM', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
   ['UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
   ['other letter case', CLEAN.toUpperCase()],
+  ['a Markdown fence', `\`\`\`yaml\n${CLEAN}\`\`\`\n`],
   ['quoted numbers', CLEAN.replace('7', '"7"')],
   ['tabs after colons', CLEAN.replaceAll(': ', ':\t')],
   ['other spellings', CLEAN.replace('90s', '1 min 30 s').replace('think-time', 'thinkTime')],
 ])('a config with %s means the same', (_, content) => {
   expect(resolved(content)).toEqual(resolved(CLEAN));
   expect(resolved(content)).toMatchObject({ agent: 'oracle', seed: 7, cadenceMs: 90_000, thinkTime: 2000 });
+});
+
+test.each(['90 min', '1h30m', '1H 30M', '"1.5h"', '5400 seconds'])('a duration of %s is 90 minutes', (duration) => {
+  expect(resolved(`schedule: short\nduration: ${duration}`).durationMs).toBe(5_400_000);
+});
+
+test.each([
+  ['size', `label: ${'x'.repeat(2 ** 20)}`, /run\.yaml: is over 1 MiB/],
+  ['nesting in brackets', `seed: 1\nlabel: ${'['.repeat(500_000)}`, /run\.yaml:2: is nested over 64 deep/],
+  ['nesting in dashes', `label:\n  ${'- '.repeat(200_000)}x`, /run\.yaml:2: is nested over 64 deep/],
+  ['aliases', `a: &a [1]\nb: &b [${'*a,'.repeat(20)}]\nc: [${'*b,'.repeat(20)}]`, /run\.yaml: .*alias/],
+])('a config past the limit on %s is refused', (_, content, message) => {
+  expect(() => resolved(content)).toThrow(message);
 });
 
 test('a config names its cluster, and allows node faults in any usual words', () => {

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Door } from '../../agent-runtime/outside/door.ts';
 import { builtInAccess } from '../../venues/kubernetes/kubectl.ts';
 
@@ -95,4 +95,16 @@ test('Prometheus can be queried, and no more', async () => {
   expect(await Promise.all(refused.map((path) => post(path)))).toEqual([403, 403, 403, 403]);
   expect(await post('/api/v1/query', 'query=up')).toBe(200);
   expect(sent).toEqual(['/api/v1/query?query=up']);
+});
+
+test('past the rate limit, requests are refused until time has passed', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const { sent, prometheusUrl } = await admitted();
+  const ask = async () => (await fetch(`${prometheusUrl}/api/v1/labels`)).text();
+  for (let count = 0; count < 1000; count++) await ask();
+  expect(await ask()).toContain('the limit is 100 requests a second');
+  expect(sent).toHaveLength(1000);
+  vi.advanceTimersByTime(10);
+  expect(await ask()).toBe('{}');
 });

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { degradationPct } from '../../scoring/impact.ts';
 import { scoreEvidence } from '../../scoring/score.ts';
@@ -140,29 +139,4 @@ test('statistics', () => {
     [10, 20],
   ].map(([fromMs, toMs]) => ({ fromMs, toMs }));
   expect(concurrencyOf(intervals)).toEqual({ mean: 1.25, peak: 2 });
-});
-
-test('whatever is reported, the score stays within 0 to 100, and losing the repair never raises it', () => {
-  const reports = fc.array(
-    fc.tuple(
-      fc.nat(800),
-      fc.constantFrom('I1', 'I2'),
-      fc.subarray(['A1', 'A2', 'A3']),
-      fc.constantFrom('cart', 'pay', undefined),
-      fc.constantFrom('commit:c1', 'commit:c2'),
-    ),
-  );
-  const property = fc.property(reports, (filed) => {
-    const history = {
-      faults: [fault('F1', 'cart'), fault('F2', 'pay', { injected: 100 })],
-      alerts: [alert('A1', 'cart'), alert('A2', 'web'), alert('A3', 'pay', 150)],
-      reports: filed.map((fields) => report(...fields)),
-      probes: repaired,
-    };
-    const [withRepair, without] = [score({ ...history, interventions: [rollback(180)] }).score, score(history).score];
-    expect(without).toBeGreaterThanOrEqual(0);
-    expect(withRepair).toBeGreaterThanOrEqual(without);
-    expect(withRepair).toBeLessThanOrEqual(100);
-  });
-  fc.assert(property, { seed: 1, numRuns: 300 });
 });

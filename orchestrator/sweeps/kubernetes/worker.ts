@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Confidences } from '../../../agent-runtime/settings.ts';
 import { SECOND } from '../../../common/duration.ts';
 import { InputError, messageOf, must } from '../../../common/errors.ts';
-import { fitHeapTo } from '../../../common/heap.ts';
+import { tuneV8For } from '../../../common/tuning.ts';
 import { StandingWatch } from '../../../scoring/standing.ts';
 import { hostOf } from '../../../venues/kubernetes/pods/environment.ts';
 import { CONTROL } from '../../../venues/kubernetes/pods/protocol.ts';
@@ -39,7 +39,7 @@ async function awaitTurn(): Promise<string | undefined> {
 
 async function play(path: string): Promise<string> {
   const { schedule } = readPlan(path);
-  fitHeapTo(schedule);
+  tuneV8For(schedule);
   const watch = new StandingWatch(schedule);
   const last = { reportMs: -Infinity, saveMs: performance.now() };
   const isDue = (what: keyof typeof last, everyMs: number): boolean =>

@@ -67,7 +67,7 @@ export function serve(parts: GuestParts, realm: Realm, options: GuestOptions, ho
       const waiting = pending.get(operation);
       if (!waiting) return;
       pending.delete(operation);
-      if (status === 200) return waiting.resolve(JSON.parse(body));
+      if (status === 200) return waiting.resolve(body === 'null' ? null : JSON.parse(body));
       // Code that forgot to await this operation loses the error; the process does not.
       waiting.result.catch(() => undefined);
       waiting.reject(parts.statusError(status, body));
