@@ -27,5 +27,10 @@ const upToDate = Object.entries(packagesIn('package-lock.json')).every(
   ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
 );
 const npm = process.env.npm_execpath;
-if (!upToDate && npm) node([npm, 'ci', '--include=dev']);
+if (!process.argv.includes('--to-build')) {
+  if (!upToDate && npm) node([npm, 'ci', '--include=dev']);
+} else if (npm && !existsSync(`${root}node_modules/typescript`)) {
+  // npm gives neither `pack` nor a global install from git the packages that the build needs.
+  node([npm, 'ci', '--include=dev', '--ignore-scripts', '--global=false', '--dry-run=false', '--prefix', root]);
+}
 node(['scripts/build.js']);
