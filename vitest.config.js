@@ -12,21 +12,21 @@ export default defineConfig({
           ...hangs,
           name: 'quick',
           include: ['test/**/*.test.js'],
-          exclude: ['test/{acceptance,browser,clients,cluster}/**'],
+          exclude: ['test/{acceptance,browser,clients,cluster,gitea}/**'],
         },
       },
       { test: { ...hangs, name: 'acceptance', include: ['test/acceptance/**/*.test.js'] } },
       { test: { ...hangs, name: 'browser', include: ['test/browser/**/*.test.js'] } },
       { test: { ...hangs, name: 'clients', include: ['test/clients/**/*.test.js'] } },
-      {
+      ...['cluster', 'gitea'].map((name) => ({
         test: {
           ...hangs,
-          name: 'cluster',
-          include: ['test/cluster/**/*.test.js'],
+          name,
+          include: [`test/${name}/**/*.test.js`],
           globalSetup: 'test/support/local-cluster.js',
           fileParallelism: false,
         },
-      },
+      })),
     ],
   },
 });

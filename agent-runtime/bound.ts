@@ -1,4 +1,4 @@
-export const MAX_RESULT_CHARS = 32_000;
+const MAX_RESULT_CHARS = 32_000;
 
 type Container = Record<string, unknown>;
 

@@ -7,7 +7,7 @@ import { STORES, ZONES } from '../venues/application.ts';
 import { forbiddenText } from './policy.ts';
 
 /** Raise this whenever the text changes: scores under different instructions are not comparable. */
-export const INSTRUCTIONS_VERSION = 1;
+const INSTRUCTIONS_VERSION = 1;
 
 interface Timing {
   cadenceMs: number;

@@ -20,7 +20,7 @@ import { Stopwatch } from './stopwatch.ts';
 import type { TranscriptEntry } from './transcript.ts';
 import { totalUsage } from './usage.ts';
 
-export const MAX_CALLS_PER_INVOCATION = 500;
+const MAX_CALLS_PER_INVOCATION = 500;
 export const MAX_ARGUMENT_CHARS = 2 * 2 ** 20;
 const MAX_TOOL_NAME_CHARS = 100;
 /** Under a fixed think time the wall clock only stops an agent that hangs, and gives each step at least this long. */

@@ -69,7 +69,7 @@ function applyEdit(before: string | undefined, edit: Edit): { content: string | 
 }
 
 /** The edit that replaces a range of a text, anchored on as many lines around it as make it unique. */
-export function anchoredEdit(path: string, text: string, start: number, end: number, replacement: string): Edit {
+function anchoredEdit(path: string, text: string, start: number, end: number, replacement: string): Edit {
   if (text === '') return { kind: 'file', path, content: replacement, expect: { content: text } };
   let [from, to] = [start, end];
   while (!isUnique(text, text.slice(from, to))) {

@@ -8,7 +8,7 @@ import type { Order, Product, Tables } from './services/api.js';
 /** The shop's stored data at the start of every run. It does not depend on the run's seed. */
 const random = Random.stream(0, 'shop data');
 
-export const MATERIALS = ['Oak', 'Steel', 'Linen', 'Copper', 'Walnut', 'Canvas'];
+const MATERIALS = ['Oak', 'Steel', 'Linen', 'Copper', 'Walnut', 'Canvas'];
 export const GOODS: Readonly<Record<string, readonly string[]>> = {
   home: ['Lamp', 'Stool', 'Shelf', 'Mirror', 'Basket'],
   kitchen: ['Kettle', 'Tray', 'Bowl', 'Grinder', 'Apron'],

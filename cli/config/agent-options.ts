@@ -9,7 +9,7 @@ import { modelFields, modelOf } from './model-options.ts';
 import type { Source } from './problems.ts';
 
 /** The name of an agent that a program hands to the library. */
-export const IN_PROCESS = 'in-process';
+const IN_PROCESS = 'in-process';
 
 /** The flags and fields that say who the agent is. */
 export const agentFields = {

@@ -68,7 +68,7 @@ export function columnsFor(role: Role, header: readonly string[]): number[] {
   return ranked.map((found) => found.filter(plain)).find(({ length }) => length > 0) ?? [];
 }
 
-export function columnNamed(name: string, header: readonly string[]): number {
+function columnNamed(name: string, header: readonly string[]): number {
   const key = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   return header.includes(name) ? header.indexOf(name) : header.map(key).indexOf(key(name));
 }

@@ -35,7 +35,6 @@ const measuredSchema = z.object({
   breaks: z.array(z.string()).min(1),
   disturbs: z.array(z.string()),
 });
-export type Measured = z.infer<typeof measuredSchema>;
 
 /** What validation found of one fault: its measures, or why it is of no use. */
 export const ownTrialSchema = placeSchema.extend({

@@ -10,7 +10,7 @@ import { type Fault, faultId } from '../fault.ts';
 const named = { name: z.string(), mechanism: z.string(), service: z.string() };
 
 /** A defect that is not in the catalogue: edits to one file of a service, or a wrong value for one of its settings. */
-export const packedDefectSchema = z.union([
+const packedDefectSchema = z.union([
   z.object({ ...named, file: z.string(), edits: z.array(z.object({ find: z.string(), replace: z.string() })) }),
   z.object({
     ...named,

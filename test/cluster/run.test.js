@@ -5,13 +5,12 @@ import { afterAll, expect, test } from 'vitest';
 import { eventsOf } from '../../bundles/evidence.ts';
 import { readBundle } from '../../bundles/read.ts';
 import { NEEDED_VERBS } from '../../venues/kubernetes/doctor/permissions.ts';
-import { eventually, marathon } from '../support/cli.js';
+import { marathon, sitting } from '../support/cli.js';
+import { empowerGuest, GUEST } from '../support/guest.js';
 import { CONTEXT, kubectl, objects } from '../support/local-cluster.js';
 import { scratch } from '../support/scratch.js';
 
 const folder = scratch();
-const ROLE = join(folder, 'role.json');
-const GUEST = 'marathon-guest';
 
 function scheduleFile(name, faults) {
   writeFileSync(join(folder, name), JSON.stringify({ faults }));
@@ -32,29 +31,7 @@ async function clusterState() {
   };
 }
 
-/** The guest gets just what `doctor` asks for, so a run as the guest shows that the list is whole. */
-async function empowerGuest() {
-  const rules = Object.entries(NEEDED_VERBS).map(([resource, verbs]) => ({
-    apiGroups: ['', 'apps'],
-    resources: [resource],
-    verbs: resource === 'nodes' ? [...verbs, 'patch'] : verbs,
-  }));
-  const common = { apiVersion: 'rbac.authorization.k8s.io/v1', metadata: { name: GUEST } };
-  const apiGroup = 'rbac.authorization.k8s.io';
-  const binding = {
-    roleRef: { apiGroup, kind: 'ClusterRole', name: GUEST },
-    subjects: [{ apiGroup, kind: 'User', name: 'guest' }],
-  };
-  const items = [
-    { ...common, kind: 'ClusterRole', rules },
-    { ...common, kind: 'ClusterRoleBinding', ...binding },
-  ];
-  writeFileSync(ROLE, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
-  await kubectl('apply', '--filename', ROLE);
-}
-
 afterAll(async () => {
-  await kubectl('delete', 'clusterrole,clusterrolebinding', GUEST, '--ignore-not-found');
   await marathon(folder, ['cleanup', '--context', CONTEXT]);
 });
 
@@ -77,22 +54,14 @@ test('doctor names a missing permission and a missing image', async () => {
 });
 
 test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves the cluster as it was', async () => {
-  await empowerGuest();
+  await empowerGuest({ ...NEEDED_VERBS, nodes: [...NEEDED_VERBS.nodes, 'patch'] });
   const cleanup = async () => (await marathon(folder, ['cleanup', '--context', CONTEXT, '--json'])).json();
   // The doctor's own namespaces go in their own time.
   await cleanup();
   const before = await clusterState();
   const labelsOnNodes = async () => JSON.stringify((await clusterState()).nodes).match(/marathon-sre\/[\w.-]+/g) ?? [];
-  const start = (args) => {
-    const sitting = {
-      ended: marathon(folder, [...args, '--json'], (child, stderr) => Object.assign(sitting, { child, stderr })),
-    };
-    const until = (holds) =>
-      Promise.race([eventually(holds), sitting.ended.then(({ stderr }) => Promise.reject(new Error(stderr)))]);
-    const namespace = () => /namespace (marathon-\w+)/.exec(sitting.stderr)[1];
-    const kill = () => (sitting.child.kill('SIGKILL'), sitting.ended.then(namespace));
-    return { ended: sitting.ended, until, namespace, kill };
-  };
+  const namespaceOf = ({ stderr }) => /namespace (marathon-\w+)/.exec(stderr)[1];
+  const start = (args) => sitting(folder, args);
   const path = join(folder, 'runs', 'shop-oracle-seed1');
   const hasLogged = (text) => async () =>
     (await readFile(join(path, 'log.jsonl'), 'utf8').catch(() => '')).includes(text);
@@ -109,7 +78,7 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
   const flags = ['--venue', 'kubernetes', '--context', GUEST, '--cadence', '20s', '--allow-node-faults'];
   const first = start(['run', ...flags, '--agent', 'oracle', '--schedule', scheduleFile('faults.yaml', faults)]);
   await first.until(hasLogged('"fault":"F1"'));
-  const crashed = await first.kill();
+  const crashed = await first.kill().then(namespaceOf);
   expect(await labelsOnNodes()).toEqual([`marathon-sre/${crashed}.search`]);
   expect(await cleanup()).toEqual({ removed: expect.arrayContaining([crashed]), running: [], nodeLabels: [] });
   expect(await cleanup()).toEqual({ removed: [], running: [], nodeLabels: [] });
@@ -122,7 +91,7 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
   const third = start(['resume', path]);
   await third.until(hasLogged('"fault":"F4"'));
   expect(await labelsOnNodes()).toEqual([]);
-  expect(await cleanup()).toEqual({ removed: [], running: [third.namespace()], nodeLabels: [] });
+  expect(await cleanup()).toEqual({ removed: [], running: [namespaceOf(third)], nodeLabels: [] });
 
   const { code, json, stderr } = await third.ended;
   expect({ code, stderr }).toMatchObject({ code: 0 });

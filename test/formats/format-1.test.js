@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Journal } from '../../bundles/journal.ts';
 import { readBundle } from '../../bundles/read.ts';
 import { Queue } from '../../orchestrator/jobs/queue.ts';
 import { marathon } from '../support/cli.js';
@@ -41,11 +42,14 @@ test("a daemon's queue keeps its runs and its recurring times", () => {
   queue.close();
 });
 
-test("a paused run's journal is sealed with all of its events", async () => {
+test("a paused run's journal opens, and is sealed up to its last whole invocation", async () => {
   const folder = copy();
+  const journal = new Journal(join(folder, 'journal.sqlite'));
+  expect([journal.events().length, journal.inputs().length]).toEqual([32, 4]);
+  journal.close();
   mkdirSync(join(folder, 'run'));
   renameSync(join(folder, 'journal.sqlite'), join(folder, 'run', 'journal.sqlite'));
   expect((await marathon(folder, ['cancel', 'run', '--json'])).json()).toMatchObject({ seed: 2, complete: false });
   const { events, inputs } = readBundle(join(folder, 'run.tar.gz'));
-  expect([events.length, inputs().length]).toEqual([33, 4]);
+  expect([events.length, inputs().length]).toEqual([32, 3]);
 });

@@ -42,3 +42,14 @@ export async function eventually(ask) {
     if (answer) return answer;
   }
 }
+
+/** A run in the background. `until` waits for something, and rejects if the run ends first. */
+export function sitting(cwd, args) {
+  const it = {
+    ended: marathon(cwd, [...args, '--json'], (child, stderr) => Object.assign(it, { child, stderr })),
+    until: (holds) =>
+      Promise.race([eventually(holds), it.ended.then(({ stderr }) => Promise.reject(new Error(stderr)))]),
+    kill: () => (it.child.kill('SIGKILL'), it.ended),
+  };
+  return it;
+}

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parseAllDocuments } from 'yaml';
-import { pathOf, RESOURCES } from '../../venues/own/objects.ts';
+import { pathOf, RESOURCES } from '../../venues/kubernetes/api/objects.ts';
 
 export const GITEA = new URL('../../examples/gitea/', import.meta.url).pathname;
 

@@ -1,10 +1,10 @@
 import type { V1Deployment } from '@kubernetes/client-node';
 import { isStore } from '../application.ts';
 import type { KubernetesAccess, Wish } from '../outlets.ts';
-import { differing, leafName, leavesOf } from '../own/leaves.ts';
 import type { Settings } from '../runtime/settings.ts';
 import type { Telemetry } from '../venue.ts';
 import type { ClusterApi } from './api/api.ts';
+import { differing, leafName, leavesOf } from './api/leaves.ts';
 import type { Deployment } from './deployment.ts';
 import { ANNOTATION } from './labels.ts';
 import { limitsOf } from './limits.ts';

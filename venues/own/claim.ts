@@ -1,7 +1,7 @@
 import { InputError } from '../../common/errors.ts';
 import type { ClusterApi } from '../kubernetes/api/api.ts';
+import { complaintOf, pathOf, type Ref, read } from '../kubernetes/api/objects.ts';
 import { CLAIM, grantOf, type Home } from './guardian/manifests.ts';
-import { complaintOf, pathOf, type Ref, read } from './objects.ts';
 import { closeAndRestore, type Restoration, readUndo, restorationLines } from './undo.ts';
 
 /** Takes the user's namespace for one run. */

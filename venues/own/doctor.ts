@@ -1,6 +1,7 @@
 import { unique } from '../../common/collections.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
 import { ClusterApi, kubeConfigFor } from '../kubernetes/api/api.ts';
+import { read } from '../kubernetes/api/objects.ts';
 import { until } from '../kubernetes/api/until.ts';
 import { type Check, Checks } from '../kubernetes/doctor/check.ts';
 import { checkConnection } from '../kubernetes/doctor/connection.ts';
@@ -10,7 +11,6 @@ import { checkPrometheus, prometheusAt } from '../prometheus/client.ts';
 import { holderOf, takenBy } from './claim.ts';
 import { changeable, type Inventory, partsOf, takeInventory } from './inventory.ts';
 import { meddlersIn } from './meddlers.ts';
-import { read } from './objects.ts';
 import { OPT_IN, type OwnSpec } from './spec.ts';
 import { hasRolledOut } from './workload.ts';
 

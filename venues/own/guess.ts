@@ -1,6 +1,6 @@
 import { isService } from '../application.ts';
+import { nameOf } from '../kubernetes/api/objects.ts';
 import { type Controller, configMapsOf, type Inventory, podOf, servicesOf } from './inventory.ts';
-import { nameOf } from './objects.ts';
 import { type OwnWorkload, WORKLOAD_KINDS } from './spec.ts';
 
 /** What a namespace's objects suggest about the application in it. */

@@ -1,7 +1,7 @@
 import type { V1ConfigMap, V1Container, V1Deployment, V1PodSpec, V1Service } from '@kubernetes/client-node';
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
-import { list, nameOf, pathOf, type Ref, type Rest, selects, type Thing } from './objects.ts';
+import { list, nameOf, pathOf, type Ref, type Rest, selects, type Thing } from '../kubernetes/api/objects.ts';
 import { type OwnWorkload, WORKLOAD_KINDS } from './spec.ts';
 
 /** A Deployment or, in all that is used here, a StatefulSet. */

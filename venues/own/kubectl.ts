@@ -1,8 +1,8 @@
 import type { ClusterApi } from '../kubernetes/api/api.ts';
+import { differing, leafName, leavesOf } from '../kubernetes/api/leaves.ts';
+import { nameOf, type Thing } from '../kubernetes/api/objects.ts';
 import type { KubernetesAccess, Wish } from '../outlets.ts';
 import type { Parts } from './inventory.ts';
-import { differing, leafName, leavesOf } from './leaves.ts';
-import { nameOf, type Thing } from './objects.ts';
 import { knobsOf, settingsOfKnobs } from './settings.ts';
 import type { Tenancy } from './tenancy.ts';
 import type { Tenant } from './workload.ts';

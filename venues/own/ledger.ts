@@ -1,6 +1,6 @@
 import { must } from '../../common/errors.ts';
-import { differing, leavesOf, setLeaf } from './leaves.ts';
-import { complaintOf, pathOf, type Ref, type Rest, read, type Thing, titleOf } from './objects.ts';
+import { differing, leavesOf, setLeaf } from '../kubernetes/api/leaves.ts';
+import { complaintOf, pathOf, type Ref, type Rest, read, type Thing, titleOf } from '../kubernetes/api/objects.ts';
 import { type Entry, editOf, readUndo, UNDO_NAME, type Undo, undoMapOf, undone } from './undo.ts';
 
 /** The one way in which a user's objects are changed. Each change is written down in the cluster before it is made. */

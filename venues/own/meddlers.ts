@@ -1,4 +1,4 @@
-import { nameOf, type Ref, type Rest, type Thing, titleOf } from './objects.ts';
+import { nameOf, type Ref, type Rest, type Thing, titleOf } from '../kubernetes/api/objects.ts';
 
 /** The labels and annotations that GitOps controllers put on what they manage. */
 const GITOPS: readonly (readonly [string, RegExp])[] = [

@@ -2,8 +2,8 @@ import type { V1Pod } from '@kubernetes/client-node';
 import type { Subscription } from 'rxjs';
 import type { Clock } from '../../common/clock.ts';
 import type { Mirror } from '../kubernetes/api/mirror.ts';
+import { nameOf, pathOf, type Rest } from '../kubernetes/api/objects.ts';
 import type { Disruption, Disruptions } from '../venue.ts';
-import { nameOf, pathOf, type Rest } from './objects.ts';
 
 export interface Grounds {
   rest: Rest;

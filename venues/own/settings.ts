@@ -1,8 +1,8 @@
 import type { V1ConfigMap, V1Container, V1Service } from '@kubernetes/client-node';
+import { nameOf, type Ref, type Thing } from '../kubernetes/api/objects.ts';
 import { limitsOf, withLimit } from '../kubernetes/limits.ts';
 import type { Settings, SettingValue } from '../runtime/settings.ts';
 import { type Controller, containerOf, type Parts } from './inventory.ts';
-import { nameOf, type Ref, type Thing } from './objects.ts';
 import type { OwnWorkload } from './spec.ts';
 import { placeOf } from './undo.ts';
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { prometheusSchema } from '../prometheus/spec.ts';
 
 /** A user's own application, as its app.yaml describes it. `${NAME}` in a text stands for a variable, which may be secret. */
 
@@ -45,13 +46,6 @@ export type Step = z.infer<typeof stepSchema>;
 
 const journeySchema = z.object({ name: z.string(), weight: z.number().positive(), steps: z.array(stepSchema) });
 export type OwnJourney = z.infer<typeof journeySchema>;
-
-export const prometheusSchema = z.object({
-  url: z.string(),
-  /** The first of these that names a service says whose an alert is. */
-  labels: z.array(z.string()).optional(),
-});
-export type PrometheusSpec = z.infer<typeof prometheusSchema>;
 
 export const ownSpecSchema = z.object({
   name: z.string(),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { V1Pod, V1StatefulSet } from '@kubernetes/client-node';
-import { list, nameOf, pathOf, type Rest, read } from './objects.ts';
+import { list, nameOf, pathOf, type Rest, read } from '../kubernetes/api/objects.ts';
 
 const POLLS = 20;
 const POLL_MS = 250;

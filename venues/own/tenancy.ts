@@ -3,11 +3,11 @@ import type { Clock } from '../../common/clock.ts';
 import { ZONES } from '../application.ts';
 import type { ClusterApi } from '../kubernetes/api/api.ts';
 import { Mirror } from '../kubernetes/api/mirror.ts';
+import { list, nameOf, pathOf, type Ref, type Rest, type Thing } from '../kubernetes/api/objects.ts';
 import { PodWatch } from '../kubernetes/pod-watch.ts';
 import type { MetricStore } from '../telemetry/metrics.ts';
 import { changeable, INVENTORY_KINDS, type Inventory, inventoryOf, partsOf } from './inventory.ts';
 import { Ledger } from './ledger.ts';
-import { list, nameOf, pathOf, type Ref, type Rest, type Thing } from './objects.ts';
 import type { OwnSpec } from './spec.ts';
 import { type Holding, Tenant } from './workload.ts';
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { differing, type Leaves, leafName, leavesOf, setLeaf } from './leaves.ts';
-import { complaintOf, pathOf, type Ref, type Rest, read, type Thing, titleOf } from './objects.ts';
+import { differing, type Leaves, leafName, leavesOf, setLeaf } from '../kubernetes/api/leaves.ts';
+import { complaintOf, pathOf, type Ref, type Rest, read, type Thing, titleOf } from '../kubernetes/api/objects.ts';
 import { unstick } from './stuck-pods.ts';
 
 /** What a run has changed in a user's namespace, and how that is put back: by the harness, its guardian or `cleanup`. */

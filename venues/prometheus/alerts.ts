@@ -13,8 +13,8 @@ const POLL_MS = 3 * SECOND;
 const PATIENCE_MS = 3 * MINUTE;
 const LONGEST_TEXT = 500;
 
-export const NO_SERVICE = 'unknown';
-export const USUAL_LABELS = [
+const NO_SERVICE = 'unknown';
+const USUAL_LABELS = [
   'target',
   'service',
   'app',

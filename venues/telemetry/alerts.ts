@@ -5,7 +5,7 @@ import type { MetricReader } from './metrics.ts';
 import type { AlertRule } from './rule.ts';
 
 /** An alert outlives its condition by this long, so that it does not flap. */
-export const KEEP_FIRING_MS = 20_000;
+const KEEP_FIRING_MS = 20_000;
 
 /** One firing of one rule on one target and zone. */
 export interface Alert {

@@ -25,7 +25,7 @@ export function isFiring({ resolvedAtSeconds }: AlertView): boolean {
   return resolvedAtSeconds === null;
 }
 
-export function alertLine({
+function alertLine({
   id,
   rule,
   service,

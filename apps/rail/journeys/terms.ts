@@ -8,7 +8,7 @@ import type { DayType, Ends, Leg, Passenger, Quote, Train, Trip, When } from '..
 
 const DAY_MS = 86_400_000;
 
-export function dayTypeOf(date: string): DayType {
+function dayTypeOf(date: string): DayType {
   const day = new Date(date).getUTCDay();
   if (day === 0 || date.slice(5) in HOLIDAYS) return 'sunday';
   return day === 6 ? 'saturday' : 'weekday';

@@ -24,7 +24,7 @@ export function thumbnailsOf(durationMs: number): number[] {
 }
 
 /** Such as 2:05.250, for less than an hour. */
-export function clockOf(ms: number): string {
+function clockOf(ms: number): string {
   return new Date(ms).toISOString().slice(14, 23).replace(/^0/, '');
 }
 

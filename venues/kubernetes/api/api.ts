@@ -13,7 +13,7 @@ import { MINUTE } from '../../../common/duration.ts';
 import { InputError, messageOf, orElse } from '../../../common/errors.ts';
 import { suggest } from '../../../common/suggest.ts';
 import type { RawRequest } from '../../outlets.ts';
-import type { Rest } from '../../own/objects.ts';
+import type { Rest } from './objects.ts';
 import { ignoring, retrying } from './retry.ts';
 
 /** An API server that stays away for longer ends the run. */

@@ -16,7 +16,7 @@ interface Thrown {
 }
 
 /** A request to the API server that has failed for good. */
-export class ClusterError extends Error {
+class ClusterError extends Error {
   /** Absent if the server was not reached. */
   readonly status: number | undefined;
 

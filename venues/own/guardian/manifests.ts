@@ -1,9 +1,9 @@
 import type { KubernetesObject, V1Job, V1PolicyRule, V1Role, V1RoleBinding, V1Secret } from '@kubernetes/client-node';
 import { groupBy } from '../../../common/collections.ts';
+import { RESOURCES, type Ref } from '../../kubernetes/api/objects.ts';
 import { NAME_LABEL } from '../../kubernetes/labels.ts';
 import { metadataOf, podSpecOf, quantities, SECRET, secretVariable } from '../../kubernetes/manifests/common.ts';
 import { ADMIN_PORT, RELEASE_FOLDER, RUNTIME_FOLDER } from '../../kubernetes/pods/protocol.ts';
-import { RESOURCES, type Ref } from '../objects.ts';
 import { UNDO_NAME } from '../undo.ts';
 import type { GuardianRelease } from './protocol.ts';
 

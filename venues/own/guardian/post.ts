@@ -5,10 +5,10 @@ import { InputError } from '../../../common/errors.ts';
 import { builtPath } from '../../../common/product.ts';
 import type { ClusterApi } from '../../kubernetes/api/api.ts';
 import { controlClient } from '../../kubernetes/api/control-client.ts';
+import { list, nameOf, pathOf } from '../../kubernetes/api/objects.ts';
 import { until } from '../../kubernetes/api/until.ts';
 import { bundledConfigMaps } from '../../kubernetes/manifests/runtime.ts';
 import type { Caller } from '../../kubernetes/pods/rpc.ts';
-import { list, nameOf, pathOf } from '../objects.ts';
 import { GUARDIAN, guardianOf, type Home } from './manifests.ts';
 import type { GuardianApi, GuardianRelease } from './protocol.ts';
 

@@ -32,7 +32,7 @@ export function postgresPool(config: pg.PoolConfig): pg.Pool {
 }
 
 /** Carries out an operation on a connection, and resolves with its answer as JSON. */
-export async function runStatement(
+async function runStatement(
   ground: Ground,
   connection: pg.PoolClient,
   hop: Hop,
