@@ -57,7 +57,7 @@ function safetyText({ namespace, workloads, safety }: NonNullable<Setup['app']['
       .map(({ name }) => name)
       .join(', ') || 'none';
   return [
-    `In ${namespace} of context ${context}, faults and the agent may change: ${names((each) => !each.excluded && !each.keepPods)}. With their pods left alone: ${names((each) => !each.excluded && each.keepPods)}. Not at all: ${names((each) => each.excluded)}, and whatever app.yaml does not list.`,
+    `In ${namespace} of context ${context}, faults and the agent may change: ${names((each) => !each.excluded && !each.keepPods)}. With their pods left alone: ${names((each) => !each.excluded && each.keepPods)}. Nothing else is changed.`,
     `The run aborts if fewer than ${percent(safety.minHealth)} of journeys get through for ${formatDuration(safety.forMs)}. Everything is put back at its end, or ${formatDuration(safety.restoreAfterMs)} after the harness was last heard from. ${safety.webhook ? 'The webhook is told.' : 'No webhook is set.'}`,
   ];
 }

@@ -55,7 +55,7 @@ test('a dry run prints the plan with no cluster, and without the secrets', async
   const { code, stdout } = await marathon(scratch(), args, undefined, { env: { KUBECONFIG: '/nowhere' } });
   expect({ code, stdout }).toEqual({
     code: 0,
-    stdout: expect.stringMatching(/F1 .*Not at all: prometheus.*Nothing has been changed/s),
+    stdout: expect.stringMatching(/F1 .*may change: nginx, gitea\..*Nothing has been changed/s),
   });
   expect(stdout).not.toContain(process.env.GITEA_PASSWORD);
 });
