@@ -1,29 +1,14 @@
 /** Builds the package for npm, which gives neither `pack` nor a global install from git what the build needs. */
-import { copyFileSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { node, root } from './run.js';
 
-const { npm_execpath: npm, npm_config_global_prefix: prefix = '', _PACOTE_NO_PREPARE_: fromGit } = process.env;
+const { npm_execpath: npm, npm_config_global: isGlobal, npm_config_install_links: copies } = process.env;
 
-/**
- * @param {string} folder
- * @param {string} which
- */
-function install(folder, which) {
-  if (npm) node([npm, 'ci', which, '--ignore-scripts', '--global=false', '--dry-run=false', '--prefix', folder]);
+// npm would put a link to its temporary clone in the place of the folder that it is filling.
+if (process.env._PACOTE_NO_PREPARE_ && isGlobal === 'true' && copies !== 'true') {
+  console.error('marathon: npm spoils a global install from git unless you add --install-links');
+  process.exit(1);
 }
-
-// In a global install from git, npm puts a link to its temporary clone in the place of the folder that it is filling.
-const home = join(prefix, 'lib', 'node_modules', 'marathon-sre');
-const displaced =
-  fromGit && existsSync(home) && lstatSync(home).isSymbolicLink() && realpathSync(home) === realpathSync(root);
-if (displaced) {
-  rmSync(home);
-  mkdirSync(home);
-}
-if (!existsSync(join(root, 'node_modules', 'typescript'))) install(root, '--include=dev');
+if (npm && !existsSync(`${root}node_modules/typescript`))
+  node([npm, 'ci', '--include=dev', '--ignore-scripts', '--global=false', '--dry-run=false', '--prefix', root]);
 node(['scripts/build.js']);
-if (displaced) {
-  for (const file of ['package.json', 'package-lock.json']) copyFileSync(join(root, file), join(home, file));
-  install(home, '--omit=dev');
-}

@@ -30,5 +30,5 @@ mkdir from-git
 (cd from-git && echo '{}' > package.json && npm install --silent "git+file://$work/source")
 try 'a git URL, locally' "$work/from-git/node_modules/.bin/marathon"
 
-npm install --silent --global --prefix "$work/global-git" "git+file://$work/source"
+npm install --silent --global --install-links --prefix "$work/global-git" "git+file://$work/source"
 try 'a git URL, globally' "$work/global-git/bin/marathon"
