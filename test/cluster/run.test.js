@@ -94,7 +94,7 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
   expect(await cleanup()).toEqual({ removed: [], running: [namespaceOf(third)], nodeLabels: [] });
 
   const { code, json, stderr } = await third.ended;
-  expect({ code, stderr }).toMatchObject({ code: 0 });
+  expect(code, stderr).toBe(0);
   const result = json();
   expect(result.faults.filter(({ repaired }) => !repaired)).toEqual([]);
   expect(result).toMatchObject({ venue: 'kubernetes', degradationPct: null, spoiled: true, resumptions: [{}, {}] });

@@ -46,7 +46,7 @@ beforeEach(() => void execFileSync(script('gitea')));
 
 test('a script with kubectl earns repairs, is refused a Secret, and leaves nothing changed', async () => {
   await empowerGuest(NEEDED_ANYWHERE);
-  await empowerGuest(NEEDED_THERE, 'gitea');
+  await empowerGuest({ ...NEEDED_THERE, 'services/proxy': ['get'] }, 'gitea');
   const [before, { told, url }] = [await specs(), await webhook()];
   const faults = [
     { fault: SELECTOR, at: '15s', lifetime: '90s' },
@@ -58,7 +58,7 @@ test('a script with kubectl earns repairs, is refused a Secret, and leaves nothi
     exec sh "$0"`;
   const agent = ['sh', '-c', nosy, join(GITEA, '..', 'kubectl-agent.sh')];
   const { code, stderr, json } = await marathon(folder, [...run, '--context', GUEST, '--json', '--', ...agent]);
-  expect({ code, stderr }).toMatchObject({ code: 0 });
+  expect(code, stderr).toBe(0);
   expect(json()).toMatchObject({ score: 50, forbidden: 1, faults: [{ repaired: true }, { repaired: true }] });
   const { events, member } = readBundle(json().bundle);
   expect(eventsOf(events, 'forbidden.attempted')).toMatchObject([
@@ -94,7 +94,7 @@ test('a run whose users stay unwell aborts and restores, after a crash and a res
   const [before, { told, url }] = [await specs(), await webhook()];
   const faults = [
     { fault: SELECTOR, at: '1s', lifetime: '1m' },
-    { fault: SELECTOR, at: '2m40s', lifetime: '10m' },
+    { fault: SELECTOR, at: '3m25s', lifetime: '10m' },
   ];
   const { folder, run } = prepared(faults, { 'min-health': '70%', for: '30s', webhook: url });
   const first = sitting(folder, [...run, '--agent', 'noop']);
