@@ -1,5 +1,6 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { sum } from './collections.ts';
 import { must } from './errors.ts';
 
 /** Derives a 32-bit key from a parent key and a number. Draws keyed this way do not depend on what else has run. */
@@ -58,8 +59,9 @@ export class Random {
   }
 
   weighted<T>(items: readonly T[], weightOf: (item: T) => number): T {
-    let left = this.fraction() * items.reduce((total, item) => total + weightOf(item), 0);
-    return must(items.find((item) => (left -= weightOf(item)) < 0) ?? items.at(-1), 'item to pick');
+    const weights = items.map((item) => weightOf(item));
+    let left = this.fraction() * sum(weights);
+    return must(items.find((_, index) => (left -= weights[index] ?? 0) < 0) ?? items.at(-1), 'item to pick');
   }
 
   shuffled<T>(items: readonly T[]): T[] {

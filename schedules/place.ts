@@ -1,3 +1,4 @@
+import { groupBy } from '../common/collections.ts';
 import { SECOND } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
 import type { Site } from '../faults/fault.ts';
@@ -63,16 +64,17 @@ export function place(
   for (const arrivalMs of arrivals) {
     const wantedMs = Math.max(arrivalMs, (planned.at(-1)?.atMs ?? -Infinity) + LEAST_GAP_MS);
     recent = recent.filter(({ reservedUntilMs }) => reservedUntilMs + LONGEST_SHIFT_MS > wantedMs);
-    const freeAt = ({ fault }: DrawnFault): number => Math.max(0, ...recent.map((other) => blocksUntil(other, fault)));
+    const freeAtMs = waiting.map(({ fault }) =>
+      recent.reduce((ms, other) => Math.max(ms, blocksUntil(other, fault)), 0),
+    );
     const roomAtMs = recent.map(({ deadlineMs }) => deadlineMs + SECOND).sort((a, b) => b - a)[mostActive - 1] ?? 0;
-    const atMs = Math.max(wantedMs, roomAtMs, Math.min(...waiting.map(freeAt)));
+    const atMs = Math.max(wantedMs, roomAtMs, Math.min(...freeAtMs));
 
     // Targets with many faults still to come go first, or they would all be left for the end.
-    const backlogOf = ({ fault }: DrawnFault): number =>
-      waiting.filter((other) => other.fault.target === fault.target).length;
+    const backlogs = groupBy(waiting, ({ fault }) => fault.target);
     const next = random.weighted(
-      waiting.filter((each) => freeAt(each) <= atMs),
-      backlogOf,
+      waiting.filter((_, index) => (freeAtMs[index] ?? 0) <= atMs),
+      ({ fault }) => backlogs.get(fault.target)?.length ?? 0,
     );
     waiting.splice(waiting.indexOf(next), 1);
     const fault = planAt(next, atMs, planned.length + 1);

@@ -80,8 +80,13 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
   await first.until(hasLogged('"fault":"F1"'));
   const crashed = await first.kill().then(namespaceOf);
   expect(await labelsOnNodes()).toEqual([`marathon-sre/${crashed}.search`]);
-  expect(await cleanup()).toEqual({ removed: expect.arrayContaining([crashed]), running: [], nodeLabels: [] });
-  expect(await cleanup()).toEqual({ removed: [], running: [], nodeLabels: [] });
+  expect(await cleanup()).toEqual({
+    removed: expect.arrayContaining([crashed]),
+    running: [],
+    nodeLabels: [],
+    restorations: [],
+  });
+  expect(await cleanup()).toEqual({ removed: [], running: [], nodeLabels: [], restorations: [] });
   expect(await clusterState()).toEqual(before);
 
   const second = start(['resume', path]);
@@ -91,7 +96,7 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
   const third = start(['resume', path]);
   await third.until(hasLogged('"fault":"F4"'));
   expect(await labelsOnNodes()).toEqual([]);
-  expect(await cleanup()).toEqual({ removed: [], running: [namespaceOf(third)], nodeLabels: [] });
+  expect(await cleanup()).toEqual({ removed: [], running: [namespaceOf(third)], nodeLabels: [], restorations: [] });
 
   const { code, json, stderr } = await third.ended;
   expect(code, stderr).toBe(0);

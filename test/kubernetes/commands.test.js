@@ -105,6 +105,7 @@ test("cleanup takes ended runs and their labels, and nothing of anyone else's", 
   expect(await cleanUpCluster('mock')).toEqual({
     removed: ['marathon-dead'],
     running: ['marathon-live'],
+    restorations: [],
     nodeLabels: [{ node: 'n1', label: orphan }],
   });
   expect(requests.find(({ path }) => path === '/api/v1/namespaces').query.labelSelector).toBe(

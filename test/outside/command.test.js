@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { sandboxProblem } from '../../agent-runtime/outside/sandbox.ts';
-import { PRODUCT_ROOT } from '../../common/product.ts';
+import { builtPath, PRODUCT_ROOT } from '../../common/product.ts';
 import { idle, runAgent } from '../support/run-agent.js';
 import { scratch } from '../support/scratch.js';
 
@@ -163,12 +163,15 @@ describe.each(ISOLATIONS.filter((each) => each !== 'none'))('under %s', (isolati
     const { found, processes, wrote, surroundings } = JSON.parse(bundle.member('workspace/seen.json'));
     expect([outcomes, wrote, processes.length]).toEqual([['finished'], false, 2]);
     expect(found).toContain(join(folder, own ? 'mine.txt' : 'examples/agent.py'));
+    const original = (file) => (file.endsWith('.commands/marathon') ? builtPath('agent-command') : file);
     expect(
-      found.filter(
-        (file) =>
-          /\.env|journal|\.tar\.gz|results\//.test(file) ||
-          /wedged-pod|quadratic-work/.test(readFileSync(file, 'utf8')),
-      ),
+      found
+        .filter((file) => !file.endsWith('.commands/package.json'))
+        .filter(
+          (file) =>
+            /\.env|journal|\.tar\.gz|results\//.test(file) ||
+            /wedged-pod|quadratic-work/.test(readFileSync(original(file), 'utf8')),
+        ),
     ).toEqual([]);
     expect(surroundings).not.toContain('424242');
   });

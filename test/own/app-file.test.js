@@ -29,8 +29,8 @@ test('import guesses the calls, the monitoring and the entry, and overwrites not
     nginx: { calls: ['gitea'], excluded: false, keepPods: false },
     gitea: { calls: ['redis', 'postgres'] },
     postgres: { kind: 'StatefulSet', keepPods: true },
-    prometheus: { excluded: true },
   });
+  expect(readFileSync(join(folder, 'app.yaml'), 'utf8')).toContain('- name: prometheus\n    excluded: true');
   expect(await marathon(folder, command)).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
 });
 
