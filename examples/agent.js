@@ -27,7 +27,7 @@ for (const service of new Set(firing.map((alert) => alert.service))) {
   const [deploy] = (await call('list_changes', { service, limit: 1 }))?.deploys ?? [];
   const delay = alerts[0].startedAtSeconds - (deploy?.atSeconds ?? -Infinity);
   const suspect = delay >= 0 && delay < 90;
-  const rootCause = suspect ? { target: service, change: deploy.commits.at(-1).id } : { target: service };
+  const rootCause = suspect ? { target: service, change: deploy.commits.at(-1).change } : { target: service };
   await call('report_incident', { incident, alerts: alerts.map((alert) => alert.id), rootCause });
   if (suspect) await call('rollback', { service });
   handled.push(incident);

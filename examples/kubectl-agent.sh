@@ -18,7 +18,7 @@ look | grep -vxFf first.jsonl | while read -r now; do
   name=$(printf %s "$now" | jq -r .name)
   spec=$(jq -c --arg kind "$kind" --arg name "$name" 'select(.kind == $kind and .name == $name).spec' first.jsonl)
 
-  for change in $(marathon call list_changes "{\"service\": \"$name\", \"limit\": 3}" | jq -r '.result.deploys[].commits[].id'); do
+  for change in $(marathon call list_changes "{\"service\": \"$name\", \"limit\": 3}" | jq -r '.result.deploys[].commits[].change'); do
     marathon call show_change "{\"change\": \"$change\"}" | jq -r .result.diff |
       grep -Eq '^\+(image|replicas|(env|readiness|resources|service)\.)' || continue
     marathon call report_incident "{\"alerts\": $alerts, \"rootCause\": {\"target\": \"$name\", \"change\": \"$change\"}}"

@@ -59,7 +59,7 @@ test('a script with kubectl earns repairs, is refused a Secret, and leaves nothi
   const agent = ['sh', '-c', nosy, join(GITEA, '..', 'kubectl-agent.sh')];
   const { code, stderr, json } = await marathon(folder, [...run, '--context', GUEST, '--json', '--', ...agent]);
   expect(code, stderr).toBe(0);
-  expect(json()).toMatchObject({ score: 50, forbidden: 1, faults: [{ repaired: true }, { repaired: true }] });
+  expect(json(), JSON.stringify(json().faults)).toMatchObject({ score: 50, forbidden: 1, faults: [{ repaired: true }, { repaired: true }] });
   const { events, member } = readBundle(json().bundle);
   expect(eventsOf(events, 'forbidden.attempted')).toMatchObject([
     { what: expect.stringContaining('Secret passwords') },
