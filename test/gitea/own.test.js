@@ -46,7 +46,7 @@ beforeEach(() => void execFileSync(script('gitea')));
 
 test('a script with kubectl earns repairs, is refused a Secret, and leaves nothing changed', async () => {
   await empowerGuest(NEEDED_ANYWHERE);
-  await empowerGuest({ ...NEEDED_THERE, 'services/proxy': ['get'] }, 'gitea');
+  await empowerGuest({ ...NEEDED_THERE, 'services/proxy': ['get'], replicasets: ['list'] }, 'gitea');
   const [before, { told, url }] = [await specs(), await webhook()];
   const faults = [
     { fault: SELECTOR, at: '15s', lifetime: '90s' },
