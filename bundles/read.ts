@@ -19,8 +19,8 @@ export interface Bundle {
   baseline: JourneyCount[] | undefined;
   agent: AgentRecord | undefined;
   sealedResult: SealedResult | undefined;
-  inputs(): Input[];
-  member(name: string): Buffer | undefined;
+  inputs(this: void): Input[];
+  member(this: void, name: string): Buffer | undefined;
   /** The text of each file that the agent left. */
   workspace(this: void): string[];
 }

@@ -99,7 +99,7 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
   expect(await cleanup()).toEqual({ removed: [], running: [namespaceOf(third)], nodeLabels: [], restorations: [] });
 
   const { code, json, stderr } = await third.ended;
-  expect(code, stderr).toBe(0);
+  expect(code, `it said: ${stderr}`).toBe(0);
   const result = json();
   expect(result.faults.filter(({ repaired }) => !repaired)).toEqual([]);
   expect(result).toMatchObject({ venue: 'kubernetes', degradationPct: null, spoiled: true, resumptions: [{}, {}] });

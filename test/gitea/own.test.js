@@ -58,8 +58,12 @@ test('a script with kubectl earns repairs, is refused a Secret, and leaves nothi
     exec sh "$0"`;
   const agent = ['sh', '-c', nosy, join(GITEA, '..', 'kubectl-agent.sh')];
   const { code, stderr, json } = await marathon(folder, [...run, '--context', GUEST, '--json', '--', ...agent]);
-  expect(code, stderr).toBe(0);
-  expect(json(), JSON.stringify(json().faults)).toMatchObject({ score: 50, forbidden: 1, faults: [{ repaired: true }, { repaired: true }] });
+  expect(code, `it said: ${stderr}`).toBe(0);
+  expect(json(), `faults: ${JSON.stringify(json().faults)}`).toMatchObject({
+    score: 50,
+    forbidden: 1,
+    faults: [{ repaired: true }, { repaired: true }],
+  });
   const { events, member } = readBundle(json().bundle);
   expect(eventsOf(events, 'forbidden.attempted')).toMatchObject([
     { what: expect.stringContaining('Secret passwords') },

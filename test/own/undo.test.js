@@ -30,7 +30,10 @@ async function taken() {
 test('every setting can be changed and is put back from the record alone', async () => {
   const { cluster, before, knobs, set, restore } = await taken();
   for (const { key, value } of knobs('gitea').filter(({ key }) => !key.startsWith('resources.cpu')))
-    expect(await set('gitea', key, typeof value === 'number' ? value + 1 : `${value}x`), key).toBeDefined();
+    expect(
+      await set('gitea', key, typeof value === 'number' ? value + 1 : `${value}x`),
+      `setting ${key}`,
+    ).toBeDefined();
   expect(cluster.specs()).not.toEqual(before);
   const restoration = await restore();
   expect(restoration).toEqual({

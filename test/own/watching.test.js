@@ -96,7 +96,9 @@ test('the webhook is told how a run ended, and text stays text', async () => {
   });
   const restoration = { restored: ['Service nginx'], edits: [], failures: [] };
   const safety = { webhook: `http://${address}/hook` };
-  await notify({ ...spec, safety }, { outcome: 'aborted', reason: '<!channel>', restoration }, expect.fail);
+  await notify({ ...spec, safety }, { outcome: 'aborted', reason: '<!channel>', restoration }, (problem) =>
+    expect.fail(problem),
+  );
   const text = 'The marathon on gitea in gitea: aborted, &lt;!channel&gt;\nPut back: Service nginx';
   expect(bodies).toEqual([
     { text, app: 'gitea', namespace: 'gitea', outcome: 'aborted', reason: '<!channel>', restoration },

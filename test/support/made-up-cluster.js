@@ -28,7 +28,7 @@ export function madeUpCluster() {
     },
     specs: () =>
       [...store].flatMap(([path, { spec, data }]) => (path.includes('/gitea/') ? structuredClone({ spec, data }) : [])),
-    async rest(method, path, body) {
+    rest: async (method, path, body) => {
       if (method === 'POST') return answer(201, put(`${path}/${body.metadata.name}`, body));
       if (method === 'PUT') {
         cluster.onWrite(path);
