@@ -6,6 +6,7 @@ import { verifyBundle } from '../../bundles/verify.ts';
 import { Random } from '../../common/random.ts';
 import { briefRun, marathon } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
+import { thinned } from '../support/sample.js';
 
 vi.setConfig({ maxConcurrency: 2 });
 
@@ -53,7 +54,7 @@ describe.each([
   });
 
   const numbers = Array.from({ length: POINTS.playing + POINTS.sealing }, (_, number) => number);
-  test.concurrent.for(numbers.filter((number) => !process.env.SAMPLE || number % 2 === 1))(
+  test.concurrent.for(thinned(numbers, 8))(
     'killed at point %i ends as if it had not been',
     async (number, { onTestFailed }) => {
       const { index, write } = points[number];

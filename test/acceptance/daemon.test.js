@@ -5,6 +5,7 @@ import { readBundle } from '../../bundles/read.ts';
 import { briefRun, eventually, marathon } from '../support/cli.js';
 import { startDaemon } from '../support/daemon.js';
 import { scratch } from '../support/scratch.js';
+import { SAMPLE } from '../support/sample.js';
 
 /** An agent that stays in its third invocation for as long as a file is there, so that a test can act in mid-run. */
 function heldRun(folder) {
@@ -64,7 +65,7 @@ test('a run outlasts a pause, the death of its process, SIGTERM and the death of
   expect(bundle.member('workspace/count')).toEqual(readBundle(alone.bundle).member('workspace/count'));
 });
 
-test('runs wait their turn, stream their events, serve their bundles, and can be cancelled', async () => {
+test.skipIf(SAMPLE)('runs wait their turn, stream their events, serve their bundles, and can be cancelled', async () => {
   const folder = scratch();
   const run = heldRun(folder);
   const daemon = await startDaemon(folder, ['--parallel', '1']);
@@ -100,7 +101,7 @@ test('runs wait their turn, stream their events, serve their bundles, and can be
   expect(await (await daemon.ask('/metrics')).text()).toMatch(/^marathon_runs\{state="cancelled"\} 2$/m);
 });
 
-test('a recurring run is started with a new seed each time', async () => {
+test.skipIf(SAMPLE)('a recurring run is started with a new seed each time', async () => {
   const folder = scratch();
   briefRun(folder);
   writeFileSync(join(folder, 'often.yaml'), 'schedule: one.yaml\ncadence: 30s\nseed: 7\n');

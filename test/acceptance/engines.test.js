@@ -3,15 +3,14 @@ import { APP_NAMES, loadApp } from '../../apps/index.ts';
 import { keyOf } from '../../common/random.ts';
 import { catalogueOf } from '../../faults/catalogue.ts';
 import { playScript } from '../support/play.js';
+import { thinned } from '../support/sample.js';
 
 const codeFaults = APP_NAMES.flatMap((app) => catalogueOf(loadApp(app)).map((fault) => ({ ...fault, app })))
   .filter(({ family }) => family === 'code')
   .sort((a, b) => keyOf(0, a.id) - keyOf(0, b.id));
-const onePerMechanism = [...new Map(codeFaults.map((fault) => [fault.mechanism, fault])).values()].filter(
-  (_, index) => !process.env.SAMPLE || index % 2 === 0,
-);
+const onePerMechanism = [...new Map(codeFaults.map((fault) => [fault.mechanism, fault])).values()];
 
-test.each(onePerMechanism)('$id gives the same evidence natively and in the sandbox', async (fault) => {
+test.each(thinned(onePerMechanism, 8))('$id gives the same evidence natively and in the sandbox', async (fault) => {
   const lookAt = Math.ceil((fault.onsetMs / 1000 + 10) / 30) * 30;
   const app = loadApp(fault.app);
   const run = (sandboxEverything) =>

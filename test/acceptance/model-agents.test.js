@@ -7,6 +7,7 @@ import { replay } from '../../orchestrator/run/replay.ts';
 import { APIS, restarter } from '../support/model-server.js';
 import { runModel } from '../support/run-agent.js';
 import { scratch } from '../support/scratch.js';
+import { SAMPLE, thinned } from '../support/sample.js';
 
 /** A wedged pod is all that the fake model can repair. */
 const FAULTS = [
@@ -18,12 +19,14 @@ const SHORT = { schedule: join(scratch(), 'faults.yaml'), cadence: '60s' };
 writeFileSync(SHORT.schedule, JSON.stringify({ faults: FAULTS }));
 const [ANTHROPIC, CHAT, RESPONSES] = Object.values(APIS);
 
-test.each([
+const PAIRINGS = [
   ...['react', 'plain', 'guided', 'triage', 'rag'].flatMap((agent) =>
     [ANTHROPIC, CHAT].map((api) => ({ agent, ...api })),
   ),
   { agent: 'react', ...RESPONSES },
-])('$agent on $model finishes a short marathon, and earns the repair', async (flags) => {
+];
+
+test.each(thinned(PAIRINGS, 5))('$agent on $model finishes a short marathon, and earns the repair', async (flags) => {
   const { result, outcomes, requests } = await runModel(restarter, { ...SHORT, ...flags });
   expect(new Set(outcomes)).toEqual(new Set(['finished']));
   expect(result.complete).toBe(true);
@@ -31,7 +34,7 @@ test.each([
   expect(result.faults).toContainEqual(expect.objectContaining({ mechanism: 'wedged-pod', repaired: true }));
 });
 
-test('with 30% of requests failing, a run scores as with none, and replays', async () => {
+test.skipIf(SAMPLE)('with 30% of requests failing, a run scores as with none, and replays', async () => {
   const random = new Random(1);
   const failures = [{ status: 429, headers: { 'retry-after': '0' } }, { status: 500 }, 'hang', 'empty'];
   const flaky = (prompt) => (random.between(0, 1) < 0.3 ? random.pick(failures) : restarter(prompt));

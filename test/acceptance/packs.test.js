@@ -5,8 +5,9 @@ import { readBundle } from '../../bundles/read.ts';
 import { resolveRun } from '../../cli/config/run-options.ts';
 import { marathon } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
+import { SAMPLE } from '../support/sample.js';
 
-test('a generated pack is drawn from, kept out of the bundle, and needed for replay', async () => {
+test.skipIf(SAMPLE)('a generated pack is drawn from, kept out of the bundle, and needed for replay', async () => {
   const folder = scratch();
   const run = (...args) => marathon(folder, [...args, '--json']);
   const pack = (await run('faults', 'generate', '--seed', '7', '--count', '2', '--out', 'pack')).json();

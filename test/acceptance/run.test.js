@@ -5,6 +5,7 @@ import { packMembers, sealBundle } from '../../bundles/seal.ts';
 import { verifyBundle } from '../../bundles/verify.ts';
 import { marathon } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
+import { SAMPLE } from '../support/sample.js';
 
 const SCHEDULE = `faults:
   - { fault: wedged-pod/cart, at: 30s, lifetime: 5m }
@@ -22,7 +23,7 @@ describe('a run', () => {
     bundle = result.bundle;
   });
 
-  test('takes its degradation from a baseline, which must be the same run by noop', async () => {
+  test.skipIf(SAMPLE)('takes its degradation from a baseline, which must be the same run by noop', async () => {
     const baseline = (await run('--agent', 'noop', '--json')).json().bundle;
     expect((await run('--baseline', baseline, '--json')).json().degradationPct).toBe(result.degradationPct);
     expect(await run('--baseline', bundle)).toMatchObject({
@@ -78,7 +79,7 @@ describe('a run', () => {
     expect([...members.values()].join()).not.toMatch(new RegExp(`${folder}|${process.cwd()}`));
   });
 
-  test('is confirmed by replay', async () => {
+  test.skipIf(SAMPLE)('is confirmed by replay', async () => {
     const replayed = await marathon(folder, ['replay', bundle, '--json']);
     expect([replayed.code, replayed.json()]).toMatchObject([
       0,
@@ -117,7 +118,7 @@ test.each([
   ['real', /Running/],
 ])('Ctrl-C on the %s clock seals what exists, marked incomplete', async (clock, sign) => {
   const folder = scratch();
-  const stopped = await marathon(folder, ['run', '--json', '--clock', clock], (child, stderr) => {
+  const stopped = await marathon(folder, ['run', '--json', '--schedule', 'short', '--clock', clock], (child, stderr) => {
     if (sign.test(stderr) && !child.killed) child.kill('SIGINT');
   });
   const { bundle, complete, notes, degradationPct } = stopped.json();

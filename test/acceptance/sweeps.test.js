@@ -5,11 +5,12 @@ import { briefRun, marathon } from '../support/cli.js';
 import { startDaemon } from '../support/daemon.js';
 import { KEY, modelServer } from '../support/model-server.js';
 import { scratch } from '../support/scratch.js';
+import { SAMPLE } from '../support/sample.js';
 
 const sealedMs = ({ bundle }) => statSync(bundle).mtimeMs;
 const hashesOf = (results) => results.map(({ bundle, evidenceSha256 }) => [basename(bundle), evidenceSha256]);
 
-test('a sweep seals seed by seed, and run again does only what is missing or failed, with the daemon too', async () => {
+test.skipIf(SAMPLE)('a sweep seals seed by seed, and run again does only what is missing or failed, with the daemon too', async () => {
   const folder = scratch();
   const flags = [
     'sweep',
@@ -45,7 +46,7 @@ test('a sweep seals seed by seed, and run again does only what is missing or fai
   expect(readdirSync(join(folder, 'runs/sweep/failed/1'))).toContain(basename(first[1].bundle));
 });
 
-test('a sweep keeps one budget, which its pilot predicts, and nothing is paid for twice', async () => {
+test.skipIf(SAMPLE)('a sweep keeps one budget, which its pilot predicts, and nothing is paid for twice', async () => {
   const folder = scratch();
   const { baseUrl, requests } = await modelServer(() => ({ text: 'All is well.' }));
   writeFileSync(join(folder, 'prices.yaml'), 'prices: [{ model: fake, input: 100, output: 100 }]');

@@ -4,11 +4,12 @@ import { expect, test } from 'vitest';
 import { briefRun, eventually, marathon } from '../support/cli.js';
 import { CONTEXT, kubectl, objects, script } from '../support/local-cluster.js';
 import { scratch } from '../support/scratch.js';
+import { SAMPLE } from '../support/sample.js';
 
 const hashesOf = ({ lines }) =>
   lines().map(({ bundle, evidenceSha256, degradationPct }) => [basename(bundle), evidenceSha256, degradationPct]);
 
-const SEEDS = process.env.SAMPLE ? 2 : 4;
+const SEEDS = SAMPLE ? 2 : 4;
 
 test('cells as a Job, with a worker deleted in mid-run, give the evidence that one machine does', async () => {
   const folder = scratch();

@@ -59,9 +59,9 @@ const failing = (text) => ({ status: 500, body: expect.stringContaining(text) })
 
 /**
  * What every venue must do. `withShop` runs its argument against the running shop, as `{ venue, clock, releases, app }`.
- * Each test leaves the shop healthy, so that a venue which is slow to start can serve them all.
+ * Each test leaves the shop healthy, so that a venue which is slow to start can serve them all. `choose` may thin the slowest table.
  */
-export function venueContract(withShop) {
+export function venueContract(withShop, choose = (cases) => cases) {
   const inShop = (body) => withShop((shop) => body(driverOf(shop)));
 
   test('every service runs in both zones, and every journey is answered rightly', () =>
@@ -115,11 +115,12 @@ export function venueContract(withShop) {
       await venue.workloads.scale('cart', 1);
     }));
 
-  test.each([
+  const brokenDeploys = [
     ['a missing image', { image: 'runtime:0.0.0' }, { status: expect.stringMatching(/ImagePull/) }],
     ['a wrong readiness path', { 'readiness.path': '/nowhere' }, { status: 'Running' }],
     ['too little memory', { 'resources.memoryMi': 16 }, { lastTermination: { reason: 'OOMKilled', exitCode: 137 } }],
-  ])("%s takes a zone's pods down, and a shift avoids them", (_, settings, pod) =>
+  ];
+  test.each(choose(brokenDeploys))("%s takes a zone's pods down, and a shift avoids them", (_, settings, pod) =>
     inShop(async ({ venue, clock, deploy, workload, answers, eventually, succeeds }) => {
       expect(await deploy('cart', { settings })).toBe(false);
       await eventually(async () => expect((await workload('cart')).pods).toMatchObject([{ ready: false, ...pod }]));
