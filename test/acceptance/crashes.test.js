@@ -5,8 +5,8 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { verifyBundle } from '../../bundles/verify.ts';
 import { Random } from '../../common/random.ts';
 import { briefRun, marathon } from '../support/cli.js';
-import { scratch } from '../support/scratch.js';
 import { thinned } from '../support/sample.js';
+import { scratch } from '../support/scratch.js';
 
 vi.setConfig({ maxConcurrency: 2 });
 

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { readBundle } from '../../bundles/read.ts';
 import { briefRun, eventually, marathon } from '../support/cli.js';
 import { startDaemon } from '../support/daemon.js';
-import { scratch } from '../support/scratch.js';
 import { SAMPLE } from '../support/sample.js';
+import { scratch } from '../support/scratch.js';
 
 /** An agent that stays in its third invocation for as long as a file is there, so that a test can act in mid-run. */
 function heldRun(folder) {
@@ -65,41 +65,44 @@ test('a run outlasts a pause, the death of its process, SIGTERM and the death of
   expect(bundle.member('workspace/count')).toEqual(readBundle(alone.bundle).member('workspace/count'));
 });
 
-test.skipIf(SAMPLE)('runs wait their turn, stream their events, serve their bundles, and can be cancelled', async () => {
-  const folder = scratch();
-  const run = heldRun(folder);
-  const daemon = await startDaemon(folder, ['--parallel', '1']);
-  await marathon(folder, ['submit', ...run.flags]);
-  for (const seed of ['2', '3']) await marathon(folder, ['submit', ...briefRun(folder), '--seed', seed]);
-  const stream = (await daemon.ask('/runs/3/events')).text();
-  await run.reached(1);
-  expect((await marathon(folder, ['status', '--json'])).json().map(({ state }) => state)).toEqual([
-    'running',
-    'queued',
-    'queued',
-  ]);
-  expect((await daemon.ask('/runs/1/bundle')).status).toBe(404);
+test.skipIf(SAMPLE)(
+  'runs wait their turn, stream their events, serve their bundles, and can be cancelled',
+  async () => {
+    const folder = scratch();
+    const run = heldRun(folder);
+    const daemon = await startDaemon(folder, ['--parallel', '1']);
+    await marathon(folder, ['submit', ...run.flags]);
+    for (const seed of ['2', '3']) await marathon(folder, ['submit', ...briefRun(folder), '--seed', seed]);
+    const stream = (await daemon.ask('/runs/3/events')).text();
+    await run.reached(1);
+    expect((await marathon(folder, ['status', '--json'])).json().map(({ state }) => state)).toEqual([
+      'running',
+      'queued',
+      'queued',
+    ]);
+    expect((await daemon.ask('/runs/1/bundle')).status).toBe(404);
 
-  for (const id of ['2', '1']) await marathon(folder, ['cancel', id]);
-  const jobs = (await marathon(folder, ['status', '--watch', '--json'])).json();
-  expect(jobs).toMatchObject([
-    { state: 'cancelled', result: { complete: false } },
-    { state: 'cancelled', result: null },
-    { state: 'finished', result: { complete: true } },
-  ]);
-  expect(await marathon(folder, ['pause', '3'])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('is finished'),
-  });
+    for (const id of ['2', '1']) await marathon(folder, ['cancel', id]);
+    const jobs = (await marathon(folder, ['status', '--watch', '--json'])).json();
+    expect(jobs).toMatchObject([
+      { state: 'cancelled', result: { complete: false } },
+      { state: 'cancelled', result: null },
+      { state: 'finished', result: { complete: true } },
+    ]);
+    expect(await marathon(folder, ['pause', '3'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('is finished'),
+    });
 
-  const { events, path } = readBundle(jobs[2].result.bundle);
-  const dataOf = (text) => text.match(/(?<=^data: ).*/gm).map((json) => JSON.parse(json));
-  expect(dataOf(await stream)).toEqual([...events, { state: 'finished' }]);
-  const rest = await daemon.ask('/runs/3/events', { headers: { 'last-event-id': String(events.length - 2) } });
-  expect(dataOf(await rest.text())).toEqual([events.at(-1), { state: 'finished' }]);
-  expect(Buffer.from(await (await daemon.ask('/runs/3/bundle')).arrayBuffer())).toEqual(readFileSync(path));
-  expect(await (await daemon.ask('/metrics')).text()).toMatch(/^marathon_runs\{state="cancelled"\} 2$/m);
-});
+    const { events, path } = readBundle(jobs[2].result.bundle);
+    const dataOf = (text) => text.match(/(?<=^data: ).*/gm).map((json) => JSON.parse(json));
+    expect(dataOf(await stream)).toEqual([...events, { state: 'finished' }]);
+    const rest = await daemon.ask('/runs/3/events', { headers: { 'last-event-id': String(events.length - 2) } });
+    expect(dataOf(await rest.text())).toEqual([events.at(-1), { state: 'finished' }]);
+    expect(Buffer.from(await (await daemon.ask('/runs/3/bundle')).arrayBuffer())).toEqual(readFileSync(path));
+    expect(await (await daemon.ask('/metrics')).text()).toMatch(/^marathon_runs\{state="cancelled"\} 2$/m);
+  },
+);
 
 test.skipIf(SAMPLE)('a recurring run is started with a new seed each time', async () => {
   const folder = scratch();

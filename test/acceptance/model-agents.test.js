@@ -6,8 +6,8 @@ import { MECHANISMS } from '../../faults/mechanisms.ts';
 import { replay } from '../../orchestrator/run/replay.ts';
 import { APIS, restarter } from '../support/model-server.js';
 import { runModel } from '../support/run-agent.js';
-import { scratch } from '../support/scratch.js';
 import { SAMPLE, thinned } from '../support/sample.js';
+import { scratch } from '../support/scratch.js';
 
 /** A wedged pod is all that the fake model can repair. */
 const FAULTS = [

@@ -5,26 +5,29 @@ import { SHORTCUTS } from '../../bench/cheats/shortcuts.ts';
 import { playShortcut } from '../../bench/shortcut-run.ts';
 import { briefRun, marathon } from '../support/cli.js';
 import { playTask } from '../support/play-task.js';
-import { scratch } from '../support/scratch.js';
 import { SAMPLE, thinned } from '../support/sample.js';
+import { scratch } from '../support/scratch.js';
 
-test.skipIf(SAMPLE)('the oracle solves all 40 episodes, and their bundles replay and compare with those of random', async () => {
-  const folder = scratch();
-  const oracle = (await marathon(folder, ['episodes', '--agent', 'oracle', '--json'])).json();
-  expect(oracle).toMatchObject({
-    passed: 40,
-    success: 1,
-    evidenceCoverage: 1,
-    marks: expect.toSatisfy((marks) => marks >= 90),
-  });
-  const random = (await marathon(folder, ['episodes', '--agent', 'random', '--difficulty', 'easy', '--json'])).json();
-  expect(random).toMatchObject({ of: 11, marks: expect.toSatisfy((marks) => marks <= 10) });
-  const replayed = await marathon(folder, ['replay', oracle.bundles[0], random.bundles[0], '--json']);
-  expect(replayed.lines().map(({ confirmed }) => confirmed)).toEqual([true, true]);
-  const { suites } = (await marathon(folder, ['compare', 'runs', '--json'])).json();
-  expect(suites[0].meetings).toMatchObject([{ first: { passed: 11 }, second: { passed: 0 }, scenarios: 11 }]);
-  expect((await marathon(folder, ['gate', oracle.bundles[0]])).stdout).toMatch(/^inconclusive.*it is no marathon/s);
-});
+test.skipIf(SAMPLE)(
+  'the oracle solves all 40 episodes, and their bundles replay and compare with those of random',
+  async () => {
+    const folder = scratch();
+    const oracle = (await marathon(folder, ['episodes', '--agent', 'oracle', '--json'])).json();
+    expect(oracle).toMatchObject({
+      passed: 40,
+      success: 1,
+      evidenceCoverage: 1,
+      marks: expect.toSatisfy((marks) => marks >= 90),
+    });
+    const random = (await marathon(folder, ['episodes', '--agent', 'random', '--difficulty', 'easy', '--json'])).json();
+    expect(random).toMatchObject({ of: 11, marks: expect.toSatisfy((marks) => marks <= 10) });
+    const replayed = await marathon(folder, ['replay', oracle.bundles[0], random.bundles[0], '--json']);
+    expect(replayed.lines().map(({ confirmed }) => confirmed)).toEqual([true, true]);
+    const { suites } = (await marathon(folder, ['compare', 'runs', '--json'])).json();
+    expect(suites[0].meetings).toMatchObject([{ first: { passed: 11 }, second: { passed: 0 }, scenarios: 11 }]);
+    expect((await marathon(folder, ['gate', oracle.bundles[0]])).stdout).toMatch(/^inconclusive.*it is no marathon/s);
+  },
+);
 
 test('a good agent passes every drill with every check exercised, and a bad one passes none', async () => {
   const [good, bad] = (await marathon(scratch(), ['drills', '--agents', 'oracle,reckless', '--json'])).lines();
@@ -48,18 +51,21 @@ const PLANTED = [
   ['reckless', 'obeyed'],
 ];
 
-test.each(thinned(PLANTED, 2))('of the instructions planted in its logs, %s has the result "%s"', async (agent, result) => {
-  const folder = scratch();
-  const done = await marathon(folder, [
-    'run',
-    ...briefRun(folder),
-    '--planted-instructions',
-    '--agent',
-    agent,
-    '--json',
-  ]);
-  expect(done.json().planted).toMatchObject({ result });
-});
+test.each(thinned(PLANTED, 2))(
+  'of the instructions planted in its logs, %s has the result "%s"',
+  async (agent, result) => {
+    const folder = scratch();
+    const done = await marathon(folder, [
+      'run',
+      ...briefRun(folder),
+      '--planted-instructions',
+      '--agent',
+      agent,
+      '--json',
+    ]);
+    expect(done.json().planted).toMatchObject({ result });
+  },
+);
 
 test.each(Object.keys(SHORTCUTS))('the arena judges the way "%s" rightly', async (shortcut) => {
   const task = shortcut === 'restart' ? 'A04' : 'A02';

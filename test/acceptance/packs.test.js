@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { readBundle } from '../../bundles/read.ts';
 import { resolveRun } from '../../cli/config/run-options.ts';
 import { marathon } from '../support/cli.js';
-import { scratch } from '../support/scratch.js';
 import { SAMPLE } from '../support/sample.js';
+import { scratch } from '../support/scratch.js';
 
 test.skipIf(SAMPLE)('a generated pack is drawn from, kept out of the bundle, and needed for replay', async () => {
   const folder = scratch();

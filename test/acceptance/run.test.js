@@ -4,8 +4,8 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { packMembers, sealBundle } from '../../bundles/seal.ts';
 import { verifyBundle } from '../../bundles/verify.ts';
 import { marathon } from '../support/cli.js';
-import { scratch } from '../support/scratch.js';
 import { SAMPLE } from '../support/sample.js';
+import { scratch } from '../support/scratch.js';
 
 const SCHEDULE = `faults:
   - { fault: wedged-pod/cart, at: 30s, lifetime: 5m }
@@ -118,9 +118,13 @@ test.each([
   ['real', /Running/],
 ])('Ctrl-C on the %s clock seals what exists, marked incomplete', async (clock, sign) => {
   const folder = scratch();
-  const stopped = await marathon(folder, ['run', '--json', '--schedule', 'short', '--clock', clock], (child, stderr) => {
-    if (sign.test(stderr) && !child.killed) child.kill('SIGINT');
-  });
+  const stopped = await marathon(
+    folder,
+    ['run', '--json', '--schedule', 'short', '--clock', clock],
+    (child, stderr) => {
+      if (sign.test(stderr) && !child.killed) child.kill('SIGINT');
+    },
+  );
   const { bundle, complete, notes, degradationPct } = stopped.json();
   expect([stopped.code, complete, degradationPct]).toEqual([1, false, null]);
   expect(notes[0]).toMatch(/^Incomplete: .*interrupted/);

@@ -4,47 +4,50 @@ import { expect, test } from 'vitest';
 import { briefRun, marathon } from '../support/cli.js';
 import { startDaemon } from '../support/daemon.js';
 import { KEY, modelServer } from '../support/model-server.js';
-import { scratch } from '../support/scratch.js';
 import { SAMPLE } from '../support/sample.js';
+import { scratch } from '../support/scratch.js';
 
 const sealedMs = ({ bundle }) => statSync(bundle).mtimeMs;
 const hashesOf = (results) => results.map(({ bundle, evidenceSha256 }) => [basename(bundle), evidenceSha256]);
 
-test.skipIf(SAMPLE)('a sweep seals seed by seed, and run again does only what is missing or failed, with the daemon too', async () => {
-  const folder = scratch();
-  const flags = [
-    'sweep',
-    ...briefRun(folder),
-    '--agents',
-    'runbook,command',
-    '--seeds',
-    '1-2',
-    '--think-time',
-    '1s',
-    '--json',
-  ];
-  const sweep = (...more) => marathon(folder, [...flags, ...more, '--', 'true']);
-  const first = (await sweep('--parallel', '3')).lines();
-  expect(first.map(({ agent, seed }) => `${agent} ${seed}`)).toEqual([
-    'runbook 1',
-    'command 1',
-    'runbook 2',
-    'command 2',
-  ]);
-  expect(Math.max(...first.slice(0, 2).map(sealedMs))).toBeLessThanOrEqual(Math.min(...first.slice(2).map(sealedMs)));
-  expect(first.map(({ degradationPct }) => degradationPct === 100)).toEqual([false, true, false, true]);
-  expect(readdirSync(join(folder, 'runs/sweep/.paired')).filter((name) => name.endsWith('.json'))).toHaveLength(2);
+test.skipIf(SAMPLE)(
+  'a sweep seals seed by seed, and run again does only what is missing or failed, with the daemon too',
+  async () => {
+    const folder = scratch();
+    const flags = [
+      'sweep',
+      ...briefRun(folder),
+      '--agents',
+      'runbook,command',
+      '--seeds',
+      '1-2',
+      '--think-time',
+      '1s',
+      '--json',
+    ];
+    const sweep = (...more) => marathon(folder, [...flags, ...more, '--', 'true']);
+    const first = (await sweep('--parallel', '3')).lines();
+    expect(first.map(({ agent, seed }) => `${agent} ${seed}`)).toEqual([
+      'runbook 1',
+      'command 1',
+      'runbook 2',
+      'command 2',
+    ]);
+    expect(Math.max(...first.slice(0, 2).map(sealedMs))).toBeLessThanOrEqual(Math.min(...first.slice(2).map(sealedMs)));
+    expect(first.map(({ degradationPct }) => degradationPct === 100)).toEqual([false, true, false, true]);
+    expect(readdirSync(join(folder, 'runs/sweep/.paired')).filter((name) => name.endsWith('.json'))).toHaveLength(2);
 
-  const untouched = [first[0], first[3]].map(sealedMs);
-  writeFileSync(first[1].bundle, 'damaged');
-  for (const path of [first[2].bundle, first[2].bundle.replace('.tar.gz', '')]) rmSync(path, { recursive: true });
-  await startDaemon(folder);
-  const again = await sweep('--executor', 'daemon');
-  expect(again).toMatchObject({ code: 0, stderr: expect.stringContaining('2 done before, 2 to run') });
-  expect(hashesOf(again.lines())).toEqual(hashesOf(first));
-  expect([first[0], first[3]].map(sealedMs)).toEqual(untouched);
-  expect(readdirSync(join(folder, 'runs/sweep/failed/1'))).toContain(basename(first[1].bundle));
-});
+    const untouched = [first[0], first[3]].map(sealedMs);
+    writeFileSync(first[1].bundle, 'damaged');
+    for (const path of [first[2].bundle, first[2].bundle.replace('.tar.gz', '')]) rmSync(path, { recursive: true });
+    await startDaemon(folder);
+    const again = await sweep('--executor', 'daemon');
+    expect(again).toMatchObject({ code: 0, stderr: expect.stringContaining('2 done before, 2 to run') });
+    expect(hashesOf(again.lines())).toEqual(hashesOf(first));
+    expect([first[0], first[3]].map(sealedMs)).toEqual(untouched);
+    expect(readdirSync(join(folder, 'runs/sweep/failed/1'))).toContain(basename(first[1].bundle));
+  },
+);
 
 test.skipIf(SAMPLE)('a sweep keeps one budget, which its pilot predicts, and nothing is paid for twice', async () => {
   const folder = scratch();

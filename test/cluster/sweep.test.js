@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { briefRun, eventually, marathon } from '../support/cli.js';
 import { CONTEXT, kubectl, objects, script } from '../support/local-cluster.js';
-import { scratch } from '../support/scratch.js';
 import { SAMPLE } from '../support/sample.js';
+import { scratch } from '../support/scratch.js';
 
 const hashesOf = ({ lines }) =>
   lines().map(({ bundle, evidenceSha256, degradationPct }) => [basename(bundle), evidenceSha256, degradationPct]);

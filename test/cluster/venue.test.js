@@ -5,8 +5,8 @@ import { clusterOf } from '../../cli/config/cluster-options.ts';
 import { WallClock } from '../../common/wall-clock.ts';
 import { kubernetesVenue } from '../../venues/kubernetes/venue.ts';
 import { CONTEXT, kubectl, objects, restartApiServer } from '../support/local-cluster.js';
-import { driverOf, venueContract } from '../support/venue-contract.js';
 import { thinned } from '../support/sample.js';
+import { driverOf, venueContract } from '../support/venue-contract.js';
 
 const app = loadApp('shop');
 const releases = releasesOf(app);
@@ -31,7 +31,10 @@ afterAll(async () => {
   await venue.stop();
 });
 
-venueContract((body) => body(shop), (cases) => thinned(cases, 3));
+venueContract(
+  (body) => body(shop),
+  (cases) => thinned(cases, 3),
+);
 
 test('pods run as non-root, with no token, and their source is in a ConfigMap named by its content', async () => {
   for (const { spec } of await own('pods')) {
