@@ -6,7 +6,8 @@ import { WallClock } from '../../common/wall-clock.ts';
 import { kubernetesVenue } from '../../venues/kubernetes/venue.ts';
 import { CONTEXT, kubectl, objects, restartApiServer } from '../support/local-cluster.js';
 import { thinned } from '../support/sample.js';
-import { driverOf, venueContract } from '../support/venue-contract.js';
+import { venueContract } from '../support/venue-contract.js';
+import { driverOf } from '../support/venue-driver.js';
 
 const app = loadApp('shop');
 const releases = releasesOf(app);
