@@ -123,9 +123,9 @@ async function admitEmbedded(shelves: readonly Shelf[], names: readonly string[]
     );
   const stale = results.filter(({ matchesCatalogue }) => !matchesCatalogue);
   if (options.write || stale.length === 0) return;
-  note(
-    `The record says otherwise of ${stale.map(({ id }) => id).join(', ')}. Use --write to record what was measured.`,
-  );
+  for (const [app, some] of groupBy(stale, (each) => each.app))
+    note(`The record of ${app} says otherwise of ${some.map(({ id }) => id).join(', ')}.`);
+  note('Use --write to record what was measured.');
   exitWith(EXIT.failed);
 }
 

@@ -54,4 +54,8 @@ test("a user's pack must be admitted, and again after an edit", async () => {
     code: 2,
     stderr: expect.stringContaining('small-basket is new or has changed'),
   });
+  expect(await run('faults', 'validate', 'ours:defect')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/The record of shop says otherwise of \S*small-basket/),
+  });
 });
