@@ -9,9 +9,9 @@ import { scratch } from '../support/scratch.js';
 const hashesOf = ({ lines }) =>
   lines().map(({ bundle, evidenceSha256, degradationPct }) => [basename(bundle), evidenceSha256, degradationPct]);
 
-const SEEDS = SAMPLE ? 2 : 4;
+const SEEDS = 4;
 
-test('cells as a Job, with a worker deleted in mid-run, give the evidence that one machine does', async () => {
+test.skipIf(SAMPLE)('cells as a Job, with a worker deleted in mid-run, give the evidence of one machine', async () => {
   const folder = scratch();
   const flags = ['sweep', ...briefRun(folder), '--agents', 'runbook,oracle,random', '--seeds', `1-${SEEDS}`, '--json'];
   const image = execFileSync(script('worker-image'), { encoding: 'utf8' }).trim().split('\n').at(-1);

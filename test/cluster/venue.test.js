@@ -5,7 +5,7 @@ import { clusterOf } from '../../cli/config/cluster-options.ts';
 import { WallClock } from '../../common/wall-clock.ts';
 import { kubernetesVenue } from '../../venues/kubernetes/venue.ts';
 import { CONTEXT, kubectl, objects, restartApiServer } from '../support/local-cluster.js';
-import { thinned } from '../support/sample.js';
+import { SAMPLE, thinned } from '../support/sample.js';
 import { venueContract } from '../support/venue-contract.js';
 import { driverOf } from '../support/venue-driver.js';
 
@@ -68,7 +68,7 @@ test('a disruption leaves no mark on any object', async () => {
   }
 });
 
-test('after a restart of the API server no sample is missing, and rollouts are still followed', async () => {
+test.skipIf(SAMPLE)('after a restart of the API server no sample is missing, and rollouts are followed', async () => {
   const starts = [];
   const watching = venue.traffic.journeys$.subscribe(({ fromMs }) => starts.push(fromMs));
   await eventually(() => expect(starts).not.toEqual([]));
