@@ -21,6 +21,8 @@ const SHORT_RETRIAL_BATCHES = [1, 2, 3];
 /** On real machines a batch that was right but slow is sent again, after a pause, this often in a round. */
 const SECOND_CHANCES = 2;
 const HICCUP_MS = 3 * SECOND;
+/** Other services' rollouts can use up a machine's CPU. A repair that has passed waits this long for it to recover. */
+const STARVATION_MS = MINUTE;
 /** A crash loop serves well between crashes, so a crash counts for as long as the kubelet remembers it. */
 const CRASH_COUNTS_MS = 10 * MINUTE;
 
@@ -34,6 +36,8 @@ interface Trouble {
   path: Path;
   /** Its answers were right. */
   slow: boolean;
+  /** The machine may be to blame. */
+  starved: boolean;
   detail: string;
 }
 
@@ -112,12 +116,17 @@ export class Probe {
     const { clock, venue } = this.#options;
     const endMs = clock.now() + ROUND_MS;
     let secondChances = suspect && venue.noisyTiming ? SECOND_CHANCES : 0;
-    const load = this.#send(suspect && this.result === 'pass' ? this.#load : []);
+    const holding = suspect !== undefined && this.result === 'pass';
+    const patientUntilMs = clock.now() + (holding ? STARVATION_MS : 0);
+    const inDoubt = (troubles: readonly Trouble[]): boolean =>
+      (troubles.every(({ starved }) => starved) && clock.now() < patientUntilMs) ||
+      (troubles.every(({ slow }) => slow) && clock.now() < endMs && secondChances-- > 0);
+    const load = this.#send(holding ? this.#load : []);
     // Nobody waits for it if a batch fails first.
     load.catch(() => undefined);
     for (const batch of batches) {
       let troubles = await this.#send(batch);
-      while (troubles.length > 0 && troubles.every(({ slow }) => slow) && clock.now() < endMs && secondChances-- > 0) {
+      while (troubles.length > 0 && !this.#stopped && inDoubt(troubles)) {
         await clock.sleep(HICCUP_MS);
         troubles = await this.#send(batch);
       }
@@ -127,7 +136,7 @@ export class Probe {
         return trouble.detail;
       }
     }
-    return (await load).find(({ slow }) => !slow)?.detail;
+    return (await load).find(({ slow, starved }) => !slow && !starved)?.detail;
   }
 
   async #send(batch: readonly Path[]): Promise<Trouble[]> {
@@ -139,11 +148,12 @@ export class Probe {
     const { clock, venue, target } = this.#options;
     const journey = { target, key: deriveKey(this.#options.key, number), ...path };
     await clock.sleep(index * STAGGER_MS);
-    const { outcome, detail } = await (number % 2 === 1 && this.#options.isPatched()
+    const { outcome, detail, starved } = await (number % 2 === 1 && this.#options.isPatched()
       ? this.#amongUsers(journey)
       : venue.traffic.probe(journey));
     if (outcome === 'ok') return [];
-    return [{ path, slow: outcome === 'slow', detail: `${path.journey} in ${path.zone ?? 'both zones'}: ${detail}` }];
+    const where = `${path.journey} in ${path.zone ?? 'both zones'}`;
+    return [{ path, slow: outcome === 'slow', starved: starved === true, detail: `${where}: ${detail}` }];
   }
 
   /**

@@ -40,6 +40,9 @@ export class RepairWatch {
       this.#interventions,
     );
     if (repair.verdict.reached) return this.#running.size > 0;
+    // A pass lapses only while the probe is waiting for a busy machine, and its next result decides.
+    const last = this.#probe.at(-1);
+    if (this.treated && last?.result === 'pass' && last.untilMs < nowMs) return true;
     return this.#running.size > 0 || repair.holding === true || nowMs < this.#lastFinishedMs + CONFIRMATION_MS;
   }
 }

@@ -24,6 +24,8 @@ export interface Frontage extends Ground {
   stored(flow: Flow, table: string, key: string): Promise<string | undefined>;
   traced(trace: Trace): void;
   probePassed(probe: ProbeMark): void;
+  /** Whether a real machine has been out of CPU in the last `ms`. */
+  starvedWithin?(ms: number): boolean;
 }
 
 /** The load balancer picks a zone for each request. */
@@ -94,14 +96,17 @@ export class TrafficGenerator implements Traffic {
     const { clock, application } = this.#world;
     const flow = { probe: { target, usersDataFor, journey: ++this.#probeJourneys }, calls: 0 };
     const journey = application.journeys.find((each) => each.name === name);
+    const startMs = clock.now();
+    let allRight = true;
     const result = await runJourney(must(journey, `journey ${name}`), journeyKey, {
       clock,
       attempts: 1,
       send: (route, body, key) => this.#enter(flow, key, zone ?? balancedZone(key), application.entry, route, body),
       stored: (table, key) => this.#world.stored(flow, table, key),
-      checked: () => undefined,
+      checked: (_, right) => void (allRight &&= right),
     });
     if (result.outcome === 'ok') this.#world.probePassed(flow.probe);
+    else if (allRight && this.#world.starvedWithin?.(clock.now() - startMs)) return { ...result, starved: true };
     return result;
   }
 

@@ -90,6 +90,8 @@ export interface Report {
   pod: string;
   address: string;
   usage: Usage;
+  /** Its node has had no CPU to spare since the last report. */
+  starved: boolean;
   /** Since the last report. */
   counters: Reading[];
   gauges: Reading[];

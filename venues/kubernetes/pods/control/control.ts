@@ -87,7 +87,14 @@ export async function startControl(
   const stored = async (flow: Flow, table: string, key: string): Promise<string | undefined> =>
     (isLive(flow, 'db') ? admins.db : model).stored(flow, table, key);
   const traffic = new TrafficGenerator(
-    { ...ground, mesh, stored, traced: (trace) => traces.add(trace), probePassed: (probe) => model.probePassed(probe) },
+    {
+      ...ground,
+      mesh,
+      stored,
+      traced: (trace) => traces.add(trace),
+      probePassed: (probe) => model.probePassed(probe),
+      starvedWithin: (ms) => fleet.starvedWithin(ms),
+    },
     seed,
   );
   let samples: Sample[] = [];

@@ -9,6 +9,7 @@ import { COLUMN, type Gauge } from '../../../telemetry/metric-names.ts';
 import type { Reading } from '../../../telemetry/metrics.ts';
 import { groundOf, hostOf, variable } from '../environment.ts';
 import { Exposition } from '../exposition.ts';
+import { NodeLoad } from '../node-load.ts';
 import {
   CONTROL,
   type ControlApi,
@@ -33,6 +34,7 @@ export class ServicePod {
   readonly #control = peer<ControlApi>(hostOf(CONTROL));
   readonly #conditions = { ...CALM };
   readonly #resources: Resources;
+  readonly #node = new NodeLoad();
   readonly #mesh: Mesh;
   #fragments: Fragment[] = [];
   #version = -1;
@@ -117,6 +119,7 @@ export class ServicePod {
     this.#fragments = [];
     this.exposition.record([...counters, ...gauges]);
     const place = { pod: variable('POD_NAME'), address: variable('POD_IP') };
-    this.direct(await this.#control('report', { ...place, usage, counters, gauges, fragments }));
+    const starved = this.#node.wasStarved();
+    this.direct(await this.#control('report', { ...place, usage, starved, counters, gauges, fragments }));
   }
 }
