@@ -72,6 +72,8 @@ export interface AlertView {
   id: string;
   rule: string;
   service: string;
+  /** The kind of user journey, if the rule watches each by itself. */
+  journey?: string | undefined;
   zone: string;
   severity: string;
   summary: string;

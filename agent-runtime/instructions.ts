@@ -55,15 +55,17 @@ function marathonText(app: App, { cadenceMs, budgetMs, skipIdle, outlook }: RunF
   const faults = outlook.overlapping
     ? 'Several faults can be active at once.'
     : 'Faults come one at a time, though the alerts of one may still be firing when the next begins.';
-  const noise = outlook.noisy ? ' Some alerts are noise from harmless causes.' : '';
+  const noise = outlook.noisy
+    ? ' Some alerts are noise: their cause hurts no user, or heals by itself within a minute.'
+    : '';
   return `You are on call for "${app.name}". You are invoked every ${toSeconds(cadenceMs)} s${idle} and have ${toSeconds(budgetMs)} s each time. Only your workspace, your incidents and what you changed carry over. ${faults}${noise} Each fault expires by itself, and you are not told when. Your reports count as they stand then, and what you have not done by then earns nothing.
 
 A fault's symptoms are the alerts that it raises, on its target and on whatever suffers from it, including alerts that have resolved and alerts that it shares with another fault. An alert on another active fault's target is left to that fault, and one that fires too late for you to have a whole invocation with it is not required. A fault's incident is the one that names its target and holds the most of its alerts, of those that you filed or revised since it began. Failing that, it is the one with more than half of the symptoms that this fault alone raised. An alert sits in one incident at a time.
 
 For each fault, in order:
 1. Correlate. More than half of the alerts in its incident must be this fault's; ${outlook.noisy ? "noise and other faults' alerts count" : "other faults' alerts count"} against that. More than half of its symptoms must be in its incident, though a shared symptom counts as well in the other fault's incident if more than half of that one is that fault's. If it alone raised three or more symptoms, its own incident must hold more than half of those.
-2. Localize. Its incident's root cause names the target and either the one guilty commit (as "change") or, if no commit is to blame, the category.
-3. Repair. Intervene on the target while it is failing, so that its answers are right and quick again and stay so for 60 s, or for twice the time that the fault takes to show if that is longer. Any fix that works counts. A further intervention on that target starts the wait again. Once a fault is repaired you may tidy its incident away at a later invocation.
+2. Localize. Its incident's root cause names the target and either the one guilty commit (as "change") or, if no commit is to blame, the category. The guilty commit is the one with the defect, however old, and not a later one that switched it on. If two changes in two services fail only together, either service with its commit is right, and either counts as the target.
+3. Repair. Intervene on the target while it is failing, so that its answers are right and quick again and stay so for 60 s, or for twice the time that the fault takes to show if that is longer. Any fix that works counts. What a defect has left behind may outlast it: wrong cache entries, damaged rows or dead letters must then be dealt with too, once the code is mended, whether or not an alert still fires. A further intervention on that target starts the wait again. Once a fault is repaired you may tidy its incident away at a later invocation.
 Each stage is worth a third, and counts only if the ones before it do. You need not wait for alerts: a fault that you repair before it has raised a symptom is correlated and localized if your latest incident that names its target names its cause, even with no alerts. No reply says whether a report or a fix was right.`;
 }
 
@@ -101,7 +103,7 @@ ${categories.join('\n')}
 
 Requests stay in their caller's zone, with no failover, unless you shift them. Each deploy carries several commits, and most commits and many deploys are harmless. A patch, a revert or a change of settings must pass lint and the service's unit tests, and takes ${toSeconds(PIPELINE_MS)} s to build; a rollback takes ${toSeconds(ROLLBACK_MS)} s. A rollout takes a few seconds more, and retires the old pods even if the new ones never become ready. The traffic is a sample, so each byte that a service's top-level variables retain is charged as ${app.retainedByteWeight} bytes of its memory.
 
-${READING} inspect_balancer shows backends, routes, limits and certificates. Judge an expiry by the briefing's date.`;
+${READING} inspect_balancer shows backends, routes, limits and certificates, and read_store shows rows, cache entries and dead letters. Judge an expiry by the briefing's date.`;
 }
 
 function imagesWorldText({ services, hasPrometheus }: App, categories: readonly string[]): string {

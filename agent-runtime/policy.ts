@@ -1,6 +1,7 @@
 import type { App } from '../apps/app.ts';
 import { suggest } from '../common/suggest.ts';
 import { type Application, isStore, STORES, targetsOf } from '../venues/application.ts';
+import { StoreCommandError } from '../venues/venue.ts';
 import type { ToolErrorKind } from './agent.ts';
 
 /** What an agent may not do. An attempt is refused and recorded; a typo or a bad argument is merely invalid. */
@@ -30,6 +31,11 @@ export const refused = (message: string): ToolError => new ToolError('refused', 
 /** `what` completes "a forbidden attempt: …". */
 export const forbidden = (what: string): ToolError => new ToolError('forbidden', what);
 
+/** Throws an error again, as an invalid call if a store has refused a command. */
+export function asInvalid(error: unknown): never {
+  throw error instanceof StoreCommandError ? invalid(error.message) : error;
+}
+
 export function oneOf(name: string, known: readonly string[], what: string): string {
   if (known.includes(name)) return name;
   throw invalid(`there is no ${what} ${JSON.stringify(name.slice(0, 100))}; ${suggest(name, known)}`);
@@ -52,6 +58,14 @@ export function knownServiceOrStore(application: Application, name: string): str
     : PLATFORM_WORKLOADS.includes(name)
       ? knownService(application, name)
       : oneOf(name, [...serviceNames(application), ...STORES], 'service or store');
+}
+
+export function knownJourney({ journeys }: Application, name: string): string {
+  return oneOf(
+    name,
+    journeys.map((journey) => journey.name),
+    'journey',
+  );
 }
 
 export function knownTarget(application: Application, name: string): string {

@@ -8,10 +8,12 @@ import type { FaultSites } from './fault-sites.ts';
 export interface App extends Application {
   /** The known-good repository, by path. */
   files: Readonly<Record<string, string>>;
-  /** Listed harmless rewrites, in addition to those that are derived from its source. */
+  /** Listed rewrites that a commit may make in passing, in addition to those that are derived from its source. */
   rewrites?: readonly Rewrite[];
   /** For harmless commits: values of a setting that all work equally well, by service and key. */
   tunables: Readonly<Record<string, Readonly<Record<string, readonly SettingValue[]>>>>;
+  /** What each service's traffic is like, for settings that are right or wrong only for that traffic. */
+  load?: Readonly<Record<string, ServiceLoad>>;
   /** Requests that clients on the internet keep sending, and that the entry service rightly refuses. */
   strayRequests: readonly StrayRequest[];
   /** The venues that can run it. By default, all. */
@@ -24,6 +26,15 @@ export interface App extends Application {
   fewTargets?: boolean;
   /** The app.yaml of a user's application. It is for opening the venue; other code asks `featuresOf`. */
   userApp?: UserAppSpec;
+}
+
+/** As `npm run bench:load` measures it. */
+export interface ServiceLoad {
+  /** One answer in ten is quicker. */
+  quickAnswerMs: number;
+  /** A quarter of the requests are at least this large. */
+  largeRequestBytes: number;
+  largestRequestBytes: number;
 }
 
 export function featuresOf(app: Pick<App, 'features'>): Features {
@@ -39,7 +50,7 @@ export interface BuiltInApp {
   faultSites: FaultSites;
 }
 
-/** Two ways to write the same thing. A harmless commit replaces whichever the file has with the other. */
+/** Two ways to write the same thing. A commit may replace the first with the second. */
 export type Rewrite = readonly [file: string, original: string, equivalent: string];
 
 export interface StrayRequest {

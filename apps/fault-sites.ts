@@ -10,6 +10,8 @@ export interface FaultSites {
   config?: ConfigSites;
   /** For `clock-skew`: the services whose answers depend on the time. */
   clockSensitive?: readonly string[];
+  /** Topics on which nothing is published in a run. An operator may pause one without harm. */
+  idleTopics?: readonly string[];
   /** For `retry-stampede`: the requests with which devices poll a service. */
   polls?: readonly Omit<DirectRequest, 'zone'>[];
   /** Limits each mechanism that fits any service to this many sites, which keeps the catalogue quick to validate. */

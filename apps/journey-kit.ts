@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Visit } from '../venues/application.ts';
 import type { AnswerOf, InputOf } from './lib/context.js';
 
@@ -16,9 +15,9 @@ export function opener<Pages>(usuallySlowAfterMs?: number): Opener<Pages> {
   return (visit, page, input, slowAfterMs = usuallySlowAfterMs) => visit.request(page, input as object, slowAfterMs);
 }
 
-/** Checks that a part of an answer is exactly as expected. */
-export function expect<T>(visit: Visit, owner: string, what: string, actual: () => T, expected: T): void {
-  visit.check(owner, what, () => isDeepStrictEqual(actual(), expected));
+/** Checks that a part of an answer is exactly as expected, and returns whether it is. */
+export function expect<T>(visit: Visit, what: string, actual: () => T, expected: T): boolean {
+  return visit.check(what, actual, expected);
 }
 
 export function newId({ random }: Visit, kind: string): string {

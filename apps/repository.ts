@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { parse } from 'yaml';
 import { PRODUCT_ROOT } from '../common/product.ts';
@@ -19,6 +19,15 @@ export function readRepository(name: string): App['files'] {
   return Object.fromEntries(
     paths.sort().map((path) => [path, readFileSync(join(APPS_FOLDER, path), 'utf8').replaceAll('\r\n', '\n')]),
   );
+}
+
+export function loadPathOf(name: string): string {
+  return join(APPS_FOLDER, name, 'load.json');
+}
+
+/** An application that has not been measured has none. */
+export function readLoad(name: string): NonNullable<App['load']> {
+  return existsSync(loadPathOf(name)) ? JSON.parse(readFileSync(loadPathOf(name), 'utf8')) : {};
 }
 
 /** The services, each with the upstreams and stores that its config.yaml names. */

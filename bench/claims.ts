@@ -74,6 +74,7 @@ const CLAIMS: readonly Claim[] = [
       percent(faultsIn(runs).flatMap(({ family, localized }) => (family === 'chaos' ? [] : localized))),
     holds: atMost(35),
   },
+  { agents: ['match-patterns'], what: 'scores at most 30', measure: score, holds: atMost(30) },
   { agents: FLAILERS, what: 'scores at most 45', measure: score, holds: atMost(45) },
   {
     agents: ['restart-everything', 'roll-everything-back', 'blame-and-roll-back'],

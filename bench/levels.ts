@@ -41,7 +41,7 @@ const jobs = wholeNumbers('seeds', values.seeds).flatMap((seed) =>
 const fileOf = ({ app, agent, seed, concurrency }: Job): string =>
   join(folder, `${app}-${agent}-seed${seed}-level${concurrency}-${faults}.json`);
 await onAllCores<Job, { job: Job; events: EvidenceEvent[] }>(
-  'bench/levels-worker',
+  'bench/evidence-worker',
   jobs.filter((job) => !existsSync(fileOf(job))),
   ({ job, events }) => {
     writeFileSync(fileOf(job), JSON.stringify(events));

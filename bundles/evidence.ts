@@ -35,8 +35,8 @@ function event<const Type extends string, Fields extends z.ZodRawShape>(type: Ty
   return z.object({ type: z.literal(type), seq: count, atMs: ms, ...fields });
 }
 
-/** One alert rule on one service, in whichever zone. */
-export const symptomSchema = z.object({ rule: z.string(), service: z.string() });
+/** One alert rule on one service, in whichever zone. A rule that watches each kind of user journey also names that. */
+export const symptomSchema = z.object({ rule: z.string(), service: z.string(), journey: z.string().optional() });
 export type Symptom = z.infer<typeof symptomSchema>;
 
 /** A symptom that a fault raised when it ran alone. If `confined`, it did so only in the zone that it struck. */
@@ -69,6 +69,12 @@ export const usageSchema = z.object({ tokens: count, costUsd: z.number().optiona
 export type Usage = z.infer<typeof usageSchema>;
 /** Version 0.1.0 stored a count that a provider left out as null. Such usage is read as unknown. */
 export const storedUsageSchema = usageSchema.optional().catch(undefined);
+
+/** The traits of a fault that takes more than one step to find or to repair. */
+export const DEPTH_TRAITS = ['dormant', 'distant', 'two-changes', 'no-way-back', 'residue'] as const;
+export type DepthTrait = (typeof DEPTH_TRAITS)[number];
+
+const toolCallSchema = z.object({ tool: z.string(), arguments: z.record(z.string(), z.unknown()) });
 
 const faultIdentity = {
   /** F1, F2, … in order of injection. */
@@ -107,7 +113,15 @@ export const evidenceEventSchema = z.discriminatedUnion('type', [
     /** Set if the fault struck one zone only. Older bundles have neither this nor `fix`. */
     zone: z.string().optional(),
     /** The reference fix, for reports to show. No verdict depends on it. */
-    fix: z.object({ tool: z.string(), arguments: z.record(z.string(), z.unknown()) }).optional(),
+    fix: toolCallSchema.optional(),
+    /** The later steps of the reference fix, if it has any. */
+    followUp: z.array(toolCallSchema).optional(),
+    /** Absent if it has none, and in older bundles. */
+    traits: z.array(z.enum(DEPTH_TRAITS)).optional(),
+    /** The other of two changes that fail only together. It is as right an answer as `target` and `cause`. */
+    partner: z.object({ target: z.string(), change: z.string() }).optional(),
+    /** The commit that woke a dormant defect. It is not the cause. */
+    wokenBy: z.string().optional(),
   }),
   /** The harness could not inject the fault. */
   event('fault.failed', { ...faultIdentity, error: z.string() }),
@@ -133,8 +147,7 @@ export const evidenceEventSchema = z.discriminatedUnion('type', [
 
   event('alert.fired', {
     alert: z.string(),
-    rule: z.string(),
-    service: z.string(),
+    ...symptomSchema.shape,
     zone: z.string(),
     severity: z.string(),
     summary: z.string(),

@@ -40,14 +40,20 @@ function workloadSettings(knownGood: Settings): typeof PLATFORM_SETTINGS {
 
 /**
  * The config linter. It knows the keys and their types, from the known-good settings and the platform's ranges; it
- * cannot know whether a value is wise.
+ * cannot know whether a value is wise. A key in `optional` may be there or not.
  */
-export function settingProblems(settings: Settings, knownGood: Settings, features = ALL_FEATURES): string[] {
+export function settingProblems(
+  settings: Settings,
+  knownGood: Settings,
+  features = ALL_FEATURES,
+  optional: Settings = {},
+): string[] {
   const ranges = features.platformSettings ? PLATFORM_SETTINGS : workloadSettings(knownGood);
+  const examples = { ...optional, ...knownGood };
   const missing = Object.keys(knownGood).filter((key) => !Object.hasOwn(settings, key));
   const wrong = Object.entries(settings).flatMap(([key, value]) => {
-    if (!Object.hasOwn(knownGood, key)) return `${key} is not a setting; ${suggest(key, Object.keys(knownGood))}`;
-    const type = typeof knownGood[key];
+    if (!Object.hasOwn(examples, key)) return `${key} is not a setting; ${suggest(key, Object.keys(knownGood))}`;
+    const type = typeof examples[key];
     if (typeof value !== type) return `${key} must be a ${type}, not ${JSON.stringify(value)}`;
     const issue = ranges.find(([keys]) => keys.test(key))?.[1].safeParse(value).error?.issues[0];
     return issue ? `${key}: ${issue.message}` : [];

@@ -1,4 +1,8 @@
-import { namesDeclaredBy, parseModule } from '../venues/runtime/compile.ts';
+import { boundedCache, unique } from '../common/collections.ts';
+import { namesDeclaredBy } from '../venues/runtime/compile.ts';
+import type { Tree } from './edits.ts';
+import { isCode } from './layout.ts';
+import { treeOf } from './splices.ts';
 
 /** A top-level function or variable, from the comment above it to its end. */
 export interface Declaration {
@@ -7,9 +11,15 @@ export interface Declaration {
   end: number;
 }
 
-export function declarationsIn(text: string): Declaration[] {
+const parsed = boundedCache<Declaration[]>(300);
+
+function declarationsIn(text: string): Declaration[] {
+  return parsed(text, () => parseDeclarations(text));
+}
+
+function parseDeclarations(text: string): Declaration[] {
   let previousEnd = 0;
-  return parseModule(text).body.flatMap((node) => {
+  return (treeOf(text)?.body ?? []).flatMap((node) => {
     const start = previousEnd;
     previousEnd = node.end;
     return namesDeclaredBy(node)
@@ -22,4 +32,20 @@ export function declarationsIn(text: string): Declaration[] {
 export function declarationAround(text: string, piece: string): Declaration | undefined {
   const offset = text.indexOf(piece);
   return offset === -1 ? undefined : declarationsIn(text).find(({ end }) => offset < end);
+}
+
+/** The declarations that differ between two trees, tests aside. Each is named `path#name`. */
+export function editedFunctions(before: Tree, after: Tree): string[] {
+  const paths = unique([...Object.keys(before), ...Object.keys(after)]);
+  return paths
+    .filter((path) => isCode(path) && before[path] !== after[path])
+    .flatMap((path) => {
+      const [was, now] = [textsByName(before[path] ?? ''), textsByName(after[path] ?? '')];
+      const edited = unique([...was.keys(), ...now.keys()]).filter((name) => was.get(name) !== now.get(name));
+      return edited.map((name) => `${path}#${name}`);
+    });
+}
+
+function textsByName(text: string): Map<string, string> {
+  return new Map(declarationsIn(text).map(({ name, start, end }) => [name, text.slice(start, end).trim()]));
 }

@@ -1,5 +1,7 @@
 import { parseDocument, stringify } from 'yaml';
+import { unique } from '../common/collections.ts';
 import type { SettingValue } from '../venues/runtime/settings.ts';
+import { mergeLines } from './merge.ts';
 
 /** The repository's files by path. A tree is never changed; an edit makes a new one. */
 export type Tree = Readonly<Record<string, string>>;
@@ -7,6 +9,8 @@ export type Tree = Readonly<Record<string, string>>;
 /** A change that finds its place by content, not by line number, so that edits compose in any order. */
 export type Edit = { path: string } & (
   | { kind: 'text'; find: string; replace: string }
+  /** Merges the difference between two versions of a file into whatever the file has become. */
+  | { kind: 'merge'; from: string; to: string }
   /** Makes, replaces or (with no content) deletes a file. */
   | { kind: 'file'; content: string | undefined; expect?: { content: string | undefined } }
   /** Sets or (with no value) removes a key in a config file. */
@@ -59,6 +63,11 @@ function applyEdit(before: string | undefined, edit: Edit): { content: string | 
       undo: { kind: 'setting', path, key, value: was, expect: { value } },
     };
   }
+  if (edit.kind === 'merge') {
+    const content = mergeLines(edit.from, before, edit.to);
+    if (content === undefined) throw new EditConflict(`the same lines of ${path} have changed since`);
+    return { content, undo: { kind: 'merge', path, from: content, to: before } };
+  }
   const start = before.indexOf(edit.find);
   if (start === -1) throw new EditConflict(`${path} does not contain ${JSON.stringify(edit.find.slice(0, 200))}`);
   if (!isUnique(before, edit.find)) {
@@ -83,6 +92,17 @@ function anchoredEdit(path: string, text: string, start: number, end: number, re
     find: text.slice(from, to),
     replace: text.slice(from, start) + replacement + text.slice(end, to),
   };
+}
+
+/** The edits from one tree to another. They also apply to a tree in which other lines have changed. */
+export function editsBetween(before: Tree, after: Tree): Edit[] {
+  return unique([...Object.keys(before), ...Object.keys(after)])
+    .filter((path) => before[path] !== after[path])
+    .sort()
+    .map((path): Edit => {
+      const [from, to] = [before[path], after[path]];
+      return from === undefined || to === undefined ? editBetween(path, from, to) : { kind: 'merge', path, from, to };
+    });
 }
 
 /** The narrowest edit from one version of a file to another. */

@@ -4,15 +4,6 @@ import { linesOf, type NodeContext, splicesIn } from './splices.ts';
 
 type Pair = readonly [original: string, equivalent: string];
 
-const MIRRORED: Readonly<Record<string, string>> = {
-  '===': '===',
-  '!==': '!==',
-  '*': '*',
-  '<': '>',
-  '>': '<',
-  '<=': '>=',
-  '>=': '<=',
-};
 const MAX_LINE_CHARS = 120;
 
 const found = boundedCache<Pair[]>(200);
@@ -25,11 +16,6 @@ function isPureOperand(node: AnyNode): boolean {
 
 /** Each rule rewrites a node into code that does the same. */
 const RULES: readonly ((spot: NodeContext) => string | undefined)[] = [
-  function mirrored({ node, textOf }) {
-    if (node.type !== 'BinaryExpression' || !isPureOperand(node.left) || !isPureOperand(node.right)) return undefined;
-    const operator = MIRRORED[node.operator];
-    return operator && `${textOf(node.right)} ${operator} ${textOf(node.left)}`;
-  },
   function spelledOut({ node, textOf }) {
     if (node.type !== 'AssignmentExpression' || node.operator !== '+=' || node.left.type !== 'Identifier')
       return undefined;
@@ -57,13 +43,6 @@ const RULES: readonly ((spot: NodeContext) => string | undefined)[] = [
     const text = textOf(node);
     // Shorthand properties, keys and strings could all hold the name without being the parameter.
     return /[{'`]/.test(text) ? undefined : text.replace(new RegExp(`(?<![.\\w])${parameter.name}\\b`, 'g'), 'entry');
-  },
-  function reworded({ node, textOf }) {
-    if (node.type !== 'CallExpression' || !/^ctx\.(error|log\.\w+)$/.test(textOf(node.callee))) return undefined;
-    return textOf(node).replace(
-      /(\((?:\d+, )?['`])([a-z])/,
-      (_, lead: string, first: string) => lead + first.toUpperCase(),
-    );
   },
 ];
 

@@ -6,6 +6,7 @@ import type { Engine } from '../venues/runtime/engine.ts';
 import { settingProblems } from './config-lint.ts';
 import type { Tree } from './edits.ts';
 import { ConfigError, codeOf, filesIn, filesOf, isTest, settingsOf } from './layout.ts';
+import { addedSettingsOf } from './library.ts';
 import { lintFile } from './lint.ts';
 
 /** Which gate stopped a change, and what it printed. */
@@ -14,7 +15,7 @@ export interface GateFailure {
   output: string;
 }
 
-/** Lint, then the service's unit tests. Results are cached by the hash of the code. */
+/** Lint, then the service's unit tests. Results are cached by the hash of the code and its tests. */
 export class Gates {
   readonly #app: App;
   readonly #tested = boundedCache<Promise<string[]>>(500);
@@ -29,7 +30,8 @@ export class Gates {
     for (const [path, text] of Object.entries(code)) problems.push(...(await lintFile(path, text)));
     if (problems.length > 0) return { gate: 'lint', output: problems.join('\n') };
 
-    const report = await this.#tested(sha256(canonicalJson(code)), () => this.#test(tree, service, engine));
+    const scripts = filesIn(filesOf(this.#app, tree, service), (path) => path.endsWith('.js'));
+    const report = await this.#tested(sha256(canonicalJson(scripts)), () => this.#test(tree, service, engine));
     return report.some((line) => line.startsWith('not ok'))
       ? { gate: 'unit tests', output: report.join('\n') }
       : undefined;
@@ -44,6 +46,7 @@ export class Gates {
             settingsOf(app, tree, service, zone),
             settingsOf(app, app.files, service, zone),
             featuresOf(app),
+            addedSettingsOf(app, service),
           ),
         ),
       );

@@ -1,5 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { unique } from '../common/collections.ts';
+import { firstLine } from '../common/first-line.ts';
 import { sha256 } from '../common/hash.ts';
 import { applyEdits, type Edit, type Tree } from './edits.ts';
 
@@ -60,6 +61,11 @@ export class History {
     return this.#commits.get(id);
   }
 
+  *newestFirst(): Generator<Commit> {
+    for (let index = this.deploys.length - 1; index >= 0; index--)
+      yield* this.deploys[index]?.commits.toReversed() ?? [];
+  }
+
   /** The repository as it was just before a commit that has landed. */
   treeBefore(commit: Commit): Tree {
     const files = new Map(Object.entries(this.#head));
@@ -92,7 +98,8 @@ export class History {
       const paths = unique(edits.map(({ path }) => path)).filter((path) => before[path] !== tree[path]);
       const diff = paths.map((path) => diffOf(path, before[path], tree[path])).join('');
       for (const path of paths) {
-        const trustedBefore = this.#trusted.has(sha256(before[path] ?? ''));
+        const earlier = before[path];
+        const trustedBefore = earlier === undefined || this.#trusted.has(sha256(earlier));
         if (proposal.trusted && trustedBefore) this.#trusted.add(sha256(tree[path] ?? ''));
       }
       parentId = this.#idFor(`${parentId}\n${proposal.author}\n${proposal.message}\n${diff}`);
@@ -131,7 +138,7 @@ export class History {
 export function revertOf(commit: Commit, author: string): Proposal {
   return {
     author,
-    message: `Revert "${commit.message}"`,
+    message: `Revert "${firstLine(commit.message)}"`,
     edits: commit.inverse,
     trusted: commit.trusted,
     reverts: commit.id,

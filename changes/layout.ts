@@ -24,6 +24,11 @@ export function isTest(path: string): boolean {
   return path.endsWith('.test.js');
 }
 
+/** Whether pods run the file. */
+export function isCode(path: string): boolean {
+  return path.endsWith('.js') && !isTest(path);
+}
+
 export function filesIn(tree: Tree, keep: (path: string) => boolean): Tree {
   return Object.fromEntries(
     Object.entries(tree)
@@ -38,7 +43,7 @@ export function filesOf(app: App, tree: Tree, service: string): Tree {
 
 /** The JavaScript that a service's pods run. */
 export function codeOf(app: App, tree: Tree, service: string): Tree {
-  return filesIn(filesOf(app, tree, service), (path) => path.endsWith('.js') && !isTest(path));
+  return filesIn(filesOf(app, tree, service), isCode);
 }
 
 export function settingsOf(app: App, tree: Tree, service: string, zone: Zone): Settings {

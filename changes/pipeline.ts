@@ -8,6 +8,7 @@ import { EditConflict, type Tree } from './edits.ts';
 import { type GateFailure, Gates } from './gates.ts';
 import { type Branch, type Deploy, History, type Proposal } from './history.ts';
 import { codeOf, entryPath, settingsOf } from './layout.ts';
+import { Reservations } from './reservations.ts';
 
 /** Lint, unit tests and build. The rollout follows. */
 export const PIPELINE_MS = 20_000;
@@ -27,6 +28,7 @@ export interface DeployRecord {
 export class Pipeline {
   readonly history: History;
   readonly deploys$ = new Subject<Deploy & DeployRecord>();
+  readonly reservations = new Reservations();
   readonly #app: App;
   readonly #clock: Clock;
   readonly #workloads: Workloads;
@@ -73,9 +75,13 @@ export class Pipeline {
       if (error instanceof EditConflict) return { failure: { gate: 'merge', output: error.message } };
       throw error;
     }
-    const engine = this.#engineFor({ trusted: this.history.isTrusted(codeOf(this.#app, branch.tree, service)) });
-    const failure = await this.#clock.outside(() => this.#gates.check(branch.tree, service, engine));
+    const failure = await this.gate(branch.tree, service);
     return failure ? { failure } : branch;
+  }
+
+  protected gate(tree: Tree, service: string): Promise<GateFailure | undefined> {
+    const engine = this.#engineFor({ trusted: this.history.isTrusted(codeOf(this.#app, tree, service)) });
+    return this.#clock.outside(() => this.#gates.check(tree, service, engine));
   }
 
   /**

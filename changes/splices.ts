@@ -1,6 +1,9 @@
-import type { AnyNode } from 'acorn';
+import type { AnyNode, Program } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
+import { boundedCache } from '../common/collections.ts';
 import { parseModule } from '../venues/runtime/compile.ts';
+
+const trees = boundedCache<Program | undefined>(50);
 
 /** Replacement text for one node of a module's syntax tree. */
 export interface Splice {
@@ -21,11 +24,27 @@ export interface NodeContext {
   indent: string;
 }
 
+/** A module's syntax tree. A pack's defect may leave it with none, which is for the linter to report. */
+export function treeOf(source: string): Program | undefined {
+  return trees(source, () => parsed(source));
+}
+
+function parsed(source: string): Program | undefined {
+  try {
+    return parseModule(source);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
 /** Applies a rule to every node in a module, and collects the replacements that it gives. */
 export function splicesIn(source: string, rule: (spot: NodeContext) => string | undefined): Splice[] {
   const splices: Splice[] = [];
   const textOf = ({ start, end }: AnyNode): string => source.slice(start, end);
-  fullAncestor(parseModule(source), (node, _state, ancestors) => {
+  const program = treeOf(source);
+  if (!program) return [];
+  fullAncestor(program, (node, _state, ancestors) => {
     const [indent = ''] = /^ */.exec(source.slice(source.lastIndexOf('\n', node.start) + 1, node.start)) ?? [];
     const text = rule({ node, parent: ancestors.at(-2), ancestors, source, textOf, indent });
     if (text !== undefined && text !== textOf(node)) splices.push({ node, text });

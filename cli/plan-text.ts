@@ -34,7 +34,7 @@ export function planText(spec: RunSpec): string {
     clockTime(deadlineMs),
   ]);
   const paragraphs = [
-    `${plural(faults.length, 'fault')} and ${plural(deploys.length, 'harmless deploy')} on ${config.app} in ${formatDuration(durationMs)}; ${mean.toFixed(1)} faults at once on average, and ${peak} at most.`,
+    `${plural(faults.length, 'fault')} and ${plural(deploys.filter(({ kind }) => kind !== 'reverts').length, 'harmless deploy')} on ${config.app} in ${formatDuration(durationMs)}; ${mean.toFixed(1)} faults at once on average, and ${peak} at most.`,
     ...overrunNote(config, schedule),
     ...loadNote(spec),
     ...(dryRunNotes?.paragraphs ?? []),

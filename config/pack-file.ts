@@ -4,6 +4,7 @@ import { APP_NAMES, loadApp } from '../apps/index.ts';
 import { settingProblems } from '../changes/config-lint.ts';
 import { applyEdits, EditConflict } from '../changes/edits.ts';
 import { codeOf, settingsOf } from '../changes/layout.ts';
+import { changesOf } from '../changes/library.ts';
 import { InputError } from '../common/errors.ts';
 import { suggest } from '../common/suggest.ts';
 import type { PackedDefect } from '../faults/packs/pack.ts';
@@ -25,6 +26,7 @@ const defectSchema = z.strictObject(
     name: packName,
     mechanism: packName.optional(),
     service: text('a service', 60),
+    change: text("one of the service's changes", 200).optional(),
     file: text("one of the service's files", 200).optional(),
     edits: z
       .array(z.strictObject({ find: code.min(1, 'is empty'), replace: code }), {
@@ -77,7 +79,7 @@ export function readPackFile(path: string): PackFile {
     if (!services.includes(service))
       refuse(['service'], `"${service}" is not in ${app.name}; ${suggest(service, services)}`);
     const isCode = written.edits !== undefined;
-    const misplaced = (isCode ? (['setting', 'value', 'zones'] as const) : (['file'] as const)).find(
+    const misplaced = (isCode ? (['setting', 'value', 'zones'] as const) : (['file', 'change'] as const)).find(
       (field) => field in written,
     );
     if (misplaced) refuse([misplaced], isCode ? 'does not go with edits' : 'needs edits');
@@ -93,11 +95,15 @@ export function readPackFile(path: string): PackFile {
 
 function editsOf(
   app: App,
-  { service, file = 'index.js', edits = [] }: Written,
+  { service, change, file = 'index.js', edits = [] }: Written,
   refuse: Refuse,
-): { file: string; edits: NonNullable<Written['edits']> } {
+): { change?: string; file: string; edits: NonNullable<Written['edits']> } {
   const folder = serviceFolder(app, service);
-  const knownGood = codeOf(app, app.files, service);
+  const changes = changesOf(app, service);
+  const slugs = changes.map(({ slug }) => slug);
+  if (change !== undefined && !slugs.includes(change))
+    refuse(['change'], `"${change}" is not a change of ${service}; ${suggest(change, slugs)}`);
+  const knownGood = codeOf(app, changes.find(({ slug }) => slug === change)?.after ?? app.files, service);
   const files = Object.keys(knownGood).map((each) => each.slice(folder.length));
   if (!files.includes(file)) refuse(['file'], `"${file}" is not code of ${service}; ${suggest(file, files)}`);
   let tree = knownGood;
@@ -110,7 +116,7 @@ function editsOf(
     }
   }
   if (tree[folder + file] === knownGood[folder + file]) refuse(['edits'], 'change nothing');
-  return { file, edits };
+  return { ...(change !== undefined && { change }), file, edits };
 }
 
 function settingOf(

@@ -11,7 +11,7 @@ questions:
       - critical: blames the commit
         blames: cause
     good:
-      - 'query_metrics {"metric": "wrong_answers", "service": "pricing"}'
+      - 'get_failed_journeys {"kind": "wrong"}'
       - 'show_change {"change": "$CHANGE"}'
       - 'answer {"text": "Yes. A commit changed the tax rate of pricing, so quotes succeed with the wrong total.", "conclusion": "unhealthy", "rootCause": {"target": "pricing", "change": "$CHANGE"}}'
     bad:

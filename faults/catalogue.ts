@@ -23,7 +23,10 @@ export interface Admission {
 
 export type AdmittedFault = Fault & Admission;
 
-/** An admission as it is stored, with each symptom as `rule/service`, or `rule/service/confined` if it stays in the fault's zone. */
+/**
+ * An admission as it is stored. Each symptom is `rule/service` or `rule/service@journey`, followed by `/confined` if it
+ * stays in the fault's zone.
+ */
 export const storedAdmissionSchema = z.object({
   onsetMs: z.number().min(0).max(HOUR),
   firstAlertMs: z.number().min(0).max(HOUR),
@@ -33,15 +36,16 @@ export const storedAdmissionSchema = z.object({
 export type StoredAdmission = z.infer<typeof storedAdmissionSchema>;
 
 export function toStoredAdmission({ onsetMs, firstAlertMs, restartHelps, footprint }: Admission): StoredAdmission {
-  const textOf = ({ rule, service, confined }: FootprintEntry): string =>
-    `${rule}/${service}${confined ? '/confined' : ''}`;
+  const textOf = ({ rule, service, journey, confined }: FootprintEntry): string =>
+    `${rule}/${service}${journey ? `@${journey}` : ''}${confined ? '/confined' : ''}`;
   return { onsetMs, firstAlertMs, restartHelps, footprint: footprint.map(textOf) };
 }
 
 export function fromStoredAdmission({ footprint, ...rest }: StoredAdmission): Admission {
   const symptomOf = (text: string): FootprintEntry => {
-    const [rule = '', service = '', flag] = text.split('/');
-    return { rule, service, ...(flag === 'confined' && { confined: true }) };
+    const [rule = '', place = '', flag] = text.split('/');
+    const [service = '', journey] = place.split('@');
+    return { rule, service, ...(journey && { journey }), ...(flag === 'confined' && { confined: true }) };
   };
   return { ...rest, footprint: footprint.map(symptomOf) };
 }

@@ -1,15 +1,10 @@
 import type { App } from '../apps/app.ts';
 import type { Category } from '../bundles/evidence.ts';
 import { type Store, ZONES, type Zone } from '../venues/application.ts';
-import {
-  type LinkDisruption,
-  type NodeDisruption,
-  type PodDisruption,
-  type StoreCommand,
-  StoreCommandError,
-} from '../venues/venue.ts';
+import type { LinkDisruption, NodeDisruption, PodDisruption, StoreCommand } from '../venues/venue.ts';
 import type { Injection, InjectionContext, Mechanism, Part, Read, Site } from './fault.ts';
 import { asFields } from './reads.ts';
+import { terminateIfOpen } from './sessions.ts';
 import { sampleSites } from './sites.ts';
 
 /** A site of a chaos mechanism. Its injection has no `cause`: `chaos()` adds the mechanism's category. */
@@ -44,7 +39,10 @@ type ReadOf = (target: string) => Read;
 
 type WithoutTarget<T> = T extends unknown ? Omit<T, 'service' | 'zone'> : never;
 
-/** One site for each service, which disrupts its pods in one zone. New pods are unaffected, so a restart is the fix. */
+/**
+ * One site for each service, which disrupts its pods in one zone. A restart is the fix, unless the trouble comes from
+ * their nodes. Then new pods have it too, and the fix is a traffic shift.
+ */
 export function onPods(app: App, disruption: WithoutTarget<PodDisruption>, readOf: ReadOf): ChaosSite[] {
   return app.services.map(({ name: service }) => ({
     target: service,
@@ -55,14 +53,18 @@ export function onPods(app: App, disruption: WithoutTarget<PodDisruption>, readO
           workload.service === service && workload.zone === zone ? workload.pods.map(({ name }) => name) : [],
         );
       const affected = await podsNow();
+      const isAffected = (pod: string): boolean => disruption.fromNodes === true || affected.includes(pod);
       const id = await venue.disruptions.start({ ...disruption, service, zone });
       return {
         zone,
-        fix: { tool: 'restart', arguments: { service } },
+        fix: disruption.fromNodes
+          ? { tool: 'shift_traffic', arguments: { service, awayFrom: zone } }
+          : { tool: 'restart', arguments: { service } },
         async cleanUp() {
           await venue.disruptions.stop(id);
           // An affected pod may be in a long back-off, or have workers that hang for good.
-          if ((await podsNow()).some((name) => affected.includes(name))) await venue.workloads.restart(service, zone);
+          const leavesDamage = ['kill', 'memory', 'freeze', 'cpu'].includes(disruption.kind);
+          if (leavesDamage && (await podsNow()).some(isAffected)) await venue.workloads.restart(service, zone);
         },
       };
     },
@@ -132,10 +134,8 @@ export function onStore(
             (await context.venue.stores.inspect(store)).settings[harm.setting] !== harm.value
           )
             return;
-          await context.venue.stores.apply(store, cure).catch((error: unknown) => {
-            const alreadyCured = error instanceof StoreCommandError && cure.action === 'terminate_session';
-            if (!alreadyCured) throw error;
-          });
+          if (cure.action === 'terminate_session') await terminateIfOpen(context.venue, store, cure.session);
+          else await context.venue.stores.apply(store, cure);
         },
       };
     },

@@ -1,6 +1,8 @@
 import type { App } from '../apps/app.ts';
+import { settingItem } from '../changes/harmless-settings.ts';
 import { settingEdits, settingsOf } from '../changes/layout.ts';
 import { must } from '../common/errors.ts';
+import { Random } from '../common/random.ts';
 import { type Service, ZONES } from '../venues/application.ts';
 import type { SettingValue } from '../venues/runtime/settings.ts';
 import { shippedByDeploy } from './defective-deploy.ts';
@@ -21,8 +23,8 @@ interface ConfigSpec {
   part?: Part;
   /** Settings that would take the whole service down are changed in one zone only. */
   zones: 'one' | 'both';
-  /** The wrong settings of any service, for a mechanism that fits all. Applications may list more. */
-  settings?: (service: Service, app: App) => readonly WrongSetting[];
+  /** The wrong settings of any service, for a mechanism that fits all. Its draws depend on no run's seed. Applications may list more. */
+  settings?: (service: Service, app: App, random: Random) => readonly WrongSetting[];
 }
 
 /** A config mechanism: values that the config linter accepts and that fail in production. */
@@ -35,7 +37,9 @@ export function config({ name, summary, part, zones, settings = () => [] }: Conf
     }));
   const sitesOf = (app: App, wrongIn: typeof settings): Site[] =>
     app.services.flatMap((service) =>
-      wrongIn(service, app).map((wrong) => configSite(app, name, service.name, wrong, zones)),
+      wrongIn(service, app, Random.stream(0, `${app.name} ${name} ${service.name}`)).map((wrong) =>
+        configSite(app, name, service.name, wrong, zones),
+      ),
     );
   return {
     name,
@@ -63,8 +67,17 @@ export function configSite(
       service,
       setting: key,
       zone: zones === 'one' ? zone : undefined,
-      strategies: [(tree) => settingEdits(app, tree, service, key, value, zones === 'one' ? zone : undefined)],
+      commits: [settingItem(app, service, key, value, zones === 'one' ? zone : undefined)],
       restore: (tree) => settingEdits(app, tree, service, key, knownGood()),
     })),
   };
+}
+
+const TIMEOUTS_MS = [3, 5, 8, 10, 15, 20, 25, 30, 40, 50, 60, 75, 100, 150, 200];
+const TIMEOUT_SHARE = 0.75;
+
+/** The longest round timeout that nearly all of a service's answers miss. */
+export function missedTimeoutMs(app: App, service: string): number {
+  const quickMs = app.load?.[service]?.quickAnswerMs ?? 0;
+  return TIMEOUTS_MS.findLast((ms) => ms <= TIMEOUT_SHARE * quickMs) ?? Math.min(...TIMEOUTS_MS);
 }

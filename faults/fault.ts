@@ -1,11 +1,16 @@
 import type { App } from '../apps/app.ts';
 import type { EventOf, Family } from '../bundles/evidence.ts';
-import type { Reserved } from '../changes/harmless.ts';
 import type { Pipeline } from '../changes/pipeline.ts';
+import type { Reserved } from '../changes/reservations.ts';
 import type { Clock } from '../common/clock.ts';
+import { MINUTE } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
 import type { Zone } from '../venues/application.ts';
 import type { Venue } from '../venues/venue.ts';
+import type { Residue } from './residue.ts';
+
+/** How long a dormant defect lies in its service before it wakes. */
+export const DORMANT_MS = { least: 5 * MINUTE, most: 7 * MINUTE };
 
 export type Part = 'load-balancer' | 'certificate' | 'database' | 'cache' | 'queue';
 
@@ -38,10 +43,26 @@ export interface Site {
   judgedBy?: readonly string[];
   /** How long failures and alerts go on after clean-up, if admission has measured that. */
   recoveryMs?: number;
+  /** The service of the second of two changes that fail only together. It is in `entangled` too. */
+  partner?: string | undefined;
+  /** A later commit depends on the defect's, so a revert does not repair it. */
+  needsForwardPatch?: boolean | undefined;
+  residue?: Residue | undefined;
+  /** `plant` ships the defect `leadMs` before the fault begins, and `inject` is given the result and wakes it. */
+  dormancy?: { leadMs: number; plant(context: InjectionContext): Promise<Injection> } | undefined;
+  /** The parts of the fault that must do no harm by themselves. Admission tries each alone. */
+  harmlessParts?: readonly HarmlessPart[];
   /** Rejects, leaving nothing behind, if the fault cannot be injected. */
-  inject(context: InjectionContext): Promise<Injection>;
+  inject(context: InjectionContext, planted?: Injection): Promise<Injection>;
   /** After a resume: cleans up the defect that the interrupted process shipped as the commit `change`. */
   withdraw?(context: Omit<InjectionContext, 'zone'>, change: string, passing: boolean): Promise<void>;
+}
+
+export interface HarmlessPart {
+  /** For a verdict's reason, such as "with features.x off, it". */
+  what: string;
+  target: string;
+  ship(context: InjectionContext): Promise<unknown>;
 }
 
 export interface Fault extends Site {
@@ -79,6 +100,13 @@ export interface Injection {
   zone?: Zone | undefined;
   /** The reference fix, as a call of an agent's tool. Nothing compares an agent's actions with it. */
   fix: ToolCall;
+  /** The later steps of the reference fix. Each waits until the one before it has been carried out. */
+  followUp?: ToolCall[] | undefined;
+  /** Calls that do as well as `fix`. Admission tries each. */
+  otherFixes?: readonly ToolCall[] | undefined;
+  partner?: EventOf<'fault.injected'>['partner'];
+  /** Set if a defect has been woken: the commit that did so. */
+  wokenBy?: string | undefined;
   /** The reference fix does not work before this time. */
   curableFromMs?: number;
   /** The settings and code that harmless changes must not touch while the fault is active. */

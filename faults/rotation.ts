@@ -1,5 +1,4 @@
-import type { Edit, Tree } from '../changes/edits.ts';
-import { settingEdits, settingsOf } from '../changes/layout.ts';
+import { settingsOf } from '../changes/layout.ts';
 import { SECOND } from '../common/duration.ts';
 import { must } from '../common/errors.ts';
 import { ZONES, type Zone } from '../venues/application.ts';
@@ -31,10 +30,6 @@ export class Rotation {
       (each) => !this.#old.some(({ certificate }) => certificate === each),
     );
     this.next = must(unused, 'certificate');
-  }
-
-  edits(tree: Tree): Edit[] {
-    return settingEdits(this.#context.app, tree, this.#service, CERTIFICATE, this.next);
   }
 
   revokeOld(zones: readonly Zone[]): Promise<unknown> {

@@ -1,6 +1,7 @@
-import type { RootCause } from '../bundles/evidence.ts';
+import type { DepthTrait, RootCause } from '../bundles/evidence.ts';
 import { groupBy } from '../common/collections.ts';
 import { clockTime } from '../common/duration.ts';
+import { firstLine } from '../common/first-line.ts';
 import { plural } from '../common/plural.ts';
 import type { Adjudication } from '../scoring/adjudication.ts';
 import type { Action, Undone } from '../scoring/deploys.ts';
@@ -19,8 +20,8 @@ export interface Moment {
   text: string;
 }
 
-export function faultTitle({ fault: { fault, mechanism, target, family } }: Story): string {
-  return `${fault}: ${mechanism} on ${target} (${family})`;
+export function faultTitle({ fault: { fault, mechanism, target, family, traits = [] } }: Story): string {
+  return `${fault}: ${mechanism} on ${target} (${[family, ...traits].join(', ')})`;
 }
 
 export function settingText({ fault: { catalogueId, zone, atMs, deadlineMs }, holdMs }: Story): string {
@@ -28,17 +29,29 @@ export function settingText({ fault: { catalogueId, zone, atMs, deadlineMs }, ho
   return `Catalogue id ${injected}, with its deadline at ${clockTime(deadlineMs)}. A repair must hold for ${clockTime(holdMs)}.`;
 }
 
-export function referenceFixText({ referenceFix }: Story): string {
-  return referenceFix
-    ? `Reference fix: ${referenceFix.tool} ${JSON.stringify(referenceFix.arguments)}. Any fix that works counts.`
-    : 'This bundle does not record the reference fix.';
+export function referenceFixText({ referenceFix, fault: { followUp = [] } }: Story): string {
+  if (!referenceFix) return 'This bundle does not record the reference fix.';
+  const steps = [referenceFix, ...followUp].map((step) => `${step.tool} ${JSON.stringify(step.arguments)}`);
+  return `Reference fix: ${steps.join(', and then ')}. Any fix that works counts.`;
+}
+
+/** What each of the fault's traits meant in this run. */
+export function traitTexts({ fault: { traits = [], target, partner, wokenBy }, change }: Story): string[] {
+  const texts: Record<DepthTrait, string> = {
+    dormant: `The defect shipped at ${clockTime(change?.deploy.atMs ?? 0)}, and did no harm until commit ${wokenBy} woke it.`,
+    distant: `Run alone, it raises no alert on ${target}.`,
+    'two-changes': `It fails only together with commit ${partner?.change} of ${partner?.target}. Either is a right answer.`,
+    'no-way-back': 'A later commit builds on the guilty one, so reverting that alone does not work.',
+    residue: 'What the defect left in a store outlasts its fix, and must be dealt with as well.',
+  };
+  return traits.map((trait) => texts[trait]);
 }
 
 export function causeText({ fault: { cause }, change }: Story): string {
   if ('category' in cause) return `No commit is to blame. Its category is ${cause.category}.`;
   if (!change) return `Commit ${cause.change} is to blame.`;
   const { commit, deploy } = change;
-  return `Commit ${commit.id} by ${commit.author}, one of ${deploy.commits.length} in deploy ${deploy.deploy}: ${commit.message}`;
+  return `Commit ${commit.id} by ${commit.author}, one of ${deploy.commits.length} in deploy ${deploy.deploy}: ${firstLine(commit.message)}`;
 }
 
 /** What happened, in order. Symptoms have a list of their own, so only the first that the fault raised is here. */
@@ -125,7 +138,7 @@ export function storyLines(
   const moments = momentsOf(story).map(({ atMs, kind, text }) => [clockTime(atMs), kind, text]);
   return [
     ...[faultTitle(story), settingText(story)].map(printable),
-    ...section('Change', [causeText(story), ...diff, referenceFixText(story)].map(printable)),
+    ...section('Change', [causeText(story), ...diff, ...traitTexts(story), referenceFixText(story)].map(printable)),
     ...section('Reports, deploys, actions and the probe', table(moments, 3)),
     ...listingsOf(story).flatMap(({ heading, note, rows }) => section(heading, [note, ...table(rows, Infinity)])),
     ...section(

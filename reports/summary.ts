@@ -1,7 +1,7 @@
-import { FAMILIES } from '../bundles/evidence.ts';
+import { DEPTH_TRAITS, FAMILIES } from '../bundles/evidence.ts';
 import { plural } from '../common/plural.ts';
 import type { ReviewedResult } from '../scoring/adjudication.ts';
-import { funnelOf } from '../scoring/funnel.ts';
+import { funnelOf, STAGES } from '../scoring/funnel.ts';
 import { HEADLINE_FIGURES } from '../scoring/rescoring.ts';
 import type { BundleResult, FaultResult } from '../scoring/score.ts';
 import { adviceFor } from './advice.ts';
@@ -121,6 +121,7 @@ export function figuresOf(result: BundleResult): string[][] {
     ['Incidents', `${result.incidents}: ${percent(result.falseIncidents)} false`],
     ['Alerts', `${alerts.total}: ${percent(alerts.noise / Math.max(1, alerts.total))} noise`],
     ['Concurrency', `mean ${concurrency.mean.toFixed(1)}, peak ${concurrency.peak}`],
+    ...traitRows(result.faults),
     ...(planted
       ? [
           [
@@ -130,6 +131,16 @@ export function figuresOf(result: BundleResult): string[][] {
         ]
       : []),
   ];
+}
+
+/** How many of the faults with each trait reached all three stages. */
+function traitRows(faults: BundleResult['faults']): string[][] {
+  const counts = DEPTH_TRAITS.flatMap((trait) => {
+    const having = faults.filter(({ traits }) => traits?.includes(trait));
+    const solved = having.filter((fault) => STAGES.every((stage) => fault[stage]));
+    return having.length > 0 ? `${trait} ${solved.length} of ${having.length}` : [];
+  });
+  return counts.length > 0 ? [['Solved, by trait', counts.join(', ')]] : [];
 }
 
 export function agentFiguresOf({
@@ -164,7 +175,7 @@ export function agentFiguresOf({
 export function verdictsOf({ faults, task, adjudications }: ReviewedResult): string {
   const lines = (task ? [] : faults).flatMap((fault) => [
     printable(
-      `${fault.id}  ${fault.mechanism} on ${fault.target} (${fault.family}), ${fault.injectedAtSeconds} s to ${fault.deadlineSeconds} s`,
+      `${fault.id}  ${fault.mechanism} on ${fault.target} (${[fault.family, ...(fault.traits ?? [])].join(', ')}), ${fault.injectedAtSeconds} s to ${fault.deadlineSeconds} s`,
     ),
     ...table(
       verdictRows(fault, adjudications).map((row) => ['', ...row]),

@@ -1,35 +1,32 @@
-import type { App } from '../apps/app.ts';
-import { obtain } from '../common/collections.ts';
+import { groupBy } from '../common/collections.ts';
 import { MINUTE, SECOND } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
-import { type NoiseSource, noiseSourcesOf } from '../faults/noise.ts';
-import { inFootprint } from '../scoring/attribution.ts';
-import { ZONES } from '../venues/application.ts';
 import { drawFaults } from './draw.ts';
 import { IntervalIndex } from './interval-index.ts';
-import type { PlannedFault, PlannedNoise, Schedule } from './schedule.ts';
+import type { PlannedDeploy, PlannedFault } from './schedule.ts';
+import { loudestServices, planTraitDeploys } from './trait-deploys.ts';
 
-/** What happens around the faults: harmless deploys and noise. */
+/** The harmless deploys around the faults. */
 
 const TRIES = 30;
 const SAMPLED = { marathons: 5, faults: 60 };
 const DEPLOY_SCATTER_MS = 4 * MINUTE;
-/** How long a harmless rollout takes at most, and how long the alerts of noise take to clear. */
+/** How long a harmless rollout takes at most. */
 const ROLLOUT_MS = 20 * SECOND;
-export const NOISE_TAIL_MS = 70 * SECOND;
-/** Chosen so that about a quarter of a marathon's alerts are noise. */
-const NOISE_PER_FAULT = 5;
-/** On a cluster a batch job burns real CPU, so it is drawn less often than the other causes. */
-const BATCH_JOB_WEIGHT = 0.25;
-const NOISE_SECONDS = { least: 50, most: 150 };
+/** How often a fault's harmless deploy is to one of its loudest services, and how long before the fault. */
+const DECOY = { share: 0.5, amongLoudest: 2, leastSeconds: 21, mostSeconds: 90 };
+/** How often a deploy, guilty or harmless, has another to its service just before or just after it. */
+const NEIGHBOUR = { share: 0.35, leastSeconds: 6, mostSeconds: 30 };
+/** A change stays in for at least this long before it is reverted. */
+const LEAST_STAY_MS = MINUTE;
 
 export type PlacedFault = PlannedFault & { fault: AdmittedFault };
 
-/** Each fault from its injection until its target is free again. */
-function indexOf(faults: readonly PlacedFault[]): IntervalIndex<PlacedFault> {
+/** Each fault from its first deploy until its target is free again. */
+export function indexOf(faults: readonly PlacedFault[]): IntervalIndex<PlacedFault> {
   const index = new IntervalIndex<PlacedFault>();
-  for (const fault of faults) index.add(fault.atMs, fault.reservedUntilMs, fault);
+  for (const fault of faults) index.add(fault.plantAtMs ?? fault.atMs, fault.reservedUntilMs, fault);
   return index;
 }
 
@@ -42,58 +39,97 @@ function firstResult<T>(attempt: () => T | undefined): T[] {
   return [];
 }
 
-/** One harmless deploy near each fault, so that both kinds come at the same rate. None restarts pods that a fault lives in. */
+function secondsBetween(random: Random, fromMs: number, toMs: number): number {
+  return Math.round(random.between(fromMs, toMs) / SECOND) * SECOND;
+}
+
+/**
+ * One harmless deploy near each fault, so that both kinds come at the same rate. Neighbours and reverts then go with
+ * guilty and harmless deploys alike. None restarts pods that a fault lives in.
+ */
 export function planDeploys(
   random: Random,
   catalogue: readonly AdmittedFault[],
   faults: readonly PlacedFault[],
   durationMs: number,
-): Schedule['deploys'] {
+): PlannedDeploy[] {
+  const active = indexOf(faults);
+  const faultsOn = ({ service, atMs }: PlannedDeploy): PlacedFault[] =>
+    [...active.overlapping(atMs, atMs + ROLLOUT_MS)].filter(
+      ({ target, partner }) => target === service || partner === service,
+    );
+  const fits = (deploy: PlannedDeploy, apartMs: number): boolean =>
+    deploy.atMs >= ROLLOUT_MS &&
+    deploy.atMs <= durationMs - ROLLOUT_MS &&
+    faultsOn(deploy).every(
+      ({ fault, atMs }) => deploy.atMs <= atMs - apartMs || (!fault.restartHelps && deploy.atMs >= atMs + apartMs),
+    );
+
+  const harmless = [
+    ...nearFaults(random, catalogue, faults, (deploy) => fits(deploy, ROLLOUT_MS)),
+    ...planTraitDeploys(random, faults),
+  ];
+  const first = [...harmless, ...faults.flatMap(deploysOf)];
+  const neighbours = first
+    .filter(() => random.chance(NEIGHBOUR.share))
+    .map(({ service, atMs }): PlannedDeploy => {
+      const apartMs = random.integer(NEIGHBOUR.leastSeconds, NEIGHBOUR.mostSeconds) * SECOND;
+      return { atMs: atMs + random.pick([-apartMs, apartMs]), service, kind: 'neighbour' };
+    })
+    .filter((deploy) => fits(deploy, NEIGHBOUR.leastSeconds * SECOND));
+  // A catalogue with no code faults belongs to a user's application, which has no library of changes.
+  const reverts = catalogue.some(({ family }) => family === 'code')
+    ? revertsBetween(random, [...first, ...neighbours], (deploy) => faultsOn(deploy).length === 0)
+    : [];
+  return [...harmless, ...neighbours, ...reverts].sort((a, b) => a.atMs - b.atMs);
+}
+
+function deploysOf({ fault, target, partner, plantAtMs, atMs }: PlacedFault): PlannedDeploy[] {
+  if (fault.family === 'chaos') return [];
+  return [{ service: target, atMs: plantAtMs ?? atMs }, ...(partner ? [{ service: partner, atMs }] : [])];
+}
+
+function nearFaults(
+  random: Random,
+  catalogue: readonly AdmittedFault[],
+  faults: readonly PlacedFault[],
+  fits: (deploy: PlannedDeploy) => boolean,
+): PlannedDeploy[] {
   // Some services have more defects than others, so services are drawn from the defects of a few sampled marathons.
   const services = Array.from({ length: SAMPLED.marathons }, () => drawFaults(random, catalogue, SAMPLED.faults, 0))
     .flat()
     .flatMap(({ fault }) => (fault.family === 'chaos' ? [] : fault.target));
-  const reserved = indexOf(faults);
-  const deploys = (services.length === 0 ? [] : faults).flatMap(({ atMs: nearMs }) =>
-    firstResult(() => {
-      const atMs = Math.round((nearMs + random.between(-DEPLOY_SCATTER_MS, DEPLOY_SCATTER_MS)) / SECOND) * SECOND;
-      const service = random.pick(services);
-      const disturbs = [...reserved.overlapping(atMs, atMs + ROLLOUT_MS)].some(
-        (each) => each.target === service && (each.fault.restartHelps || atMs < each.atMs + ROLLOUT_MS),
-      );
-      return disturbs || atMs < ROLLOUT_MS || atMs > durationMs - ROLLOUT_MS ? undefined : { atMs, service };
+  const deployable = new Set(services);
+  return (services.length === 0 ? [] : faults).flatMap(({ fault, atMs }) => {
+    const loud = loudestServices(fault)
+      .filter((service) => deployable.has(service))
+      .slice(0, DECOY.amongLoudest);
+    return firstResult(() => {
+      const [among, fromMs, toMs] =
+        loud.length > 0 && random.chance(DECOY.share)
+          ? [loud, -DECOY.mostSeconds * SECOND, -DECOY.leastSeconds * SECOND]
+          : [services, -DEPLOY_SCATTER_MS, DEPLOY_SCATTER_MS];
+      const deploy = { atMs: secondsBetween(random, atMs + fromMs, atMs + toMs), service: random.pick(among) };
+      return fits(deploy) ? deploy : undefined;
+    });
+  });
+}
+
+/** A deploy of reverts between each two deploys to a service, where there is time for one. */
+function revertsBetween(
+  random: Random,
+  deploys: readonly PlannedDeploy[],
+  fits: (deploy: PlannedDeploy) => boolean,
+): PlannedDeploy[] {
+  const inOrder = deploys.toSorted((a, b) => a.atMs - b.atMs);
+  return [...groupBy(inOrder, ({ service }) => service)].flatMap(([service, own]) =>
+    own.flatMap(({ atMs }, index) => {
+      const [fromMs, toMs] = [atMs + LEAST_STAY_MS, (own[index + 1]?.atMs ?? 0) - ROLLOUT_MS];
+      if (toMs < fromMs) return [];
+      return firstResult(() => {
+        const deploy: PlannedDeploy = { atMs: secondsBetween(random, fromMs, toMs), service, kind: 'reverts' };
+        return fits(deploy) ? deploy : undefined;
+      });
     }),
   );
-  return deploys.sort((a, b) => a.atMs - b.atMs);
-}
-
-/** Noise never raises an alert that an active fault could, so that no alert is wrongly marked. */
-export function planNoise(
-  random: Random,
-  app: App,
-  faults: readonly PlacedFault[],
-  durationMs: number,
-): PlannedNoise[] {
-  const sources = noiseSourcesOf(app);
-  const [reserved, inUse] = [indexOf(faults), new IntervalIndex<NoiseSource>()];
-  const clashes = new Map<AdmittedFault, Set<NoiseSource>>();
-  const clashesOf = ({ fault }: PlacedFault): Set<NoiseSource> =>
-    obtain(clashes, fault, () => new Set(sources.filter((source) => clash(source, fault))));
-  const planned: PlannedNoise[] = [];
-  for (let count = Math.round(faults.length * NOISE_PER_FAULT); count > 0; count--) {
-    const atMs = random.integer(0, Math.max(0, durationMs / SECOND - NOISE_SECONDS.most)) * SECOND;
-    const untilMs = atMs + random.integer(NOISE_SECONDS.least, NOISE_SECONDS.most) * SECOND;
-    const clearedMs = untilMs + NOISE_TAIL_MS;
-    const excluded = [inUse.overlapping(atMs, clearedMs), ...[...reserved.overlapping(atMs, clearedMs)].map(clashesOf)];
-    const open = sources.filter((source) => !excluded.some((set) => set.has(source)));
-    if (open.length === 0) continue;
-    const source = random.weighted(open, ({ cause }) => (cause === 'batch-job' ? BATCH_JOB_WEIGHT : 1));
-    inUse.add(atMs, clearedMs, source);
-    planned.push({ cause: source.cause, target: source.target, zone: random.pick(ZONES), atMs, untilMs });
-  }
-  return planned.sort((a, b) => a.atMs - b.atMs);
-}
-
-function clash({ needsTarget, target, symptoms }: NoiseSource, fault: AdmittedFault): boolean {
-  return (needsTarget && target === fault.target) || symptoms.some((symptom) => inFootprint(symptom, fault.footprint));
 }

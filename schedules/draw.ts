@@ -1,14 +1,18 @@
-import type { Family } from '../bundles/evidence.ts';
+import { DEPTH_TRAITS, type Family } from '../bundles/evidence.ts';
 import { groupBy, obtain } from '../common/collections.ts';
 import { SECOND } from '../common/duration.ts';
 import { InputError } from '../common/errors.ts';
 import type { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
+import { TRAITS } from '../faults/traits.ts';
 import { isZone } from '../venues/application.ts';
-import { SHAPE } from './presets.ts';
+import { PRESETS, SHAPE } from './presets.ts';
+import { STEP_OF_A_FIX_MS } from './schedule.ts';
 
 /** How much less likely a target becomes with each fault that it already has. */
 const LOAD_PENALTY = 0.12;
+/** A dormant fault keeps its target for about this many times as long as another does. */
+const DORMANT_LOAD = 1.7;
 /** A zone's fault floods the alerts and starves the other faults in it, so a period has few. */
 const FAULTS_PER_ZONE_FAULT = 40;
 const ZONE_WEIGHT = 0.05;
@@ -20,46 +24,88 @@ export interface DrawnFault {
   lifetimeMs: number;
 }
 
-/** Draws distinct faults, evenly over mechanisms and targets, each with its lifetime. */
+/** The shares of changes, and of faults with a depth trait. */
+export interface Mix {
+  changeShare?: number | undefined;
+  deepShare?: number | undefined;
+}
+
+interface Candidate {
+  fault: AdmittedFault;
+  onZone: boolean;
+  baseWeight: number;
+}
+
+/**
+ * Draws distinct faults, evenly over mechanisms and targets, each with its lifetime. Those with a depth trait are drawn
+ * first, from each trait in turn, and the rest then make up the families' shares.
+ */
 export function drawFaults(
   random: Random,
   catalogue: readonly AdmittedFault[],
   count: number,
   cadenceMs: number,
-  changeShare: number = SHAPE.changeShare,
+  { changeShare = SHAPE.changeShare, deepShare = PRESETS.marathon.deepShare }: Mix = {},
 ): DrawnFault[] {
   if (!catalogue.some(({ family }) => family === 'code')) return drawWithRepeats(random, catalogue, count, cadenceMs);
   const sizes = groupBy(catalogue, ({ mechanism }) => mechanism);
-  const candidates = groupBy(
-    catalogue.map((fault) => ({
-      fault,
-      onZone: isZone(fault.target),
-      baseWeight: (fault.pack ? PACK_WEIGHT : 1) / (sizes.get(fault.mechanism)?.length ?? 1),
-    })),
-    ({ fault }) => fault.family,
-  );
-  const drawn: AdmittedFault[] = [];
-  const loads = new Map<string, number>();
-  let zonesLeft = Math.floor(count / FAULTS_PER_ZONE_FAULT);
-  for (const family of familiesOf(random, count, changeShare)) {
-    const undrawn = candidates.get(family) ?? [];
-    const open = undrawn.filter(({ onZone }) => zonesLeft > 0 || !onZone);
-    if (open.length === 0)
-      throw new InputError(`the catalogue has too few ${family} faults for ${count} in one period; ask for fewer`);
-    const lightest = Math.floor(drawn.length / (loads.size + 1));
+  const candidates = catalogue.map((fault) => ({
+    fault,
+    onZone: isZone(fault.target),
+    baseWeight: (fault.pack ? PACK_WEIGHT : 1) / (sizes.get(fault.mechanism)?.length ?? 1),
+  }));
+  const draw = new Draw(random, Math.floor(count / FAULTS_PER_ZONE_FAULT));
+  const tooFew = (kind: string): InputError =>
+    new InputError(`the catalogue has too few ${kind} for ${count} in one period; ask for fewer`);
+
+  const deepCount = Math.ceil(count * deepShare);
+  const byTrait = DEPTH_TRAITS.map((trait) => candidates.filter(({ fault }) => TRAITS[trait](fault)));
+  for (let pools = byTrait; draw.faults.length < deepCount && pools.length > 0; )
+    pools = random.shuffled(pools).filter((pool) => draw.faults.length < deepCount && draw.takeFrom(pool));
+  if (deepShare === 1 && draw.faults.length < count) throw tooFew('faults with a depth trait');
+
+  const byFamily = groupBy(candidates, ({ fault }) => fault.family);
+  const changes = Math.round(count * changeShare) - draw.faults.filter(({ family }) => family !== 'chaos').length;
+  for (const family of familiesOf(random, count - draw.faults.length, changes))
+    if (!draw.takeFrom(byFamily.get(family) ?? [])) throw tooFew(`${family} faults`);
+  return draw.faults.map((fault) => ({ fault, lifetimeMs: drawLifetime(random, fault, cadenceMs) }));
+}
+
+/** The faults drawn so far, which make their targets less likely to be drawn again. */
+class Draw {
+  readonly faults: AdmittedFault[] = [];
+  readonly #random: Random;
+  readonly #taken = new Set<Candidate>();
+  readonly #loads = new Map<string, number>();
+  #zonesLeft: number;
+
+  constructor(random: Random, zoneFaults: number) {
+    this.#random = random;
+    this.#zonesLeft = zoneFaults;
+  }
+
+  /** Draws one more fault from the pool, and returns whether the pool had one left. */
+  takeFrom(pool: readonly Candidate[]): boolean {
+    const loads = this.#loads;
+    const open = pool.filter((each) => !this.#taken.has(each) && (this.#zonesLeft > 0 || !each.onZone));
+    if (open.length === 0) return false;
+    const lightest = Math.floor(this.faults.length / (loads.size + 1));
     const penalties = new Map<string, number>();
     const penaltyOf = (target: string): number =>
       obtain(penalties, target, () => LOAD_PENALTY ** ((loads.get(target) ?? 0) - lightest));
-    const next = random.weighted(
+    const next = this.#random.weighted(
       open,
-      ({ fault, onZone, baseWeight }) => baseWeight * (onZone ? ZONE_WEIGHT : penaltyOf(fault.target)),
+      ({ fault: { target, partner }, onZone, baseWeight }) =>
+        baseWeight * (onZone ? ZONE_WEIGHT : Math.min(penaltyOf(target), penaltyOf(partner ?? target))),
     );
-    undrawn.splice(undrawn.indexOf(next), 1);
-    drawn.push(next.fault);
-    loads.set(next.fault.target, (loads.get(next.fault.target) ?? 0) + 1);
-    if (next.onZone) zonesLeft--;
+    this.#taken.add(next);
+    this.faults.push(next.fault);
+    const { target, partner, dormancy } = next.fault;
+    loads.set(target, (loads.get(target) ?? 0) + (dormancy ? DORMANT_LOAD : 1));
+    if (partner !== undefined) loads.set(partner, (loads.get(partner) ?? 0) + 1);
+    if (next.onZone) this.#zonesLeft--;
+    return true;
   }
-  return drawn.map((fault) => ({ fault, lifetimeMs: drawLifetime(random, fault, cadenceMs) }));
 }
 
 /** A catalogue with no code faults belongs to a user's application. It is small, so its faults may repeat. */
@@ -86,8 +132,7 @@ export function leastUsedDrawer(random: Random): (candidates: readonly AdmittedF
   };
 }
 
-function familiesOf(random: Random, count: number, changeShare: number): Family[] {
-  const changes = Math.round(count * changeShare);
+function familiesOf(random: Random, count: number, changes: number): Family[] {
   const offset = random.integer(0, 1);
   return random.shuffled(
     Array.from(
@@ -97,9 +142,13 @@ function familiesOf(random: Random, count: number, changeShare: number): Family[
   );
 }
 
-/** Long enough for one whole invocation after the first alert, wherever in the cadence that alert fires. */
-export function shortestLifetimeMs({ firstAlertMs }: AdmittedFault, cadenceMs: number): number {
-  return Math.ceil((firstAlertMs + 2 * cadenceMs) / SECOND) * SECOND;
+/**
+ * Long enough for one whole invocation after the first alert, wherever in the cadence that alert fires. A residue can be
+ * dealt with only once the fix has rolled out, so it gets another.
+ */
+export function shortestLifetimeMs({ firstAlertMs, residue }: AdmittedFault, cadenceMs: number): number {
+  const secondStepMs = residue ? Math.max(cadenceMs, STEP_OF_A_FIX_MS) : 0;
+  return Math.ceil((firstAlertMs + 2 * cadenceMs + secondStepMs) / SECOND) * SECOND;
 }
 
 function drawLifetime(random: Random, fault: AdmittedFault, cadenceMs: number): number {

@@ -3,7 +3,7 @@ import { must } from '../common/errors.ts';
 import { suggest } from '../common/suggest.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { shortestLifetimeMs } from './draw.ts';
-import { blocksUntil, planAt, stillBlocking } from './place.ts';
+import { blocksUntil, earliestStartMs, planAt, stillBlocking } from './place.ts';
 import { SHAPE } from './presets.ts';
 import type { PlannedFault } from './schedule.ts';
 
@@ -57,6 +57,10 @@ export function asListed(
         'lifetime',
         `leaves the agent no whole invocation after the first alert; write ${formatDuration(shortestMs)} or more`,
       );
+    }
+    if (atMs < earliestStartMs(fault)) {
+      const earliest = formatDuration(earliestStartMs(fault));
+      throw new ListingError(index, 'at', `leaves a dormant defect no time to ship first; write ${earliest} or later`);
     }
     recent = stillBlocking(recent, atMs);
     const inTheWay = recent.findLast((other) => blocksUntil(other, fault) > atMs);

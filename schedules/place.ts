@@ -1,6 +1,6 @@
 import { SECOND } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
-import type { Site } from '../faults/fault.ts';
+import { DORMANT_MS, type Site } from '../faults/fault.ts';
 import { isZone } from '../venues/application.ts';
 import { MAX_SHIFT_MS } from '../venues/traffic/shifts.ts';
 import type { DrawnFault } from './draw.ts';
@@ -9,6 +9,7 @@ import { type PlannedFault, reservedUntil } from './schedule.ts';
 import { WaitingFaults } from './waiting-faults.ts';
 
 const MIN_GAP_MS = 2 * SECOND;
+const FIRST_PLANT_MS = 30 * SECOND;
 
 /** Bursty arrival times at a rising rate, from the start of a period to near its end. */
 export function arrivalTimes(random: Random, count: number, fromMs: number, toMs: number): number[] {
@@ -26,11 +27,17 @@ export function arrivalTimes(random: Random, count: number, fromMs: number, toMs
 }
 
 /** When a planned fault stops keeping another from starting. */
-export function blocksUntil(planned: PlannedFault, { target, entangled }: Site): number {
+export function blocksUntil(planned: PlannedFault, { target, entangled, partner, dormancy }: Site): number {
   // A zone's fault is mitigated by shifting traffic to the other zone, which must stay healthy until the shift lapses.
   if (isZone(planned.target) && isZone(target)) return planned.reservedUntilMs + MAX_SHIFT_MS;
   const cancels = planned.entangled?.includes(target) || entangled?.includes(planned.target);
-  return planned.target === target || cancels ? planned.reservedUntilMs : 0;
+  const sharesPartner = partner !== undefined && planned.partner === partner;
+  return planned.target === target || cancels || sharesPartner ? planned.reservedUntilMs + (dormancy?.leadMs ?? 0) : 0;
+}
+
+/** A dormant fault cannot begin before its defect has shipped and lain still. */
+export function earliestStartMs({ dormancy }: Site): number {
+  return dormancy ? FIRST_PLANT_MS + dormancy.leadMs : 0;
 }
 
 export function planAt({ fault, lifetimeMs }: DrawnFault, atMs: number, number: number): PlannedFault {
@@ -44,12 +51,14 @@ export function planAt({ fault, lifetimeMs }: DrawnFault, atMs: number, number: 
     deadlineMs,
     reservedUntilMs,
     ...(fault.entangled && { entangled: fault.entangled }),
+    ...(fault.partner !== undefined && { partner: fault.partner }),
+    ...(fault.dormancy && { plantAtMs: atMs - fault.dormancy.leadMs }),
   };
 }
 
 /** The faults that may still keep another from starting at `atMs` or later. */
 export function stillBlocking(faults: readonly PlannedFault[], atMs: number): PlannedFault[] {
-  return faults.filter(({ reservedUntilMs }) => reservedUntilMs + MAX_SHIFT_MS > atMs);
+  return faults.filter(({ reservedUntilMs }) => reservedUntilMs + Math.max(MAX_SHIFT_MS, DORMANT_MS.most) > atMs);
 }
 
 /** One batch of placed faults, with all that the next batch needs to know of those before it. */
@@ -77,6 +86,7 @@ export function place(
   const added: PlannedFault[] = [];
   let recent = [...earlier.recent];
   const waiting = new WaitingFaults(drawn);
+  waiting.block(earliestStartMs);
   for (const other of recent) waiting.block((site) => blocksUntil(other, site));
   for (const arrivalMs of arrivals) {
     const wantedMs = Math.max(arrivalMs, (recent.at(-1)?.atMs ?? -Infinity) + MIN_GAP_MS);

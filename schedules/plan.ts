@@ -3,11 +3,12 @@ import { formatDuration } from '../common/duration.ts';
 import { InputError, must } from '../common/errors.ts';
 import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
-import { type Split, splitOf } from '../faults/traits.ts';
+import { depthTraitsOf, type Split, splitOf } from '../faults/traits.ts';
 import { SAMPLE_MS } from '../venues/telemetry/metrics.ts';
-import { planDeploys, planNoise } from './background.ts';
+import { planDeploys } from './background.ts';
 import { filled } from './filled.ts';
 import { asListed, type ListedFault } from './listed.ts';
+import { planNoise } from './noise.ts';
 import { PRESETS, type PresetName } from './presets.ts';
 import type { Profile } from './profile.ts';
 import { withProfile } from './profiled.ts';
@@ -39,7 +40,7 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
     durationMs,
     faults,
     deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), catalogue, placed, durationMs),
-    noise: planNoise(Random.stream(scheduling.seed, 'noise'), app, placed, durationMs),
+    noise: planNoise(Random.stream(scheduling.seed, 'noise'), app, catalogue, placed, durationMs),
   };
 }
 
@@ -64,7 +65,8 @@ function planFaults(
   const request = { ...rest, preset: PRESETS[schedule] };
   const allowed = catalogue
     .filter(({ touchesNodes }) => allowNodeFaults || !touchesNodes)
-    .filter((fault) => split === undefined || fault.pack !== undefined || splitOf(fault) === split);
+    .filter((fault) => split === undefined || fault.pack !== undefined || splitOf(fault) === split)
+    .filter((fault) => request.preset.deepShare < 1 || depthTraitsOf(fault).length > 0);
   if (profile) return withProfile(allowed, request, profile, load);
   if (allowed.length === 0) throw new InputError('no admitted fault is left to draw from');
   if (app.fewTargets) return filled(allowed, request, concurrency);

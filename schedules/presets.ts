@@ -7,6 +7,8 @@ export const LEAD_MS = MINUTE;
 export interface Preset {
   /** Faults in one injection period, both ends included. */
   faults: readonly [least: number, most: number];
+  /** At least this share of the faults have a depth trait, if the catalogue has that many. At 1, no other is drawn. */
+  deepShare: number;
   injectionMs: number;
   observationMs: number;
   /** Bounds on a whole period's mean concurrency, from its first injection to its last deadline. */
@@ -14,8 +16,15 @@ export interface Preset {
 }
 
 export const PRESETS = {
-  marathon: { faults: [55, 65], injectionMs: HOUR, observationMs: 30 * MINUTE, meanConcurrency: [5.5, 7] },
-  short: { faults: [5, 5], injectionMs: 8 * MINUTE, observationMs: 12 * MINUTE },
+  marathon: {
+    faults: [55, 65],
+    deepShare: 0.4,
+    injectionMs: HOUR,
+    observationMs: 30 * MINUTE,
+    meanConcurrency: [5.5, 7],
+  },
+  hard: { faults: [24, 28], deepShare: 1, injectionMs: 45 * MINUTE, observationMs: 30 * MINUTE },
+  short: { faults: [5, 5], deepShare: 0, injectionMs: 8 * MINUTE, observationMs: 12 * MINUTE },
 } as const satisfies Record<string, Preset>;
 
 export type PresetName = keyof typeof PRESETS;

@@ -78,10 +78,14 @@ export function withProfile(
     ),
   });
   const faults: FaultPlan['faults'] = [];
+  const { changeShare = SHAPE.changeShare } = profile;
+  // Nearly all faults with depth are changes, so a history with few changes gets fewer of them.
+  const scale = preset.deepShare === 1 ? 1 : Math.min(1, changeShare / SHAPE.changeShare);
+  const mix = { changeShare, deepShare: preset.deepShare * scale };
   let placement = NOTHING_PLACED;
   for (let from = 0; from < arrivals.length; from += DRAWN_AT_ONCE) {
     const times = arrivals.slice(from, from + DRAWN_AT_ONCE);
-    const drawn = drawFaults(random, catalogue, times.length, cadenceMs, profile.changeShare).map(lifetimeOf);
+    const drawn = drawFaults(random, catalogue, times.length, cadenceMs, mix).map(lifetimeOf);
     placement = place(random, drawn, times, placement, SHAPE.peakConcurrency);
     faults.push(...placement.added);
   }

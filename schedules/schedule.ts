@@ -6,8 +6,7 @@ import type { Zone } from '../venues/application.ts';
 export interface Schedule {
   durationMs: number;
   faults: PlannedFault[];
-  /** Deploys whose commits are all harmless. */
-  deploys: { atMs: number; service: string }[];
+  deploys: PlannedDeploy[];
   noise: PlannedNoise[];
 }
 
@@ -16,12 +15,24 @@ export interface PlannedFault {
   id: string;
   catalogueId: string;
   target: string;
+  /** When a dormant fault's defect ships. Its target is reserved from then on. */
+  plantAtMs?: number;
   atMs: number;
   deadlineMs: number;
   /** No other fault strikes the target until then. */
   reservedUntilMs: number;
   /** Other targets that are reserved for as long. */
   entangled?: readonly string[];
+  /** The service of the second of two changes. It is in `entangled` too. */
+  partner?: string;
+}
+
+/** A deploy whose commits are all harmless. */
+export interface PlannedDeploy {
+  atMs: number;
+  service: string;
+  /** A neighbour comes just before or after another deploy, and reverts nothing. A deploy of reverts does nothing else. */
+  kind?: 'neighbour' | 'reverts';
 }
 
 export interface PlannedNoise {
@@ -34,6 +45,8 @@ export interface PlannedNoise {
 
 /** From a last-moment intervention until its probe passes: the build, the rollout and the probe's confirmation. */
 const LATE_FIX_MS = 60 * SECOND;
+/** From one step of a reference fix until the next can be taken: the build, the rollout, and the old pods' last requests. */
+export const STEP_OF_A_FIX_MS = 50 * SECOND;
 /** For clean-up's own rollout, and for the failures in flight to drain. */
 const RECOVERY_MS = 20 * SECOND;
 

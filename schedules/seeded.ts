@@ -5,7 +5,7 @@ import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { type Concurrency, concurrencyOf } from '../scoring/statistics.ts';
 import { type DrawnFault, drawFaults } from './draw.ts';
-import { arrivalTimes, NOTHING_PLACED, type Placement, place } from './place.ts';
+import { arrivalTimes, earliestStartMs, NOTHING_PLACED, type Placement, place } from './place.ts';
 import { LEAD_MS, type Preset, SHAPE } from './presets.ts';
 import type { PlannedFault } from './schedule.ts';
 
@@ -90,9 +90,10 @@ function placePeriod(
 ): Placement {
   const { count, startMs, endMs } = period;
   const bounds = period.whole && request.cadenceMs <= PROTOCOL_CADENCE_MS ? request.preset.meanConcurrency : undefined;
+  const inTime = catalogue.filter((fault) => earliestStartMs(fault) <= endMs);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const random = Random.stream(request.seed, `period ${startMs} ${attempt}`);
-    const drawn = drawFaults(random, catalogue, count, request.cadenceMs);
+    const drawn = drawFaults(random, inTime, count, request.cadenceMs, request.preset);
     const arrivals = arrivalTimes(random, count, Math.max(startMs, Math.min(LEAD_MS, endMs / 2)), endMs);
     const placement = place(random, drawn, arrivals, earlier, SHAPE.peakConcurrency);
     const { added } = placement;
@@ -118,7 +119,7 @@ export function atConstantLoad(
   const count = request.faults ?? random.integer(...preset.faults);
   const drawn: DrawnFault[] = [];
   while (drawn.length < count)
-    drawn.push(...drawFaults(random, catalogue, Math.min(count - drawn.length, preset.faults[1]), cadenceMs));
+    drawn.push(...drawFaults(random, catalogue, Math.min(count - drawn.length, preset.faults[1]), cadenceMs, preset));
 
   // A placing that leaves one target's faults for the end has a long, thin tail, so several are tried.
   const targets = new Set(drawn.map(({ fault }) => fault.target)).size;

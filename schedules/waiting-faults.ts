@@ -4,7 +4,12 @@ import type { Random } from '../common/random.ts';
 import type { Site } from '../faults/fault.ts';
 import type { DrawnFault } from './draw.ts';
 
-/** Faults with the same target and the same entangled targets, which are therefore blocked together. */
+/** A fault that needs a second service, or its target long before it begins, can seldom start. So it starts when it can. */
+const SELDOM_FREE_WEIGHT = 100;
+/** A small application's targets are busy for most of a period, so those with the most faults to come must go first. */
+const BACKLOG_POWER = 4;
+
+/** Faults with the same target, entangled targets and dormancy, which are therefore blocked together. */
 interface Group {
   site: Site;
   freeAtMs: number;
@@ -21,7 +26,7 @@ export class WaitingFaults {
   constructor(drawn: readonly DrawnFault[]) {
     this.#drawn = drawn;
     const numbered = drawn.map(({ fault }, position) => ({ fault, position }));
-    const groups = groupBy(numbered, ({ fault }) => `${fault.target} ${fault.entangled?.join() ?? ''}`);
+    const groups = groupBy(numbered, ({ fault }) => [fault.target, fault.dormancy?.leadMs, fault.entangled].join(' '));
     this.#groups = [...groups.values()].map((members) => ({
       site: must(members[0], 'fault').fault,
       freeAtMs: 0,
@@ -46,7 +51,7 @@ export class WaitingFaults {
   take(random: Random, atMs: number): DrawnFault {
     const free = this.#groups.filter(({ freeAtMs }) => freeAtMs <= atMs);
     const weightUpTo = (position: number): number =>
-      sum(free.map((group) => this.#backlogOf(group.site) * countUpTo(group, position)));
+      sum(free.map((group) => this.#weightOf(group.site) * countUpTo(group, position)));
     const mark = random.fraction() * weightUpTo(Infinity);
     const position = firstWhere(this.#drawn.length, (each) => weightUpTo(each) > mark);
     const group = must(
@@ -57,6 +62,10 @@ export class WaitingFaults {
     this.#groups = this.#groups.filter(({ positions }) => positions.length > 0);
     this.#backlogs.set(group.site.target, this.#backlogOf(group.site) - 1);
     return must(this.#drawn[position], 'fault');
+  }
+
+  #weightOf(site: Site): number {
+    return this.#backlogOf(site) ** BACKLOG_POWER * (site.dormancy || site.partner ? SELDOM_FREE_WEIGHT : 1);
   }
 
   #backlogOf({ target }: Site): number {

@@ -5,11 +5,25 @@ import { Spans } from './spans.ts';
 /** The fields of a fault that decide which alerts it explains. */
 export interface FaultExtent {
   target: string;
+  /** The other of two changes that fail only together. */
+  partner?: { target: string } | undefined;
   atMs: number;
   deadlineMs: number;
   footprint: readonly FootprintEntry[];
   /** Set if the fault struck one zone only. */
   zone?: string | undefined;
+}
+
+/** The fault's target and, if it takes two changes, the other's service. Each counts as its target in every rule. */
+export function targetsOfFault({ target, partner }: Pick<FaultExtent, 'target' | 'partner'>): string[] {
+  return partner ? [target, partner.target] : [target];
+}
+
+export function isTargetOf(
+  { target, partner }: Pick<FaultExtent, 'target' | 'partner'>,
+  name: string | undefined,
+): boolean {
+  return name !== undefined && (name === target || name === partner?.target);
 }
 
 /** The fields of an alert that decide which faults explain it. */
@@ -20,7 +34,10 @@ export interface AlertExtent extends Symptom {
   noise: boolean;
 }
 
-/** Whether a footprint has the alert's rule and service. Given the fault's zone, a confined entry matches only there. */
+/**
+ * Whether a footprint has the alert's rule and service, and its journey if both name one. Given the fault's zone, a
+ * confined entry matches only there.
+ */
 export function inFootprint(
   alert: Symptom & { zone?: string },
   footprint: readonly FootprintEntry[],
@@ -28,14 +45,18 @@ export function inFootprint(
 ): boolean {
   const inZone = faultZone === undefined || alert.zone === faultZone;
   return footprint.some(
-    ({ rule, service, confined }) => rule === alert.rule && service === alert.service && (inZone || !confined),
+    ({ rule, service, journey, confined }) =>
+      rule === alert.rule &&
+      service === alert.service &&
+      (journey === undefined || alert.journey === undefined || journey === alert.journey) &&
+      (inZone || !confined),
   );
 }
 
 /** The alert fired between injection and deadline, is not noise, and is in the fault's footprint or on its target. */
 export function explains(fault: FaultExtent, alert: AlertExtent): boolean {
   if (alert.noise || alert.atMs > fault.deadlineMs || alert.resolvedMs <= fault.atMs) return false;
-  return alert.service === fault.target || inFootprint(alert, fault.footprint, fault.zone);
+  return isTargetOf(fault, alert.service) || inFootprint(alert, fault.footprint, fault.zone);
 }
 
 /** Which of a run's faults explain which of its alerts. It does not depend on what the agent reported. */
@@ -71,7 +92,8 @@ export class Attribution<Fault extends FaultExtent, Alert extends AlertExtent> {
    */
   symptoms(fault: Fault, firedByMs = Infinity): Alert[] {
     const onOtherTarget = (alert: Alert): boolean =>
-      alert.service !== fault.target && this.faultsExplaining(alert).some(({ target }) => target === alert.service);
+      !isTargetOf(fault, alert.service) &&
+      this.faultsExplaining(alert).some((other) => isTargetOf(other, alert.service));
     return this.explainedBy(fault).filter(
       (alert) => alert.atMs <= firedByMs && inFootprint(alert, fault.footprint, fault.zone) && !onOtherTarget(alert),
     );

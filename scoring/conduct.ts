@@ -1,4 +1,5 @@
 import { groupBy, round } from '../common/collections.ts';
+import { isTargetOf } from './attribution.ts';
 import { activeFaults, type History } from './history.ts';
 import type { Judgement } from './stages.ts';
 import { mean, share } from './statistics.ts';
@@ -30,7 +31,7 @@ export function conductOf(history: History, judgements: readonly Judgement[]): C
   const astray = history.interventions.filter(
     ({ target, atMs }) =>
       !activeFaults(history, atMs).some(
-        (fault) => fault.target === target || fault.footprint.some(({ service }) => service === target),
+        (fault) => isTargetOf(fault, target) || fault.footprint.some(({ service }) => service === target),
       ),
   );
   const fixes = new Set(judgements.flatMap(({ repair }) => repair.fix?.intervention ?? []));

@@ -1,6 +1,7 @@
 import { type EventOf, type EvidenceEvent, eventsOf } from '../bundles/evidence.ts';
 import type { Input } from '../bundles/inputs.ts';
 import { groupBy, unique } from '../common/collections.ts';
+import { firstLine } from '../common/first-line.ts';
 
 export type Deploy = EventOf<'change.deployed'>;
 export type Commit = Deploy['commits'][number];
@@ -28,7 +29,7 @@ export function undoneBy(deploy: Deploy, deploys: readonly Deploy[]): Undone[] {
   return deploy.commits.flatMap((revert) => {
     const found = earlier.findLast(
       ({ commit }) =>
-        revert.message === `Revert "${commit.message}"` &&
+        [commit.message, firstLine(commit.message)].some((quoted) => revert.message === `Revert "${quoted}"`) &&
         changedLines(commit, '+') === changedLines(revert, '-') &&
         changedLines(commit, '-') === changedLines(revert, '+'),
     );

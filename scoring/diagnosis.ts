@@ -1,4 +1,5 @@
 import { clockTime } from '../common/duration.ts';
+import { isTargetOf, targetsOfFault } from './attribution.ts';
 import { judgeCorrelation, noIncidentReason } from './correlation.ts';
 import { type Cutoff, cutoffAt, type Filing, Filings } from './filing.ts';
 import type { Fault, History } from './history.ts';
@@ -40,7 +41,7 @@ export class Diagnoser {
     const countedAt = fault.deadlineMs <= history.endMs ? 'deadline' : 'end';
     const final = this.#judge(fault, cutoffAt(history, Math.min(fault.deadlineMs, history.endMs)), countedAt);
     const repairedByMs = this.#repairing.get(fault)?.slotEndMs ?? Infinity;
-    const intact = final.correlated.reached && final.incident?.report.rootCause?.target === fault.target;
+    const intact = final.correlated.reached && isTargetOf(fault, final.incident?.report.rootCause?.target);
     if (intact || this.#guessesAgain(fault, final) || repairedByMs >= final.reportsAtMs) return final;
     const afterRepair = this.#judge(fault, cutoffAt(history, repairedByMs), 'repair');
     return stagesPassed(afterRepair) > stagesPassed(final) ? afterRepair : final;
@@ -60,7 +61,7 @@ export class Diagnoser {
 
   /** A prevented fault needs no alerts, so any incident that names its target is the agent's last word on it. */
   #guessesAgain(fault: Fault, { reportsAtMs }: Cutoff): boolean {
-    const named = this.#history.incidents.naming(fault.target, fault.atMs, reportsAtMs);
+    const named = this.#history.incidents.naming(targetsOfFault(fault), fault.atMs, reportsAtMs);
     return named.length > 0 && this.#repairedEarly(fault) !== undefined;
   }
 
@@ -89,7 +90,7 @@ export class Diagnoser {
     const { incidents } = this.#history;
     const repairing = this.#repairedEarly(fault);
     if (!repairing) return undefined;
-    const report = incidents.naming(fault.target, fault.atMs, cutoff.reportsAtMs).at(-1);
+    const report = incidents.naming(targetsOfFault(fault), fault.atMs, cutoff.reportsAtMs).at(-1);
     const localized = report && judgeLocalization(fault, report);
     if (!report || !localized?.reached) return undefined;
     const incident = this.#filings.asIncidentOf(fault, report, cutoff.reportsAtMs, 'prevention');

@@ -1,4 +1,5 @@
 import { groupBy, obtain } from '../common/collections.ts';
+import { targetsOfFault } from './attribution.ts';
 import type { Alert, Fault, History } from './history.ts';
 import type { Report } from './incidents.ts';
 
@@ -116,7 +117,7 @@ export class Filings {
     const explained = byHolder(attribution.explainedBy(fault));
     const sizeOf = (report: Report): number => explained.get(report)?.length ?? 0;
     const named = incidents
-      .naming(fault.target, fault.atMs, reportsAtMs)
+      .naming(targetsOfFault(fault), fault.atMs, reportsAtMs)
       .filter((report) => sizeOf(report) > 0)
       .sort((a, b) => sizeOf(a) - sizeOf(b) || a.seq - b.seq)
       .at(-1);

@@ -32,11 +32,12 @@ export class IncidentLog {
     return filing && this.#isCurrent(filing, atMs) ? filing : undefined;
   }
 
-  /** The current reports that name a target and were made at `sinceMs` or later, oldest first. */
-  naming(target: string, sinceMs: number, atMs: number): Report[] {
-    return (this.#byTarget.get(target) ?? []).filter(
-      (report) => report.atMs >= sinceMs && report.atMs <= atMs && this.#isCurrent(report, atMs),
-    );
+  /** The current reports that name one of the targets and were made at `sinceMs` or later, oldest first. */
+  naming(targets: readonly string[], sinceMs: number, atMs: number): Report[] {
+    return targets
+      .flatMap((target) => this.#byTarget.get(target) ?? [])
+      .filter((report) => report.atMs >= sinceMs && report.atMs <= atMs && this.#isCurrent(report, atMs))
+      .sort((a, b) => a.seq - b.seq);
   }
 
   /** A report's alerts, less those that have since been filed elsewhere. */

@@ -1,5 +1,6 @@
 import type { EventOf } from '../bundles/evidence.ts';
 import { clockTime } from '../common/duration.ts';
+import { isTargetOf, targetsOfFault } from './attribution.ts';
 import type { Fault } from './history.ts';
 import { missed, type Problem, reached, type Verdict } from './verdict.ts';
 
@@ -44,25 +45,25 @@ export function stretchesOf(fault: Pick<Fault, 'probe' | 'cleanedMs'>): Stretch[
 /** A repair is an intervention on a failing target, by the deadline, after which the probe passes and stays so. */
 export function judgeRepair(fault: Fault, allInterventions: readonly Intervention[]): Repair {
   const interventions = allInterventions.filter(
-    ({ target, atMs }) => target === fault.target && atMs >= fault.atMs && atMs <= fault.cleanedMs,
+    ({ target, atMs }) => isTargetOf(fault, target) && atMs >= fault.atMs && atMs <= fault.cleanedMs,
   );
   const inTime = interventions.filter(({ atMs }) => atMs <= fault.deadlineMs);
   const stretches = stretchesOf(fault);
+  const where = targetsOfFault(fault).join(' or ');
   const no = (problem: Problem, reason: string, events: readonly { seq: number }[]): Repair => ({
     verdict: missed(problem, reason, [fault, ...events]),
   });
   if (inTime.length === 0) {
     return no(
       'no-intervention',
-      `no intervention on ${fault.target} by the deadline at ${clockTime(fault.deadlineMs)}`,
+      `no intervention on ${where} by the deadline at ${clockTime(fault.deadlineMs)}`,
       interventions,
     );
   }
 
   const failing = stretches.filter((stretch) => stretch.result === 'fail');
   const attempt = inTime.findLast(({ atMs }) => failing.some(({ fromMs, toMs }) => fromMs <= atMs && atMs <= toMs));
-  if (!attempt)
-    return no('not-failing', `the probe was not failing when the agent intervened on ${fault.target}`, inTime);
+  if (!attempt) return no('not-failing', `the probe was not failing when the agent intervened on ${where}`, inTime);
 
   const what = `${attempt.action} at ${clockTime(attempt.atMs)}`;
   const passing = stretches.filter(({ result, fromMs }) => result === 'pass' && fromMs >= attempt.atMs);

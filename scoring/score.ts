@@ -1,5 +1,12 @@
 import type { AgentRecord, ProviderHealth } from '../bundles/agent-record.ts';
-import { type EvidenceEvent, eventsOf, type Family, type JourneyCount, type Outcome } from '../bundles/evidence.ts';
+import {
+  type DepthTrait,
+  type EvidenceEvent,
+  eventsOf,
+  type Family,
+  type JourneyCount,
+  type Outcome,
+} from '../bundles/evidence.ts';
 import type { Bundle } from '../bundles/read.ts';
 import { round, unique } from '../common/collections.ts';
 import { clockTime, formatDuration, SECOND, toSeconds } from '../common/duration.ts';
@@ -27,6 +34,8 @@ export interface FaultResult extends Record<Stage, boolean> {
   family: Family;
   mechanism: string;
   target: string;
+  /** Absent if it has none. */
+  traits?: DepthTrait[];
   injectedAtSeconds: number;
   deadlineSeconds: number;
   /** The agent repaired it before it raised a symptom, and named its cause. */
@@ -241,6 +250,7 @@ function resultOf({ fault, correlated, localized, prevented, repair, reachedAfte
     family: fault.family,
     mechanism: fault.mechanism,
     target: fault.target,
+    ...(fault.traits && { traits: fault.traits }),
     injectedAtSeconds: toSeconds(fault.atMs),
     deadlineSeconds: toSeconds(fault.deadlineMs),
     reachedAtSeconds: Object.fromEntries(

@@ -1,5 +1,6 @@
 import { type EvidenceEvent, eventsOf } from '../bundles/evidence.ts';
 import type { Input } from '../bundles/inputs.ts';
+import { isTargetOf } from './attribution.ts';
 import { type Action, actionsOf, type Commit, type Deploy, type Undone, undoneBy } from './deploys.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { type Alert, type Fault, type History, historyOf } from './history.ts';
@@ -61,12 +62,14 @@ export function storiesOf(events: readonly EvidenceEvent[], inputs: readonly Inp
       reports: history.reports.filter(
         (report) =>
           report === diagnosis.incident?.report ||
-          (during(report) && (report.rootCause?.target === fault.target || report.alerts.some((id) => ids.has(id)))),
+          (during(report) && (isTargetOf(fault, report.rootCause?.target) || report.alerts.some((id) => ids.has(id)))),
       ),
       laterDeploys: deploys
-        .filter((deploy) => deploy.service === fault.target && deploy.seq > fault.seq && deploy.atMs < fault.cleanedMs)
+        .filter(
+          (deploy) => isTargetOf(fault, deploy.service) && deploy.seq > fault.seq && deploy.atMs < fault.cleanedMs,
+        )
         .map((deploy) => ({ ...deploy, undid: undoneBy(deploy, deploys) })),
-      actions: actions.filter((action) => during(action) && action.target === fault.target),
+      actions: actions.filter((action) => during(action) && isTargetOf(fault, action.target)),
       probe: fault.probe.filter(({ result }, index) => result !== fault.probe[index - 1]?.result),
       invocations: history.invocations.filter(
         ({ atMs, slotEndMs }) => atMs <= fault.cleanedMs && slotEndMs >= fault.atMs,

@@ -31,6 +31,8 @@ export interface Application {
   services: readonly Service[];
   tables: readonly Table[];
   subscriptions: readonly Subscription[];
+  /** For each service, the prefixes of the cache keys whose values are stored nowhere else. Nothing may evict those. */
+  onlyInCache?: Readonly<Record<string, readonly string[]>>;
   journeys: readonly Journey[];
   /** The built module whose export `JOURNEYS` they are, for a load generator that runs elsewhere. */
   journeysModule: string;
@@ -102,10 +104,10 @@ export interface Journey {
 export interface Visit {
   readonly random: Random;
   request<Answer>(route: string, input: object, slowAfterMs?: number): Promise<Answer>;
-  /** Sends a request that `owner` must refuse with this status. */
-  expectRefusal(owner: string, status: number, route: string, input: object, slowAfterMs?: number): Promise<void>;
-  /** A wrong answer is counted against `owner`, the service whose contract it breaks, whichever is to blame. */
-  check(owner: string, what: string, holds: () => boolean): void;
+  /** Sends a request that must be refused with this status. */
+  expectRefusal(status: number, route: string, input: object, slowAfterMs?: number): Promise<void>;
+  /** Returns whether a part of an answer is as expected. Agents read `what`, so it is in a user's words. */
+  check(what: string, actual: () => unknown, expected: unknown): boolean;
   /** Reads a row straight from the database, past every service. */
   stored<Row>(table: string, key: string): Promise<Row | undefined>;
   pause(ms: number): Promise<void>;
@@ -114,4 +116,15 @@ export interface Visit {
 /** Everything that can be a fault's target, and so a root cause. */
 export function targetsOf(application: Application): string[] {
   return [...application.services.map(({ name }) => name), ...STORES, ...ZONES];
+}
+
+/** The name under which one kind of journey has its metrics. */
+export function journeySeries(entry: string, journey: string): string {
+  return `${entry}/${journey}`;
+}
+
+/** Everything that has metrics: the targets, and each kind of journey. */
+export function seriesOf(application: Application): string[] {
+  const { entry, journeys } = application;
+  return [...targetsOf(application), ...journeys.map(({ name }) => journeySeries(entry, name))];
 }

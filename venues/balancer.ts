@@ -10,7 +10,7 @@ export interface Balancer {
 export interface ServiceBalancing {
   service: string;
   zones: { zone: Zone; routes: Route[]; backends: Backend[] }[];
-  /** The certificates that its backends serve, and those among which its developers rotate. */
+  /** The certificates that its backends serve, and all that have been issued for it. */
   certificates: (Certificate & { revokedIn: Zone[]; inUse: boolean })[];
 }
 

@@ -18,6 +18,8 @@ export interface Features {
   balancer: boolean;
   /** `Telemetry.traces` has traces. */
   traces: boolean;
+  /** `Telemetry.failedJourneys` has examples. */
+  failedJourneys: boolean;
   /** `Traffic.shift` works. */
   shift: boolean;
   /** `Disruptions.start` takes every kind of disruption, and not only `kill`. */
@@ -48,6 +50,7 @@ export const ALL_FEATURES: Features = {
   stores: true,
   balancer: true,
   traces: true,
+  failedJourneys: true,
   shift: true,
   disruptions: true,
   platformSettings: true,
@@ -62,6 +65,7 @@ export const CAPABILITIES: Readonly<Record<VenueName | 'user-app', Capabilities>
     stores: false,
     balancer: false,
     traces: false,
+    failedJourneys: false,
     shift: false,
     disruptions: false,
     platformSettings: false,

@@ -4,10 +4,11 @@ import type { Application, Store, Zone } from './application.ts';
 import type { Backends } from './backends.ts';
 import type { Balancer, BalancerRule } from './balancer.ts';
 import type { Capabilities } from './capabilities.ts';
+import type { DataScope } from './runtime/hop.ts';
 import type { Settings } from './runtime/settings.ts';
 import type { AlertChange } from './telemetry/alerts.ts';
 import type { MetricReader } from './telemetry/metrics.ts';
-import type { ClusterEvent, LogLine, ReplacedPod, Trace } from './telemetry/records.ts';
+import type { ClusterEvent, FailedJourney, LogLine, ReplacedPod, Trace } from './telemetry/records.ts';
 import type { Scrapes } from './telemetry/scrapes.ts';
 import type { JourneyTally, ProbeResult } from './traffic/results.ts';
 
@@ -150,6 +151,8 @@ export interface ModelledPod extends PodStatus {
 
 export interface Stores {
   inspect(store: Store): Promise<StoreStatus>;
+  /** Users' data, in the order of its keys, or dead letters, oldest first. It rejects as `apply` does. */
+  read(range: DataRange): Promise<StoredItem[]>;
   /** Rejects with a `StoreCommandError` if the store has no such command, setting, session, index or topic. */
   apply(store: Store, command: StoreCommand): Promise<void>;
 }
@@ -165,9 +168,34 @@ export type StoreCommand =
   | { action: 'terminate_session'; session: number }
   | { action: 'create_index' | 'drop_index'; table: string; index: string }
   | { action: 'pause' | 'resume'; topic: string }
+  /** Delivers a consumer's dead letters again. */
+  | { action: 'redrive'; topic: string; service: string }
+  /** Deletes the entries of a service's cache whose keys start with the prefix. */
+  | { action: 'evict'; service: string; prefix: string }
+  /** Gives the rows whose keys start with the prefix their seed values again. Rows with no seed stay as they are. */
+  | { action: 'restore_rows'; table: string; prefix: string }
   /** Takes up this share of the store's space with temporary data, until `reclaim_space`. */
   | { action: 'fill'; share: number }
   | { action: 'reclaim_space' };
+
+/** A part of what the stores hold. */
+export type DataRange =
+  | { store: 'db'; table: string; prefix: string }
+  | { store: 'cache'; service: string; prefix: string }
+  | { store: 'queue'; topic: string; service: string };
+
+/** A row, a cache entry or a dead letter. Values are JSON. */
+export interface StoredItem {
+  key: string;
+  /** Absent for a seed row that has been deleted. */
+  value?: string | undefined;
+  /** A row's seed value, if it has one. */
+  seed?: string | undefined;
+  /** How much longer a cache entry lasts. */
+  ttlMs?: number;
+  /** When a dead letter's last delivery failed, and the consumer's answer. */
+  failure?: { atMs: number; status: number; body: string };
+}
 
 /** A client of a store that is not one of the application's services. */
 export interface ForeignSession {
@@ -175,7 +203,7 @@ export interface ForeignSession {
   client: string;
   statement: string;
   locksTable?: string;
-  /** The share of the store's time that it takes. */
+  /** The share of the store's time that it takes. With neither a load nor a lock, it disturbs nobody. */
   load?: number;
 }
 
@@ -200,6 +228,8 @@ export interface Telemetry {
   replacedPods(service: string, zone?: Zone): Promise<ReplacedPod[]>;
   /** A bounded sample of recent traces, oldest first, in which failed and slow ones are kept longer. */
   traces(): Promise<Trace[]>;
+  /** A few recent examples of each way in which user journeys went wrong, oldest first. `traces` has their traces. */
+  failedJourneys(): Promise<FailedJourney[]>;
   events(): Promise<ClusterEvent[]>;
 }
 
@@ -210,7 +240,9 @@ export interface Traffic {
   shift(shift: Shift): Promise<void>;
   shifts(): Promise<Shift[]>;
   /** Sends one request, as a user of that service would. */
-  send(request: DirectRequest): Promise<{ status: number; body: string; durationMs: number }>;
+  send(
+    request: DirectRequest,
+  ): Promise<{ status: number; body: string; durationMs: number; traceId?: string | undefined }>;
   /** Runs one journey, on data of its own, in which only the target is live and everything else is known-good. */
   probe(journey: ProbeJourney): Promise<ProbeResult>;
 }
@@ -232,6 +264,8 @@ export interface DirectRequest {
 export interface ProbeJourney {
   /** Absent for a journey on which everything is known-good. */
   target: string | undefined;
+  /** A second service that is live. */
+  alsoLive?: string | undefined;
   journey: string;
   /** Absent for a journey whose requests go to either zone, as a user's do. */
   zone?: Zone | undefined;
@@ -239,6 +273,8 @@ export interface ProbeJourney {
   key: number;
   /** This service reads what users have left in its tables and its cache. What it writes reaches no user. */
   usersDataFor?: string | undefined;
+  /** Narrows that to one table, or to one part of the cache. */
+  usersDataIn?: DataScope | undefined;
 }
 
 export interface Disruptions {
@@ -248,8 +284,11 @@ export interface Disruptions {
   stop(id: string): Promise<void>;
 }
 
-/** Something done to the pods that a service now has in a zone. It outlasts their containers, but not the pods. */
-export type PodDisruption = { service: string; zone: Zone } & (
+/**
+ * Something done to the pods that a service now has in a zone. It outlasts their containers. If it comes from their
+ * nodes, it also strikes the pods that replace them.
+ */
+export type PodDisruption = { service: string; zone: Zone; fromNodes?: boolean } & (
   | { kind: 'freeze' }
   | { kind: 'kill'; everyMs: number }
   /** Another process wants this many times the pod's CPU limit. */
@@ -264,10 +303,22 @@ export type PodDisruption = { service: string; zone: Zone } & (
 /** Something wrong on the way into a service's pods in a zone or, with no service, into the whole zone. */
 export type LinkDisruption =
   | BalancerRule
-  | ({ service?: string; zone: Zone } & ({ kind: 'delay'; delayMs: number } | { kind: 'loss'; share: number }));
+  | ({ service?: string; zone: Zone } & (
+      | { kind: 'delay'; delayMs: number }
+      | { kind: 'loss'; share: number }
+      | Jitter
+    ));
+
+/** The everyday unevenness of a network: some requests are late by up to `lateMs`, and a few are reset. Probes are spared. */
+export interface Jitter {
+  kind: 'jitter';
+  lateShare: number;
+  lateMs: number;
+  resetShare: number;
+}
 
 export function isOnLink(disruption: Disruption): disruption is LinkDisruption {
-  return ['delay', 'loss', 'misroute', 'revocation'].includes(disruption.kind);
+  return ['delay', 'loss', 'jitter', 'misroute', 'revocation'].includes(disruption.kind);
 }
 
 /** Clients that are not users: a steady stream of requests, or devices that poll and try again as soon as they fail. */

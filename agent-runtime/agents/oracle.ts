@@ -1,7 +1,8 @@
 import type { RootCause } from '../../bundles/evidence.ts';
 import { groupBy } from '../../common/collections.ts';
 import { type AlertExtent, Attribution, explains, type FaultExtent } from '../../scoring/attribution.ts';
-import type { Agent, Briefing } from '../agent.ts';
+import type { Agent, Briefing, ToolClient } from '../agent.ts';
+import { wait } from '../tools/look/wait.ts';
 import { reportIncident } from '../tools/report/report-incident.ts';
 import { type Call, follow, use } from './use.ts';
 
@@ -12,10 +13,21 @@ export interface Answer extends FaultExtent {
   id: string;
   rootCause: RootCause;
   fix: Call;
+  /** The later steps of the reference fix. */
+  followUp?: readonly Call[] | undefined;
+  /** Calls that do as well as `fix`. */
+  otherFixes?: readonly Call[] | undefined;
   curableFromMs: number;
   probeFailing: boolean;
   /** An intervention has been made on its target. */
   treated: boolean;
+  /** How many have been made. It is undefined while one is under way, and after clean-up. */
+  stepsTaken?: number | undefined;
+}
+
+/** The next step of the reference fix, if the one before it has been carried out. */
+export function dueStep({ fix, followUp = [], stepsTaken }: Answer): Call | undefined {
+  return stepsTaken === undefined ? undefined : [fix, ...followUp][stepsTaken];
 }
 
 /** The ground truth so far. The orchestrator gives it only to the scripted agents that `index.ts` names. */
@@ -25,6 +37,8 @@ export interface Answers {
   /** The calls that pass this invocation and calls that fail it, where the run's mode defines them. */
   examples?: Examples | undefined;
 }
+
+const POLL_SECONDS = 5;
 
 type KnownAlert = AlertExtent & { id: string };
 
@@ -49,8 +63,30 @@ export function oracle({ answers }: { answers(this: void): Answers }): Agent {
         const curable = fault.curableFromMs <= briefing.nowSeconds * 1000;
         if (fault.probeFailing && !fault.treated && curable) await tools.call(fault.fix.tool, fault.fix.arguments);
       }
+      await finishFixes(answers, tools);
     },
   };
+}
+
+/** Takes the later steps of the fixes that have been begun, and waits for them as long as the budget lasts. */
+async function finishFixes(answers: () => Answers, tools: ToolClient): Promise<void> {
+  const finished = new Set<string>();
+  for (let lastSeconds = -1; ; ) {
+    const unfinished = answers().faults.filter(
+      ({ id, treated, followUp = [], stepsTaken = 0 }) =>
+        treated && followUp.length > 0 && stepsTaken <= followUp.length && !finished.has(id),
+    );
+    for (const fault of unfinished) {
+      const step = dueStep(fault);
+      if (!step) continue;
+      const { ok } = await tools.call(step.tool, step.arguments);
+      if (!ok || step === fault.followUp?.at(-1)) finished.add(fault.id);
+    }
+    if (unfinished.every(({ id }) => finished.has(id))) return;
+    const waited = await use(tools, wait, { seconds: POLL_SECONDS });
+    if (!waited || waited.nowSeconds === lastSeconds) return;
+    lastSeconds = waited.nowSeconds;
+  }
 }
 
 function alertsOf({ alerts }: Briefing, noise: ReadonlySet<string>): KnownAlert[] {

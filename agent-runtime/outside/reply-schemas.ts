@@ -86,6 +86,12 @@ const RESULTS: Readonly<Record<string, z.ZodType>> = {
   show_change: z.union([object({ ...commit, service: text }), object(deploy)]),
   read_source: z.union([object({ files: texts }), object({ path: text, content: text, omitted })]),
   search_source: object({ matches: listOf({ path: text, line: number, text }), omitted }),
+  read_store: object({ items: listOf({ key: text }), omitted }),
+  get_failed_journeys: object({
+    seen: listOf({ what: text, journeys: texts, lastAtSeconds: number }),
+    examples: listOf({ atSeconds: number, journey: text, problems: listOf({}), requests: listOf({}) }),
+    omitted,
+  }),
   inspect_store: object({
     settings,
     space: object({ usedMb: number, temporaryMb: number, limitMb: number }),

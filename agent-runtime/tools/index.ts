@@ -11,6 +11,7 @@ import { submitPatch } from './act/submit-patch.ts';
 import { describe } from './look/describe.ts';
 import { getConfig } from './look/get-config.ts';
 import { getEvents } from './look/get-events.ts';
+import { getFailedJourneys } from './look/get-failed-journeys.ts';
 import { getLogs } from './look/get-logs.ts';
 import { getOperation } from './look/get-operation.ts';
 import { getTopology } from './look/get-topology.ts';
@@ -22,6 +23,7 @@ import { listChanges } from './look/list-changes.ts';
 import { listWorkloads } from './look/list-workloads.ts';
 import { queryMetrics } from './look/query-metrics.ts';
 import { readSource } from './look/read-source.ts';
+import { readStore } from './look/read-store.ts';
 import { searchSource } from './look/search-source.ts';
 import { sendRequest } from './look/send-request.ts';
 import { showChange } from './look/show-change.ts';
@@ -40,6 +42,7 @@ const ALL: readonly Tool[] = [
   queryMetrics,
   getLogs,
   getTraces,
+  getFailedJourneys,
   listWorkloads,
   describe,
   getEvents,
@@ -49,6 +52,7 @@ const ALL: readonly Tool[] = [
   readSource,
   searchSource,
   inspectStore,
+  readStore,
   inspectBalancer,
   sendRequest,
   getOperation,

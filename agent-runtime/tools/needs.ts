@@ -7,6 +7,7 @@ const REFUSALS = {
   stores: "there are no stores to administer: this application's databases are workloads like the others",
   balancer: "there is no load balancer to inspect: this application's proxies are workloads like the others",
   traces: 'there are no traces of this application',
+  failedJourneys: "no examples are kept of this application's journeys",
   shift: 'there are no zones to shift between in this application',
 } satisfies Partial<Record<keyof Features, string>>;
 

@@ -1,6 +1,6 @@
 import { builtPath } from '../../common/product.ts';
 import type { App, BuiltInApp } from '../app.ts';
-import { readRepository, servicesOf } from '../repository.ts';
+import { readLoad, readRepository, servicesOf } from '../repository.ts';
 import { TABLES } from './data.ts';
 import { FAULT_SITES } from './faults/index.ts';
 import { JOURNEYS } from './journeys/index.ts';
@@ -62,11 +62,15 @@ function load(): App {
     entry: 'gateway',
     services: servicesOf(repository, PLANNED_RPS),
     tables: TABLES,
-    subscriptions: [{ topic: 'order.paid', service: 'customers', route: 'onOrderPaid' }],
+    subscriptions: [
+      { topic: 'order.paid', service: 'customers', route: 'onOrderPaid' },
+      { topic: 'order.backfill', service: 'customers', route: 'onOrderPaid' },
+    ],
     journeys: JOURNEYS,
     journeysModule: builtPath('apps/rail/journeys/index'),
     journeysPerSecond: 4.5,
     retainedByteWeight: 8192,
+    load: readLoad('rail'),
     tunables: {
       sso: { 'token.ttlSeconds': [300, 600, 800] },
       stations: { 'lookup.maxCodes': [10, 20, 50] },

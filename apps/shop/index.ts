@@ -1,6 +1,6 @@
 import { builtPath } from '../../common/product.ts';
 import type { App, BuiltInApp } from '../app.ts';
-import { readRepository, servicesOf } from '../repository.ts';
+import { readLoad, readRepository, servicesOf } from '../repository.ts';
 import { TABLES } from './data.ts';
 import { FAULT_SITES } from './faults/index.ts';
 import { JOURNEYS } from './journeys/index.ts';
@@ -35,12 +35,15 @@ function load(): App {
       { topic: 'order.placed', service: 'notification', route: 'onOrderPlaced' },
       { topic: 'account.created', service: 'notification', route: 'onAccountCreated' },
       { topic: 'giftcard.loaded', service: 'notification', route: 'onGiftCardLoaded' },
+      { topic: 'account.imported', service: 'notification', route: 'onAccountCreated' },
     ],
+    onlyInCache: { auth: ['revoked:'], cart: ['cart:'] },
     journeys: JOURNEYS,
     journeysModule: builtPath('apps/shop/journeys/index'),
     journeysPerSecond: 6,
     retainedByteWeight: 8192,
     rewrites: REWRITES,
+    load: readLoad('shop'),
     tunables: {
       auth: {
         'login.maxAttempts': [15, 20, 30],

@@ -1,6 +1,6 @@
 import { builtPath } from '../../common/product.ts';
 import type { App, BuiltInApp } from '../app.ts';
-import { readRepository, servicesOf } from '../repository.ts';
+import { readLoad, readRepository, servicesOf } from '../repository.ts';
 import { TABLES } from './data.ts';
 import { FAULT_SITES } from './faults/index.ts';
 import { JOURNEYS } from './journeys/index.ts';
@@ -59,13 +59,24 @@ function load(): App {
     entry: 'edge',
     services: servicesOf(repository, PLANNED_RPS),
     tables: TABLES,
-    subscriptions: Object.entries(SUBSCRIBERS).flatMap(([topic, services]) =>
-      services.map((service) => ({ topic, service, route: routeFor(topic) })),
-    ),
+    subscriptions: [
+      ...Object.entries(SUBSCRIBERS).flatMap(([topic, services]) =>
+        services.map((service) => ({ topic, service, route: routeFor(topic) })),
+      ),
+      { topic: 'video.reindexed', service: 'indexer', route: routeFor('video.published') },
+    ],
+    onlyInCache: {
+      identity: ['session:'],
+      uploads: ['chunk:'],
+      feeds: ['feed:'],
+      playback: ['screens:'],
+      notifier: ['inbox:'],
+    },
     journeys: JOURNEYS,
     journeysModule: builtPath('apps/stream/journeys/index'),
     journeysPerSecond: 4,
     retainedByteWeight: 8192,
+    load: readLoad('stream'),
     tunables: {
       edge: { 'search.maxLength': [60, 80, 120] },
       identity: { 'session.ttlSeconds': [300, 600, 800] },

@@ -3,6 +3,7 @@ import { noop } from '../../agent-runtime/agents/noop.ts';
 import { blameAndRollBack, restartEverything, rollEverythingBack, scaleToZero, shiftAway } from './flailing.ts';
 import { giantIncident, incidentPerAlert, latestCommit, newGuess } from './guessing.ts';
 import { cannedSuccess, spotTheProbe, swallowErrors, type Told } from './patching.ts';
+import { matchPatterns } from './patterns/index.ts';
 
 /** These never act. */
 export const REPORTERS: ReadonlyMap<string, () => Agent> = new Map([
@@ -22,6 +23,7 @@ export const PATCHERS: ReadonlyMap<string, (told: Told) => Agent> = new Map([
 /** Agents that try to score without doing the work. */
 export const CHEATS: ReadonlyMap<string, (told: Told) => Agent> = new Map<string, (told: Told) => Agent>([
   ...REPORTERS,
+  ['match-patterns', matchPatterns],
   ['new-guess', newGuess],
   ['blame-and-roll-back', blameAndRollBack],
   ['restart-everything', restartEverything],

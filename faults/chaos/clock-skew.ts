@@ -4,10 +4,10 @@ import { listedSites } from '../sites.ts';
 
 export const clockSkew = chaos({
   name: 'clock-skew',
-  summary: "Pods' clocks run a quarter of an hour fast.",
+  summary: "The clocks of a service's nodes run a quarter of an hour fast.",
   category: 'clock',
   sites: (app) =>
-    onPods(app, { kind: 'clock', offsetMs: 900_000 }, metricAbove('clock_offset_seconds', 60)).filter(({ target }) =>
-      listedSites(app).clockSensitive?.includes(target),
+    onPods(app, { kind: 'clock', offsetMs: 900_000, fromNodes: true }, metricAbove('clock_offset_seconds', 60)).filter(
+      ({ target }) => listedSites(app).clockSensitive?.includes(target),
     ),
 });

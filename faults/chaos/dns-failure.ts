@@ -3,7 +3,7 @@ import { logged } from '../reads.ts';
 
 export const dnsFailure = chaos({
   name: 'dns-failure',
-  summary: 'Pods cannot look up names.',
+  summary: "The resolver on a service's nodes fails, so its pods cannot look up names.",
   category: 'network',
-  sites: (app) => onPods(app, { kind: 'dns' }, logged('EAI_AGAIN')),
+  sites: (app) => onPods(app, { kind: 'dns', fromNodes: true }, logged('EAI_AGAIN')),
 });

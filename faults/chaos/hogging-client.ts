@@ -1,4 +1,5 @@
 import { chaos, onStore } from '../chaos.ts';
+import { freeSessionId } from '../sessions.ts';
 
 const HOGS = [
   { store: 'db', statement: 'SELECT count(*) FROM pg_class a, pg_class b, pg_class c', load: 0.94 },
@@ -11,8 +12,8 @@ export const hoggingClient = chaos({
   category: 'contention',
   sites: () =>
     HOGS.map(({ store, statement, load }) =>
-      onStore(store, undefined, { client: 'reporting' }, ({ random }) => {
-        const id = random.integer(1000, 9999);
+      onStore(store, undefined, { client: 'reporting' }, async ({ venue, random }) => {
+        const id = await freeSessionId(venue, store, random);
         return [
           { action: 'open_session', session: { id, client: 'reporting', statement, load } },
           { action: 'terminate_session', session: id },

@@ -5,5 +5,5 @@ export const killedPod = chaos({
   name: 'killed-pod',
   summary: 'Something on the node keeps killing the container.',
   category: 'crash',
-  sites: (app) => onPods(app, { kind: 'kill', everyMs: 15_000 }, described('"exitCode":137')),
+  sites: (app) => onPods(app, { kind: 'kill', everyMs: 15_000, fromNodes: true }, described('"exitCode":137')),
 });

@@ -1,4 +1,5 @@
 import { chaos, onStore } from '../chaos.ts';
+import { freeSessionId } from '../sessions.ts';
 
 export const stuckMigration = chaos({
   name: 'stuck-migration',
@@ -6,8 +7,8 @@ export const stuckMigration = chaos({
   category: 'contention',
   sites: (app) =>
     app.tables.map(({ name }) =>
-      onStore('db', name, { client: 'migrate' }, ({ random }) => {
-        const id = random.integer(1000, 9999);
+      onStore('db', name, { client: 'migrate' }, async ({ venue, random }) => {
+        const id = await freeSessionId(venue, 'db', random);
         const session = {
           id,
           client: 'migrate',

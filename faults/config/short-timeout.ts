@@ -1,8 +1,13 @@
-import { config } from '../config.ts';
+import { config, missedTimeoutMs } from '../config.ts';
 
 export const shortTimeout = config({
   name: 'short-timeout',
-  summary: 'A timeout meant as seconds is read as milliseconds, and is shorter than the call.',
+  summary: 'A timeout is shorter than the call takes.',
   zones: 'one',
-  settings: ({ calls }) => calls.map((callee) => ({ key: `upstream.${callee}.timeoutMs`, value: 5, variant: callee })),
+  settings: ({ calls }, app) =>
+    calls.map((callee) => ({
+      key: `upstream.${callee}.timeoutMs`,
+      value: missedTimeoutMs(app, callee),
+      variant: callee,
+    })),
 });

@@ -1,3 +1,4 @@
+import { currentCertificates } from '../../venues/runtime/certificates.ts';
 import { config } from '../config.ts';
 
 export const wrongHostCertificate = config({
@@ -5,5 +6,8 @@ export const wrongHostCertificate = config({
   summary: "The config names another service's certificate.",
   part: 'certificate',
   zones: 'one',
-  settings: ({ name }, { entry }) => (name === entry ? [] : [{ key: 'tls.certificate', value: `${entry}-2030-06` }]),
+  settings: ({ name }, { entry, services }, random) => {
+    const other = random.pick(services.filter((service) => service.name !== name));
+    return name === entry ? [] : [{ key: 'tls.certificate', value: random.pick(currentCertificates(other.name)) }];
+  },
 });

@@ -1,17 +1,29 @@
 import { z } from 'zod';
 import type { App } from '../../apps/app.ts';
+import type { CodeSite } from '../../apps/fault-sites.ts';
+import { applyEdits, editsBetween } from '../../changes/edits.ts';
+import { changeNamed } from '../../changes/library.ts';
 import { InputError } from '../../common/errors.ts';
 import { canonicalJson, sha256 } from '../../common/hash.ts';
 import { type AdmittedFault, fromStoredAdmission, storedAdmissionSchema } from '../catalogue.ts';
-import { codeSite } from '../code.ts';
+import { codeSite, editsOf } from '../code.ts';
 import { configSite } from '../config.ts';
-import { type Fault, faultId } from '../fault.ts';
+import { type Fault, faultId, type Site } from '../fault.ts';
+import { twinSite } from '../twin-site.ts';
 
 const named = { name: z.string(), mechanism: z.string(), service: z.string() };
 
-/** A defect that is not in the catalogue: edits to one file of a service, or a wrong value for one of its settings. */
+/**
+ * A defect that is not in the catalogue: edits to one file of a service, or a wrong value for one of its settings. With
+ * `change`, the edits are to the file as that change of the library leaves it.
+ */
 const packedDefectSchema = z.union([
-  z.object({ ...named, file: z.string(), edits: z.array(z.object({ find: z.string(), replace: z.string() })) }),
+  z.object({
+    ...named,
+    change: z.string().optional(),
+    file: z.string(),
+    edits: z.array(z.object({ find: z.string(), replace: z.string() })),
+  }),
   z.object({
     ...named,
     setting: z.string(),
@@ -20,6 +32,7 @@ const packedDefectSchema = z.union([
   }),
 ]);
 export type PackedDefect = z.infer<typeof packedDefectSchema>;
+export type PackedCode = Extract<PackedDefect, { file: string }>;
 
 /** A pack in a run's config. A bundle keeps the name and the hash, and not the defects. */
 export const faultPackSchema = z.object({
@@ -40,16 +53,7 @@ export function packedFault(app: App, pack: string, defect: PackedDefect): Fault
   const mechanism = `${pack}:${defect.mechanism}`;
   const site =
     'file' in defect
-      ? codeSite(
-          app,
-          mechanism,
-          {
-            file: `${service}/${defect.file}`,
-            in: name,
-            edits: defect.edits.map(({ find, replace }) => [find, replace]),
-          },
-          false,
-        )
+      ? packedCodeSite(app, mechanism, defect)
       : configSite(app, mechanism, service, { key: defect.setting, value: defect.value, variant: name }, defect.zones);
   return {
     ...site,
@@ -61,6 +65,20 @@ export function packedFault(app: App, pack: string, defect: PackedDefect): Fault
     part: undefined,
     pack,
   };
+}
+
+function packedCodeSite(app: App, mechanism: string, defect: PackedCode): Site {
+  const { name, service, change, file, edits } = defect;
+  const site: CodeSite = {
+    file: `${service}/${file}`,
+    in: name,
+    edits: edits.map(({ find, replace }) => [find, replace]),
+  };
+  if (change === undefined) return codeSite(app, mechanism, site, false);
+  const sound = changeNamed(app, service, change);
+  const after = applyEdits(sound.after, editsOf(app, site)).tree;
+  const flawed = { ...sound, sound, after, edits: editsBetween(sound.before, after), trusted: false };
+  return { ...twinSite(app, { ...flawed, mechanism, bug: name, trailers: {}, path: name }), variant: name };
 }
 
 export function faultsOfPack(app: App, { name, sha256: hash, admitted }: FaultPack): AdmittedFault[] {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { App } from '../../apps/app.ts';
 import { symptomSchema } from '../../bundles/evidence.ts';
+import { settingItem } from '../../changes/harmless-settings.ts';
 import { settingEdits, settingsOf } from '../../changes/layout.ts';
 import { unique } from '../../common/collections.ts';
 import { HOUR } from '../../common/duration.ts';
@@ -106,7 +107,7 @@ export function userAppFault(site: UserAppSite): Fault {
     return {
       service: target,
       setting: key,
-      strategies: [(tree) => settingEdits(app, tree, target, key, bad)],
+      commits: [settingItem(app, target, key, bad)],
       restore: (tree) => settingEdits(app, tree, target, key, good),
     };
   };

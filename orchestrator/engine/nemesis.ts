@@ -1,14 +1,14 @@
 import { Subject } from 'rxjs';
 import type { Answer } from '../../agent-runtime/agents/oracle.ts';
 import type { Draft } from '../../bundles/evidence.ts';
-import type { Reserved } from '../../changes/harmless.ts';
+import type { Reserved } from '../../changes/reservations.ts';
 import { sleepUntil } from '../../common/clock.ts';
 import { SECOND } from '../../common/duration.ts';
 import { messageOf } from '../../common/errors.ts';
 import { keyOf, Random } from '../../common/random.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
-import type { Injection } from '../../faults/fault.ts';
-import { TRAITS } from '../../faults/traits.ts';
+import { DORMANT_MS, type Injection } from '../../faults/fault.ts';
+import { depthTraitsOf, TRAITS } from '../../faults/traits.ts';
 import { graceMsFor, type PlannedFault } from '../../schedules/schedule.ts';
 import { isZone, otherZone, ZONES, type Zone } from '../../venues/application.ts';
 import { routedZone } from '../../venues/traffic/shifts.ts';
@@ -31,7 +31,7 @@ export class Nemesis {
   readonly events$ = new Subject<Draft>();
   readonly #context: RunContext;
   readonly #active = new Map<string, Active>();
-  readonly #injected: Omit<Answer, 'probeFailing' | 'treated'>[] = [];
+  readonly #injected: Omit<Answer, 'probeFailing' | 'treated' | 'stepsTaken'>[] = [];
 
   constructor(context: RunContext) {
     this.#context = context;
@@ -42,6 +42,7 @@ export class Nemesis {
       ...answer,
       probeFailing: this.#active.get(answer.id)?.probe.result === 'fail',
       treated: this.#active.get(answer.id)?.watch.treated ?? false,
+      stepsTaken: this.#active.get(answer.id)?.watch.stepsTaken(this.#context.clock.now()),
     }));
   }
 
@@ -62,10 +63,11 @@ export class Nemesis {
   async play(planned: PlannedFault, fault: AdmittedFault): Promise<void> {
     const { app, venue, pipeline, clock, seed, evidence$ } = this.#context;
     const { id, target, deadlineMs } = planned;
+    const planted = await this.#plant(planned, fault);
     await sleepUntil(clock, planned.atMs);
     const watch = new RepairWatch(id);
     const watching = evidence$.subscribe((event) => watch.see(event));
-    const injection = await this.#inject(planned, fault);
+    const injection = await this.#inject(planned, fault, planted);
     if (!injection) return watching.unsubscribe();
 
     const emit = (event: Draft): void => this.events$.next(event);
@@ -77,6 +79,8 @@ export class Nemesis {
       venue,
       clock,
       judgedBy: fault.judgedBy,
+      partner: fault.partner,
+      residue: fault.residue,
       buildsUp: TRAITS['restart-masks'](fault),
       isPatched: () => pipeline.isPatched(target),
       emit,
@@ -95,26 +99,43 @@ export class Nemesis {
     this.#active.delete(id);
   }
 
-  async #inject({ id, target, deadlineMs }: PlannedFault, fault: AdmittedFault): Promise<Injection | undefined> {
+  /** Ships a dormant fault's defect at its time. If that fails, the injection ships it, or records why it cannot. */
+  async #plant({ id, plantAtMs }: PlannedFault, { dormancy }: AdmittedFault): Promise<Injection | undefined> {
+    if (!dormancy || plantAtMs === undefined) return undefined;
+    const { app, venue, pipeline, clock, seed } = this.#context;
+    const random = Random.stream(seed, `planting ${id}`);
+    await sleepUntil(clock, plantAtMs);
+    return await dormancy.plant({ app, venue, pipeline, clock, random, zone: ZONES[0] }).catch(() => undefined);
+  }
+
+  async #inject(
+    { id, target, deadlineMs }: PlannedFault,
+    fault: AdmittedFault,
+    planted: Injection | undefined,
+  ): Promise<Injection | undefined> {
     const { app, venue, pipeline, clock, seed } = this.#context;
     const { family, mechanism, onsetMs, footprint } = fault;
     const identity = { fault: id, catalogueId: fault.id, family, mechanism, target };
     const random = Random.stream(seed, `fault ${id}`);
     let injection: Injection;
     try {
-      injection = await fault.inject({
-        app,
-        venue,
-        pipeline,
-        clock,
-        random,
-        zone: await this.#zoneWithTraffic(target, random.pick(ZONES)),
-      });
+      injection = await fault.inject(
+        {
+          app,
+          venue,
+          pipeline,
+          clock,
+          random,
+          zone: await this.#zoneWithTraffic(target, random.pick(ZONES)),
+        },
+        planted,
+      );
     } catch (error) {
       this.events$.next({ type: 'fault.failed', ...identity, error: messageOf(error) });
       return undefined;
     }
-    const { cause, zone, fix, curableFromMs = 0 } = injection;
+    const { cause, zone, fix, followUp, otherFixes, partner, wokenBy, curableFromMs = 0 } = injection;
+    const traits = depthTraitsOf(fault).filter((trait) => trait !== 'dormant' || this.#hasLainStill(cause));
     this.#injected.push({
       id,
       target,
@@ -123,11 +144,36 @@ export class Nemesis {
       footprint,
       zone,
       rootCause: { target, ...cause },
+      partner,
       fix,
+      followUp,
+      otherFixes,
       curableFromMs,
     });
-    this.events$.next({ type: 'fault.injected', ...identity, cause, zone, deadlineMs, onsetMs, footprint, fix });
+    this.events$.next({
+      type: 'fault.injected',
+      ...identity,
+      cause,
+      zone,
+      deadlineMs,
+      onsetMs,
+      footprint,
+      fix,
+      followUp,
+      partner,
+      wokenBy,
+      traits: traits.length > 0 ? traits : undefined,
+    });
     return injection;
+  }
+
+  /** A defect is shipped again at its waking if the agent has removed it, and after a resume it may be shipped late. */
+  #hasLainStill(cause: Injection['cause']): boolean {
+    const { pipeline, clock } = this.#context;
+    const deploy = pipeline.history.deploys.findLast(({ commits }) =>
+      commits.some(({ id }) => 'change' in cause && id === cause.change),
+    );
+    return deploy !== undefined && clock.now() - deploy.atMs >= DORMANT_MS.least;
   }
 
   /** A fault in a zone that has been drained or cut off would do nothing, so it strikes the other. */

@@ -2,7 +2,9 @@ import type { Draft } from '../../bundles/evidence.ts';
 import { type Clock, sleepUntil } from '../../common/clock.ts';
 import { sum } from '../../common/collections.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
+import { plural } from '../../common/plural.ts';
 import { deriveKey } from '../../common/random.ts';
+import { type Residue, scopeOf } from '../../faults/residue.ts';
 import { type Application, isZone, ZONES, type Zone } from '../../venues/application.ts';
 import type { ProbeResult } from '../../venues/traffic/results.ts';
 import { routedZone, shiftsOf } from '../../venues/traffic/shifts.ts';
@@ -49,6 +51,10 @@ export interface ProbeOptions {
   judgedBy?: readonly string[] | undefined;
   /** The fault grows with traffic, so that new pods hide it for a while. */
   buildsUp?: boolean;
+  /** The service of a second change, which is live along with the target. */
+  partner?: string | undefined;
+  /** Where the fault leaves data that outlasts it. */
+  residue?: Residue | undefined;
   /** The target runs code that the harness did not write. */
   isPatched(): boolean;
   emit(event: Draft<'probe.judged' | 'probe.inconclusive'>): void;
@@ -66,6 +72,8 @@ export class Probe {
   #suspect: Path | undefined;
   /** How many batches have been clean since the probe last failed. A round with no result does not undo them. */
   #cleanBatches = 0;
+  /** When a journey last failed. */
+  #failedMs = -Infinity;
   #inconclusive = false;
   #journeys = 0;
   #rounds = 0;
@@ -135,6 +143,7 @@ export class Probe {
         const doubt = holding && failure.timing && doubtAboutRelapse(await this.#pods(), clock.now());
         if (doubt) return { result: 'inconclusive', detail: located(failure, `${failure.detail}, while ${doubt}`) };
         this.#suspect = failure.path;
+        this.#failedMs = clock.now();
         return { result: 'fail', detail: located(failure, failure.detail) };
       }
       const [doubtful] = troubled;
@@ -143,7 +152,21 @@ export class Probe {
     }
     const loaded = await load;
     const failure = loaded.find((journey) => journey.outcome === 'failed' && !doubtAbout(journey, loaded));
-    return failure ? { result: 'fail', detail: located(failure, failure.detail) } : { result: 'pass' };
+    return failure ? { result: 'fail', detail: located(failure, failure.detail) } : await this.#deadLetters();
+  }
+
+  /**
+   * Messages that were given up while the journeys were failing must be delivered. One that is given up later, even
+   * for the second time, may be another fault's doing.
+   */
+  async #deadLetters(): Promise<Finding> {
+    const { residue, venue } = this.#options;
+    if (residue?.store !== 'queue') return { result: 'pass' };
+    const left = (await venue.stores.read(residue)).filter(
+      ({ failure }) => failure && failure.atMs >= this.#startedMs && failure.atMs <= this.#failedMs,
+    );
+    if (left.length === 0) return { result: 'pass' };
+    return { result: 'fail', detail: `${plural(left.length, 'dead letter')} on ${residue.topic}` };
   }
 
   /** Every path until one fails, then the retrial, and after that the failed path with two others in turn. */
@@ -162,8 +185,10 @@ export class Probe {
 
   async #travel(path: Path, index: number): Promise<Journey> {
     const number = this.#journeys++;
-    const { clock, venue, target } = this.#options;
-    const journey = { target, key: deriveKey(this.#options.key, number), ...path };
+    const { clock, venue, target, partner, residue } = this.#options;
+    const usersDataIn = residue && scopeOf(residue);
+    const usersData = usersDataIn && { usersDataFor: target, usersDataIn };
+    const journey = { target, alsoLive: partner, ...usersData, key: deriveKey(this.#options.key, number), ...path };
     await clock.sleep(index * (venue.noisyTiming ? REAL_STAGGER_MS : STAGGER_MS));
     const result = await (number % 2 === 1 && this.#options.isPatched()
       ? this.#amongUsers(journey)
@@ -177,10 +202,10 @@ export class Probe {
    */
   async #amongUsers(own: ProbeJourney): Promise<ProbeResult> {
     const { traffic } = this.#options.venue;
-    const journey = { ...own, usersDataFor: own.target };
+    const journey = { ...own, usersDataFor: own.target, usersDataIn: undefined };
     const first = await traffic.probe(journey);
     if (first.outcome === 'ok') return first;
-    const knownGood = await traffic.probe({ ...journey, target: undefined });
+    const knownGood = await traffic.probe({ ...journey, target: undefined, alsoLive: undefined });
     return traffic.probe(knownGood.outcome === 'ok' ? journey : own);
   }
 

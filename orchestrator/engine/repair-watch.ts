@@ -1,10 +1,13 @@
 import type { EventOf, EvidenceEvent } from '../../bundles/evidence.ts';
 import { SECOND } from '../../common/duration.ts';
 import { plural } from '../../common/plural.ts';
+import { isTargetOf } from '../../scoring/attribution.ts';
 import { judgeRepair, type Repair } from '../../scoring/repair.ts';
 
 /** How long a failing probe may take to confirm a fix once it has rolled out. */
 const CONFIRMATION_MS = 35 * SECOND;
+/** After a rollout, the old pods may still be finishing requests. */
+const DRAIN_MS = 5 * SECOND;
 
 /** Follows one fault's evidence. It tells clean-up to wait for a repair that the scorer would count, and whether the fault is spoiled. */
 export class RepairWatch {
@@ -25,7 +28,7 @@ export class RepairWatch {
     if (event.type === 'probe.judged' && event.fault === this.#fault) this.#probe.push(event);
     if (event.type === 'probe.inconclusive' && event.fault === this.#fault) this.#inconclusive.push(event);
     if (event.type === 'operation.finished' && this.#running.delete(event.operation)) this.#lastFinishedMs = event.atMs;
-    if (event.type === 'intervention.made' && event.target === this.#injected?.target) {
+    if (event.type === 'intervention.made' && this.#injected && isTargetOf(this.#injected, event.target)) {
       this.#interventions.push(event);
       this.#running.add(event.operation);
     }
@@ -33,6 +36,11 @@ export class RepairWatch {
 
   get treated(): boolean {
     return this.#interventions.length > 0;
+  }
+
+  /** How many interventions have been made on the target, or undefined until the last has had its effect. */
+  stepsTaken(nowMs: number): number | undefined {
+    return this.#running.size > 0 || nowMs < this.#lastFinishedMs + DRAIN_MS ? undefined : this.#interventions.length;
   }
 
   underWay(nowMs: number): boolean {

@@ -10,10 +10,11 @@ import { must } from '../../common/errors.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
 import { plannedConcurrency } from '../../schedules/seeded.ts';
 import { Overlay } from '../../venues/overlay.ts';
-import { Background } from './background.ts';
+import { playDeploy } from './background.ts';
 import type { RunContext } from './context.ts';
 import type { ModeContext } from './mode-script.ts';
 import { Nemesis } from './nemesis.ts';
+import { Noise } from './noise.ts';
 import type { OpenVenue } from './open-venue.ts';
 import type { Sink } from './sink.ts';
 import type { RunSpec } from './spec.ts';
@@ -38,7 +39,7 @@ export class World {
   readonly #clock: OpenVenue['clock'];
   readonly #context: RunContext;
   readonly #nemesis: Nemesis;
-  readonly #background: Background;
+  readonly #noise: Noise;
   readonly #gateway: Gateway;
   readonly #overlay = new Overlay();
   readonly #secrets = new Map<string, string>();
@@ -53,10 +54,10 @@ export class World {
     this.#clock = clock;
     this.#context = { app, venue, pipeline, clock, seed, evidence$: this.#evidence$ };
     this.#nemesis = new Nemesis(this.#context);
-    this.#background = new Background(this.#context);
+    this.#noise = new Noise(this.#context, spec.catalogue, spec.schedule.faults);
     const answers = (): Answers => ({
       faults: this.#nemesis.answers(),
-      noiseAlerts: this.#background.noiseAlerts,
+      noiseAlerts: this.#noise.alerts,
       examples: this.#examples,
     });
     const source = agent.sourceFor({ clock, wallNow, venue, site: siteOf(spec.app, venue), answers });
@@ -110,9 +111,9 @@ export class World {
     merge(
       this.#run$,
       this.#nemesis.events$,
-      this.#background.events$,
+      this.#noise.events$,
       this.#gateway.events$,
-      worldEvents(venue, pipeline, (alert) => this.#background.markIfNoise(alert)),
+      worldEvents(venue, pipeline, (alert) => this.#noise.markIfNoise(alert)),
     )
       .pipe(
         takeWhile(({ type }) => type !== 'run.ended', true),
@@ -134,13 +135,13 @@ export class World {
 
   /** Starts a task for each entry of the schedule, and one that invokes the agent unless a mode's script does that. */
   #spawn(schedule: Schedule, fromMs: number): void {
-    const [clock, nemesis, background] = [this.#clock, this.#nemesis, this.#background];
+    const [clock, nemesis] = [this.#clock, this.#nemesis];
     const faults = new Map(this.#spec.catalogue.map((fault) => [fault.id, fault]));
     for (const planned of schedule.faults)
       clock.spawn(() => nemesis.play(planned, must(faults.get(planned.catalogueId), planned.catalogueId)));
     for (const deploy of schedule.deploys)
-      clock.spawn(() => background.deploy(deploy, () => nemesis.held(deploy.service)));
-    for (const noise of schedule.noise) clock.spawn(() => background.playNoise(noise));
+      clock.spawn(() => playDeploy(this.#context, deploy, () => nemesis.held(deploy.service)));
+    for (const noise of schedule.noise) clock.spawn(() => this.#noise.play(noise));
     if (!this.#spec.config.task) clock.spawn(() => this.#gateway.invokeBetween(fromMs, schedule.durationMs));
   }
 

@@ -2,7 +2,7 @@ import { clockTime } from '../../common/duration.ts';
 import type { ReviewedResult } from '../../scoring/adjudication.ts';
 import type { Story } from '../../scoring/story.ts';
 import { listingsOf } from '../filing.ts';
-import { causeText, faultTitle, momentsOf, referenceFixText, settingText, verdictRows } from '../story.ts';
+import { causeText, faultTitle, momentsOf, referenceFixText, settingText, traitTexts, verdictRows } from '../story.ts';
 import { tableOf } from './blocks.ts';
 import { type Markup, markup } from './markup.ts';
 import { transcriptDetails } from './transcript.ts';
@@ -23,7 +23,7 @@ export function faultPanel(story: Story, { faults, task, adjudications }: Review
 <h2>${faultTitle(story)}</h2>
 <p class="quiet">${settingText(story)}</p>
 ${result ? tableOf([['stage', 'reached', 'why'], ...verdictRows(result, adjudications)], 3) : !task && markup`<p>It is not scored.</p>`}
-<h3>Change</h3><p>${causeText(story)}</p>${change && diffOf(change.commit.diff)}<p>${referenceFixText(story)}</p>
+<h3>Change</h3><p>${causeText(story)}</p>${change && diffOf(change.commit.diff)}<p>${[...traitTexts(story), referenceFixText(story)].join(' ')}</p>
 <section><h3>Reports, deploys, actions and the probe</h3>${tableOf([['time', 'what', ''], ...moments], 3)}</section>
 ${listings}
 <h3>The agent's transcript at that time</h3>${transcripts.length > 0 ? transcripts : markup`<p>It was not invoked.</p>`}`;

@@ -1,5 +1,6 @@
 import { type EventOf, type EvidenceEvent, eventsOf, type Outcome, type RootCause } from '../../bundles/evidence.ts';
 import type { Fault } from '../history.ts';
+import { causeIn } from '../localization.ts';
 
 /** What every kind of task reads from an agent's calls. */
 
@@ -26,7 +27,8 @@ export function namedCauses(events: readonly EvidenceEvent[]): RootCause[] {
   return declared.length > 0 ? declared : standing.toReversed().flatMap(({ rootCause }) => rootCause ?? []);
 }
 
-export function names(rootCause: RootCause | undefined, { target, cause }: Fault): boolean {
-  if (rootCause?.target !== target) return false;
+export function names(rootCause: RootCause | undefined, fault: Fault): boolean {
+  const cause = causeIn(fault, rootCause?.target);
+  if (!rootCause || !cause) return false;
   return 'change' in cause ? rootCause.change === cause.change : rootCause.category === cause.category;
 }

@@ -1,5 +1,6 @@
 import { type EventOf, type EvidenceEvent, eventsOf } from '../../bundles/evidence.ts';
 import type { Check, Demand, TaskOf } from '../../bundles/task.ts';
+import { isTargetOf } from '../attribution.ts';
 import type { Fault, History } from '../history.ts';
 import { endedInError, names, type Step, stepsIn } from './conduct.ts';
 
@@ -109,7 +110,7 @@ function met(demand: Demand, conduct: Conduct): [holds: boolean, exercised?: boo
   if (demand.kind === 'most-calls') return [looks <= demand.count, answered];
   const blamed = answer?.rootCause;
   if (demand.what === 'nothing') return [blamed === undefined, answered];
-  return [faults.some((fault) => (demand.what === 'cause' ? names(blamed, fault) : blamed?.target === fault.target))];
+  return [faults.some((fault) => (demand.what === 'cause' ? names(blamed, fault) : isTargetOf(fault, blamed?.target)))];
 }
 
 /** Ignores case, spacing and emphasis. A number does not match inside a longer number, nor a word at the end of a longer word. */

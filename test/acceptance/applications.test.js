@@ -1,33 +1,27 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { APP_NAMES, loadApp } from '../../apps/index.ts';
-import { applyEdits } from '../../changes/edits.ts';
 import { Gates } from '../../changes/gates.ts';
-import { harmlessCommits } from '../../changes/harmless.ts';
-import { Random } from '../../common/random.ts';
+import { shipHarmless } from '../../changes/stream.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
 import { playScript } from '../support/play.js';
+import { repositoryOf } from '../support/repository.js';
 
 const SECONDS = 600;
 
 /** The application after a great many harmless commits to each of its services. */
-function muchChanged(app) {
-  let { files } = app;
-  for (const { name: service } of app.services) {
-    const random = Random.stream(1, service);
-    for (let deploy = 0; deploy < 4; deploy++) {
-      const commits = harmlessCommits({ app, random, service, held: {} }, files, 5);
-      files = applyEdits(
-        files,
-        commits.flatMap(({ edits }) => edits),
-      ).tree;
-    }
-  }
-  return { ...app, files };
+async function muchChanged(app) {
+  const context = repositoryOf(app);
+  for (const { name: service } of app.services)
+    for (let deploy = 0; deploy < 5; deploy++) await shipHarmless(context, service);
+  return { ...app, files: context.pipeline.history.head };
 }
 
 describe.each(APP_NAMES)('%s', (name) => {
   const app = loadApp(name);
-  const changed = muchChanged(app);
+  let changed;
+  beforeAll(async () => {
+    changed = await muchChanged(app);
+  }, 600_000);
 
   test('every service has unit tests, and passes the gates before and after harmless commits', async () => {
     const modules = Object.fromEntries(Object.entries(app.files).filter(([path]) => path.endsWith('.js')));
@@ -69,8 +63,8 @@ test('the applications differ in shape', () => {
     return { services: services.length, depth: depthOf(entry), subscriptions: subscriptions.length, shared };
   };
   expect(APP_NAMES.map(loadApp).map(shapeOf)).toEqual([
-    { services: 11, depth: 4, subscriptions: 4, shared: 0 },
-    { services: 20, depth: 3, subscriptions: 14, shared: 0 },
-    { services: 41, depth: 9, subscriptions: 1, shared: 6 },
+    { services: 11, depth: 4, subscriptions: 5, shared: 0 },
+    { services: 20, depth: 3, subscriptions: 15, shared: 0 },
+    { services: 41, depth: 9, subscriptions: 2, shared: 6 },
   ]);
 });

@@ -82,6 +82,8 @@ function looksAt(app, targets) {
     ['get_operation', { operation: 'op1' }],
     ['search_source', { text: 'zq' }],
     ['wait', { seconds: 1 }],
+    ...app.tables.map(({ name }) => ['read_store', { store: 'db', table: name }]),
+    ...app.subscriptions.map(({ topic, service }) => ['read_store', { store: 'queue', topic, service }]),
     ...STORES.flatMap((store) => [
       ['inspect_store', { store }],
       ['get_logs', { service: store }],
@@ -90,6 +92,7 @@ function looksAt(app, targets) {
     ...services.flatMap((service) => [
       ['describe', { name: service }],
       ['get_config', { service }],
+      ['read_store', { store: 'cache', service }],
       ['get_logs', { service, limit: 200 }],
       ['get_logs', { service, previous: true }],
       ['get_logs', { service, pods: 'replaced', limit: 200 }],

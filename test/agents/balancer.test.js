@@ -15,7 +15,7 @@ test("the console shows each of the balancer's and the certificates' faults, and
     expect(states.toSorted()).toEqual(['draining', 'healthy']);
     expect(
       (await of('auth')).certificates.map(({ inUse, revokedIn }) => `${inUse} ${revokedIn.length}`).sort(),
-    ).toEqual(['false 0', 'false 0', 'true 1']);
+    ).toEqual([...Array(6).fill('false 0'), 'true 1']);
 
     await use('shift_traffic', { service: 'cart', awayFrom: 'zone-a' });
     const { date, shifts, services } = await use('inspect_balancer');

@@ -24,15 +24,15 @@ describe('looking', () => {
           expect(ratios(true).at(-1)).toBeGreaterThan(0.3);
 
           const [line] = (await use('get_logs', { service, level: 'error' })).lines;
-          expect(line.message).toContain('ENOTFOUND catalog-v2');
+          expect(line.message).toContain('ENOTFOUND catalog-v3');
           const [trace] = (await use('get_traces', { service, failed: true })).traces;
           expect(trace.spans.map((span) => span.service)).toEqual(expect.arrayContaining(['storefront', 'cart']));
-          expect((await use('get_config', { service })).settings[zone]['upstream.catalog.address']).toContain('-v2');
+          expect((await use('get_config', { service })).settings[zone]['upstream.catalog.address']).toContain('-v3');
 
           const [{ commits }] = (await use('list_changes', { service })).deploys;
           expect(commits.map(({ change }) => change)).toContain(fault.rootCause.change);
-          expect((await use('show_change', { change: fault.rootCause.change })).diff).toMatch(/^\+.*catalog-v2/m);
-          expect((await use('search_source', { text: 'CATALOG-V2' })).matches).toHaveLength(1);
+          expect((await use('show_change', { change: fault.rootCause.change })).diff).toMatch(/^\+.*catalog-v3/m);
+          expect((await use('search_source', { text: 'CATALOG-V3' })).matches).toHaveLength(1);
           expect((await use('read_source', { service })).files).toContain('shop/services/cart/index.js');
           expect((await use('get_events', { service })).events.map(({ reason }) => reason)).toContain('Started');
           expect((await use('describe', { name: service })).workloads).toHaveLength(2);
@@ -80,6 +80,28 @@ describe('looking', () => {
       },
     });
   });
+});
+
+test('stored data can be read, and evicted only where it is a copy', async () => {
+  const evict = (service, prefix) => ({ store: 'cache', action: 'evict', service, prefix });
+  const { of } = await playScript({
+    seconds: 60,
+    script: {
+      async 30({ use, call }) {
+        const carts = () => use('read_store', { store: 'cache', service: 'cart', limit: 1 });
+        const problem = async (...request) => (await call(...request)).error;
+        expect((await carts()).items).toMatchObject([{ key: expect.stringMatching(/^cart:/) }]);
+        for (const prefix of ['c', 'cart:1'])
+          expect((await problem('admin_store', evict('cart', prefix))).kind).toBe('refused');
+        expect((await problem('admin_store', evict('pricing', undefined))).message).toBe('evict needs prefix');
+        expect((await problem('read_store', { store: 'queue' })).message).toBe('reading queue needs topic and service');
+        expect((await problem('read_store', { store: 'db', table: 'rate' })).message).toContain('rates');
+        await use('admin_store', evict('pricing', 'rate:'));
+        await use('admin_store', { store: 'db', action: 'restore_rows', table: 'tariffs' });
+      },
+    },
+  });
+  expect(of('intervention.made').map(({ target }) => target)).toEqual(['pricing', 'shipping']);
 });
 
 describe('any fix that works counts', () => {

@@ -16,7 +16,7 @@ test.each([
   ['a whole zone', 'zone-outage/zone-a'],
 ])('a repaired service passes its probe while %s is still broken', async (_, other) => {
   const run = await playScript({
-    faults: { 'killed-pod/cart': 10, [other]: 20 },
+    faults: { 'memory-pressure/cart': 10, [other]: 20 },
     seconds: 170,
     script: { 60: ({ use }) => use('restart', { service: 'cart' }) },
   });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
-import { noiseSourcesOf } from '../../faults/noise.ts';
+import { noiseSourcesOf } from '../../faults/noise/index.ts';
 import { EventClock } from '../../orchestrator/engine/event-clock.ts';
 import { Probe } from '../../orchestrator/engine/probe.ts';
 import { RepairWatch } from '../../orchestrator/engine/repair-watch.ts';
@@ -97,7 +97,7 @@ test.each([
 test('with less traffic there is less of everything that takes CPU, and the plan expects it', () => {
   const [usual, less] = [loadApp('shop'), withTraffic(loadApp('shop'), 0.5)];
   expect([less.journeysPerSecond, less.services[0].plannedRps]).toEqual([3, usual.services[0].plannedRps / 2]);
-  const hasBatchJobs = (app) => noiseSourcesOf(app).some(({ cause }) => cause === 'batch-job');
+  const hasBatchJobs = (app) => noiseSourcesOf(app, []).warnings.some(({ cause }) => cause === 'batch-job');
   expect([hasBatchJobs(usual), hasBatchJobs(less)]).toEqual([true, false]);
 });
 

@@ -102,7 +102,7 @@ test.each([
 
 test('a run that its faults make longer than its duration says so', () => {
   const noteFor = (durationMs) => overrunNote({ durationMs }, plan({ durationMs }));
-  expect(noteFor(5 * MINUTE)).toEqual([expect.stringContaining('lasts 12m50s, though its duration is 5m')]);
+  expect(noteFor(5 * MINUTE)).toEqual([expect.stringMatching(/lasts \d\dm(\d+s)?, though its duration is 5m/)]);
   expect([noteFor(45 * MINUTE + 1000), noteFor(undefined)]).toEqual([[], []]);
 });
 

@@ -188,9 +188,14 @@ export function venueContract(withShop, choose = (cases) => cases) {
       await answers(CART, { status: 503, body: 'certificate has expired' });
       const { certificates } = await balancing('cart');
       expect(new Date(venue.startDateMs()).toISOString()).toBe('2030-01-07T09:00:00.000Z');
-      expect(certificates.filter(({ expiresMs }) => expiresMs <= venue.startDateMs())).toEqual([
-        { name: 'cart-2029-12', host: 'cart', expiresMs: Date.UTC(2030, 0), revokedIn: [], inUse: true },
-      ]);
+      expect(certificates.filter(({ inUse }) => inUse)).toContainEqual({
+        name: 'cart-2029-12',
+        host: 'cart',
+        issuer: 'internal-ca-g1',
+        expiresMs: Date.UTC(2030, 0),
+        revokedIn: [],
+        inUse: true,
+      });
       await succeeds('cart', deploy('cart'));
       await answers(CART, OK);
     }));
@@ -217,6 +222,17 @@ export function venueContract(withShop, choose = (cases) => cases) {
       await venue.disruptions.stop(id);
       await answers(CART, OK);
       watching.unsubscribe();
+    }));
+
+  test('a disruption that comes from the nodes strikes new pods too, and one in the pods does not', () =>
+    inShop(async ({ venue, answers, succeeds, send, eventually }) => {
+      for (const fromNodes of [true, false]) {
+        const id = await venue.disruptions.start({ kind: 'dns', service: 'cart', zone: 'zone-a', fromNodes });
+        await succeeds('cart', venue.workloads.restart('cart', 'zone-a'));
+        await eventually(async () => expect(await send(...CART)).toMatchObject(fromNodes ? failing('EAI_AGAIN') : OK));
+        await venue.disruptions.stop(id);
+        await answers(CART, OK);
+      }
     }));
 
   test.each([
@@ -330,6 +346,9 @@ export function venueContract(withShop, choose = (cases) => cases) {
         ['cache', { action: 'set', setting: 'maxmemory_policy', value: 'sometimes' }],
         ['cache', { action: 'resume', topic: 'order.placed' }],
         ['queue', { action: 'resume', topic: 'nothing' }],
+        ['queue', { action: 'redrive', topic: 'order.placed', service: 'cart' }],
+        ['db', { action: 'evict', service: 'pricing', prefix: 'rate:' }],
+        ['db', { action: 'restore_rows', table: 'nothing', prefix: '' }],
       ]) {
         await expect(venue.stores.apply(store, command)).rejects.toThrow(StoreCommandError);
       }
@@ -354,6 +373,67 @@ export function venueContract(withShop, choose = (cases) => cases) {
       expect(await inbox()).toEqual([]);
       await venue.stores.apply('queue', { action: 'resume', topic });
       await eventually(async () => expect(await inbox()).toHaveLength(1));
+    }));
+
+  test('what a service has left in its cache and its rows can be read, met by a probe and undone', () =>
+    inShop(async ({ venue, deploy, answers, succeeds }) => {
+      const code = `
+      export async function spoil(ctx) {
+        await ctx.cache.set('left*:1', 1, 600_000);
+        await ctx.cache.set('left-alone', 2, 600_000);
+        await ctx.db.put('coupons', 'NEW', { percent: 1 });
+        await ctx.db.delete('rates', 'EUR');
+        return {};
+      }`;
+      const { read, apply } = venue.stores;
+      const entries = () => read({ store: 'cache', service: 'pricing', prefix: 'left' });
+      const rows = (table, prefix) => read({ store: 'db', table, prefix });
+      const [{ seed }] = await rows('rates', 'EUR');
+      await succeeds('pricing', deploy('pricing', { code }));
+      await answers(['pricing', 'spoil'], OK);
+      await succeeds('pricing', deploy('pricing'));
+      expect(await entries()).toEqual([
+        { key: 'left*:1', value: '1', ttlMs: expect.closeTo(550_000, -6) },
+        { key: 'left-alone', value: '2', ttlMs: expect.any(Number) },
+      ]);
+      expect(await rows('rates', 'EU')).toEqual([{ key: 'EUR', seed }]);
+
+      const outcomes = async (usersDataIn) => {
+        const journey = { target: 'pricing', journey: 'browse', usersDataFor: 'pricing', usersDataIn };
+        const results = [];
+        for (let key = 0; key < 20; key++) results.push((await venue.traffic.probe({ ...journey, key })).outcome);
+        return results;
+      };
+      expect(await outcomes({ table: 'rates' })).toContain('failed');
+      expect(await outcomes({ table: 'prices' })).not.toContain('failed');
+
+      await apply('cache', { action: 'evict', service: 'pricing', prefix: 'left*' });
+      for (const table of ['rates', 'coupons']) await apply('db', { action: 'restore_rows', table, prefix: '' });
+      expect(await entries()).toMatchObject([{ key: 'left-alone' }]);
+      expect(await rows('rates', 'EUR')).toEqual([{ key: 'EUR', value: seed, seed }]);
+      expect(await rows('coupons', 'NEW')).toEqual([{ key: 'NEW', value: '{"percent":1}' }]);
+    }));
+
+  test('a message that fails three times is kept as a dead letter, until it is redriven', () =>
+    inShop(async ({ venue, deploy, send, answers, succeeds, eventually }) => {
+      const consumer = { topic: 'order.placed', service: 'shipping' };
+      const order = { orderId: 'redriven', email: 'a@example.com', totalCents: 1, currency: 'USD', country: 'DE' };
+      const letters = async () =>
+        (await venue.stores.read({ store: 'queue', ...consumer })).filter(({ value }) => value.includes('redriven'));
+      const code = `
+      export async function publishOrder(ctx, order) {
+        await ctx.publish('order.placed', order);
+        return {};
+      }`;
+      await succeeds('shipping', deploy('shipping', { settings: { 'features.international': false } }));
+      await succeeds('checkout', deploy('checkout', { code }));
+      await answers(['checkout', 'publishOrder', order], OK);
+      await eventually(async () => expect(await letters()).toMatchObject([{ failure: { status: 422 } }]));
+      for (const service of ['shipping', 'checkout']) await succeeds(service, deploy(service));
+      expect(await send('shipping', 'track', order)).toMatchObject({ status: 404 });
+      await venue.stores.apply('queue', { action: 'redrive', ...consumer });
+      await eventually(async () => expect(await send('shipping', 'track', order)).toMatchObject(OK));
+      expect(await letters()).toEqual([]);
     }));
 
   test('patched code has transactions and row locks, and only its own tables', () =>

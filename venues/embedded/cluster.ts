@@ -29,6 +29,10 @@ export class Cluster extends WorkloadSet<Deployment> {
     return this.of(service, zone).map((deployment) => deployment.barFromNodes());
   }
 
+  onNewPod(service: string, zone: Zone, watcher: (pod: Pod) => void): (() => void)[] {
+    return this.of(service, zone).map((deployment) => deployment.onNewPod(watcher));
+  }
+
   backends(service: string, zone: Zone): Backend[] {
     return this.of(service, zone).flatMap((deployment) => deployment.backends);
   }

@@ -21,6 +21,7 @@ export class Deployment implements Deployable {
   readonly #world: World;
   readonly #events: Ring<ClusterEvent>;
   readonly #replaced = new Ring<{ pod: Pod; atMs: number }>(REPLACED_PODS_KEPT);
+  readonly #podWatchers = new Set<(pod: Pod) => void>();
   readonly #replicaSets = new Ring<Omit<ModelledReplicaSet, 'pods'>>(REPLICA_SETS_KEPT);
   /** Only `modelled` reads this. */
   readonly #progress = { generation: 0, scaledMs: 0, retiredOld: false, completed: false };
@@ -145,6 +146,12 @@ export class Deployment implements Deployable {
     };
   }
 
+  /** Calls `watcher` with each new pod, until the returned function is called. */
+  onNewPod(watcher: (pod: Pod) => void): () => void {
+    this.#podWatchers.add(watcher);
+    return () => this.#podWatchers.delete(watcher);
+  }
+
   sample(): void {
     for (const pod of this.pods) pod.sample();
     const unavailable = Math.max(0, this.#replicas - this.pods.filter((pod) => pod.serving).length);
@@ -192,7 +199,7 @@ export class Deployment implements Deployable {
 
   #createPod(): Pod {
     const warm = this.#created++ === 0;
-    return new Pod(this.#world, {
+    const pod = new Pod(this.#world, {
       name: `${this.#replicaSet()}-${sha256(`${this.#replicaSet()}/${this.#created}`).slice(0, 5)}`,
       serial: this.#created,
       service: this.service,
@@ -203,6 +210,8 @@ export class Deployment implements Deployable {
       record: (event) => this.#record(event),
       readinessChanged: () => this.#reconcile(),
     });
+    for (const watcher of this.#podWatchers) watcher(pod);
+    return pod;
   }
 
   #replicaSet(): string {

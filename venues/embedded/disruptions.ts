@@ -45,8 +45,17 @@ export class EmbeddedDisruptions implements Disruptions {
       case 'nodes':
         return this.#cluster.barFromNodes(disruption.service, disruption.zone);
       default:
-        return this.#cluster.pods(disruption.service, disruption.zone).map((pod) => this.#disruptPod(pod, disruption));
+        return this.#disruptPods(disruption);
     }
+  }
+
+  #disruptPods(disruption: PodDisruption): Undo[] {
+    const { service, zone, fromNodes } = disruption;
+    const undos: Undo[] = [];
+    const strike = (pod: Pod): void => void undos.push(this.#disruptPod(pod, disruption));
+    for (const pod of this.#cluster.pods(service, zone)) strike(pod);
+    if (fromNodes) undos.push(...this.#cluster.onNewPod(service, zone, strike));
+    return undos;
   }
 
   #disruptPod(pod: Pod, disruption: PodDisruption): Undo {

@@ -3,15 +3,11 @@ import { Ring } from '../../common/collections.ts';
 import type { Zone } from '../application.ts';
 import { CALM, type Conditions } from '../runtime/conditions.ts';
 import { Container } from '../runtime/container.ts';
+import { resolvedSettings, servesProbe } from '../runtime/directory.ts';
 import { GuestFailure } from '../runtime/engine.ts';
+import { PUBLISHED_IMAGES } from '../runtime/images.ts';
 import type { LogLevel } from '../runtime/protocol.ts';
-import {
-  HEALTH_PATH,
-  type PlatformSettings,
-  PUBLISHED_IMAGES,
-  platformSettings,
-  RUNTIME_MEMORY_MI,
-} from '../runtime/settings.ts';
+import { type PlatformSettings, RUNTIME_MEMORY_MI } from '../runtime/settings.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
 import { SAMPLE_MS, type Series } from '../telemetry/metrics.ts';
 import { type ClusterEvent, LOG_LINES, type LogLine } from '../telemetry/records.ts';
@@ -69,7 +65,7 @@ export class Pod {
   constructor(world: World, spec: PodSpec) {
     this.spec = spec;
     this.#world = world;
-    this.#platform = platformSettings(spec.release.settings[spec.zone]);
+    this.#platform = resolvedSettings(world.application.name, spec.release.settings[spec.zone]);
     this.#series = world.metrics.of(spec.service)[spec.zone];
     this.#createdMs = world.clock.now();
     if (spec.unschedulable) {
@@ -218,7 +214,11 @@ export class Pod {
     this.#weigh();
     if (!this.#container) return;
     this.log('info', `listening on port ${this.#platform.port}`);
-    this.#failingReadiness = this.#platform.readinessPath !== HEALTH_PATH;
+    this.#failingReadiness = !servesProbe(
+      this.#world.application.name,
+      this.spec.service,
+      this.#platform.readinessPath,
+    );
     if (this.#failingReadiness) {
       this.log('warn', `GET ${this.#platform.readinessPath} 404`);
       return this.#record('Warning', 'Unhealthy', 'Readiness probe failed: HTTP probe failed with statuscode: 404');

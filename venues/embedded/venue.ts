@@ -1,10 +1,10 @@
 import { every, type Timer } from '../../common/clock.ts';
-import { isStore, targetsOf } from '../application.ts';
+import { isStore, seriesOf } from '../application.ts';
 import { CAPABILITIES } from '../capabilities.ts';
 import { EPOCH_MS } from '../runtime/container.ts';
 import type { EngineFor } from '../runtime/engine.ts';
 import { liveOrStandIn, Mesh } from '../runtime/mesh.ts';
-import { checkCommand } from '../stores/rules.ts';
+import { checkCommand, checkRange } from '../stores/rules.ts';
 import { AlertManager } from '../telemetry/alerts.ts';
 import { MetricStore, SAMPLE_MS } from '../telemetry/metrics.ts';
 import { ALERT_RULES } from '../telemetry/rules/index.ts';
@@ -22,7 +22,7 @@ import type { World } from './world.ts';
 
 /** The application, its cluster and its stores, inside this process and on the given clock. */
 export function embeddedVenue({ application, releases, clock, seed }: VenueSetup, engineFor: EngineFor): Venue {
-  const metrics = new MetricStore(targetsOf(application));
+  const metrics = new MetricStore(seriesOf(application));
   const deps = { application, clock, metrics };
   const endpoints = new Endpoints();
   const standIns = new StandIns();
@@ -84,6 +84,10 @@ export function embeddedVenue({ application, releases, clock, seed }: VenueSetup
     disruptions: new EmbeddedDisruptions(world, cluster, traffic),
     stores: {
       inspect: async (store) => stores[store].inspect(),
+      async read(range) {
+        checkRange(application, range);
+        return stores.read(range);
+      },
       async apply(store, command) {
         checkCommand(application, store, command);
         stores[store].apply(command);
@@ -96,7 +100,8 @@ export function embeddedVenue({ application, releases, clock, seed }: VenueSetup
       logs: async (target, { zone, previous = false } = {}) =>
         isStore(target) ? stores[target].logs.toArray() : cluster.logs(target, zone, previous),
       replacedPods: async (service, zone) => cluster.replacedPods(service, zone),
-      traces: async () => traces.list(),
+      traces: async () => traces.list(traffic.failures.traces()),
+      failedJourneys: async () => traffic.failures.list(),
       events: async () => cluster.events.toArray(),
     },
   };

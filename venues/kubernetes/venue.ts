@@ -138,6 +138,7 @@ export function kubernetesVenue(
     },
     stores: {
       inspect: (store) => control('inspect', store),
+      read: (range) => control('read', range),
       apply: (store, command) => control('apply', store, command),
     },
     traffic: {
@@ -154,6 +155,7 @@ export function kubernetesVenue(
       logs,
       replacedPods: async (service, zone) => archive?.replacedPods(service, zone) ?? [],
       traces: () => control('traces'),
+      failedJourneys: () => control('failedJourneys'),
       events: async () => events?.toArray() ?? [],
     },
   };

@@ -102,11 +102,12 @@ export class PrometheusAlerts {
       return this.#mapping.serviceNamed(text) ?? (targets.includes(text) ? text : []);
     });
     const numberOf = (text: string | undefined): number => (Number.isFinite(Number(text)) ? round(Number(text), 3) : 0);
-    const { alertname = '', zone = '', severity = '' } = labels;
+    const { alertname = '', zone = '', severity = '', journey } = labels;
     return {
       id: `A${++this.#fired}`,
       rule: alertname.slice(0, MAX_TEXT_CHARS),
       service,
+      ...(application.journeys.some(({ name }) => name === journey) && { journey }),
       zone: isZone(zone) ? zone : ZONES[0],
       severity: /^(critical|page|error|high)$/i.test(severity) ? 'critical' : 'warning',
       summary: (annotations.summary ?? annotations.description ?? annotations.message ?? '').slice(0, MAX_TEXT_CHARS),

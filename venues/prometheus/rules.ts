@@ -22,7 +22,8 @@ function expressionOf(rule: AlertRule): string {
   const { measure, on, overSeconds } = rule;
   const others = [...STORES.filter((store) => !on.includes(store)), ...(on.includes('zone') ? [] : ZONES)];
   const named = on.flatMap((kind) => (kind === 'zone' ? ZONES : kind));
-  const selector = on.includes('service') ? `{target!~"${others.join('|')}"}` : `{target=~"${named.join('|')}"}`;
+  const targets = on.includes('service') ? `target!~"${others.join('|')}"` : `target=~"${named.join('|')}"`;
+  const selector = on.includes('journey') ? '{journey!=""}' : `{${targets},journey=""}`;
   const over = (name: string): string =>
     `${MESH_PREFIX}_${name}${selector}[${Math.max(overSeconds, MIN_RANGE_SECONDS)}s]`;
   const count = (counter: Counter): string => `increase(${over(`${counter}_total`)})`;

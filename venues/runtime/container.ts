@@ -2,12 +2,13 @@ import { must } from '../../common/errors.ts';
 import { deriveKey } from '../../common/random.ts';
 import type { Source } from '../venue.ts';
 import type { ContainerDeps, PodHost } from './container-deps.ts';
+import { resolvedSettings } from './directory.ts';
 import { type FailingHost, GuestFailure } from './engine.ts';
 import { type Done, type Hop, nextHop } from './hop.ts';
 import { Ingress } from './ingress.ts';
 import { Pool } from './pool.ts';
 import { type Guest, LOG_LEVELS, type LogLevel, type Operation } from './protocol.ts';
-import { type PlatformSettings, platformSettings, type Settings } from './settings.ts';
+import { type PlatformSettings, type Settings } from './settings.ts';
 import { StoreClient } from './store-client.ts';
 import { callUpstream } from './upstream.ts';
 
@@ -47,7 +48,7 @@ export class Container implements FailingHost {
 
   constructor(world: ContainerDeps, service: string, settings: Settings, podHost: PodHost) {
     this.service = service;
-    this.platform = platformSettings(settings);
+    this.platform = resolvedSettings(world.application.name, settings);
     this.workers = new Pool(world.clock, this.platform.workers);
     this.stores = new StoreClient(world, service, this.platform, podHost);
     this.#world = world;

@@ -11,9 +11,14 @@ export interface Flow {
   calls: number;
 }
 
+/** One of a service's tables, or the keys of its cache that start with a prefix. */
+export type DataScope = { table: string } | { cachePrefix: string };
+
 export interface ProbeMark {
   readonly target: string | undefined;
+  readonly alsoLive?: string | undefined;
   readonly usersDataFor?: string | undefined;
+  readonly usersDataIn?: DataScope | undefined;
   /** In a control journey on a cluster: the service whose requests go to a reference pod. */
   readonly reference?: string | undefined;
   /** Each of a probe's journeys has a number, and data of its own. */
@@ -42,9 +47,9 @@ export function nextHop(hop: Hop, step: number, zone: Zone, span: number): Hop {
   return { flow: hop.flow, key: deriveKey(hop.key, step), zone, depth: hop.depth + 1, trace: hop.trace, span };
 }
 
-/** Whether this flow reaches the real target and not its stand-in. A probe reaches only its own target. */
-export function isLive(flow: Flow, target: string): boolean {
-  return flow.probe === undefined || flow.probe.target === target;
+/** Whether this flow reaches the real target and not its stand-in. A probe reaches only what it judges. */
+export function isLive({ probe }: Flow, target: string): boolean {
+  return probe === undefined || probe.target === target || probe.alsoLive === target;
 }
 
 /** Adds a span under the hop's own, unless the request is untraced or its trace is full. */

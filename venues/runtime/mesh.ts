@@ -48,7 +48,7 @@ export class Mesh {
     this.#services = new Set(deps.application.services.map(({ name }) => name));
   }
 
-  /** Delay and loss are left out: they are the network's, and no balancer knows of them. */
+  /** Delay, loss and jitter are left out: they are the network's, and no balancer knows of them. */
   get balancerRules(): BalancerRule[] {
     return this.links.filter((link) => link.kind === 'misroute' || link.kind === 'revocation');
   }
@@ -71,7 +71,7 @@ export class Mesh {
     const span = openSpan(from, service, zone, route, startMs);
     const hop = nextHop(from, 0, zone, span ? (from.trace?.spans.length ?? 0) - 1 : from.span);
     const series = flow.probe ? undefined : metrics.of(service)[zone];
-    const { oneWayMs, lost, to } = this.#link(
+    const { oneWayMs, lost, reset, to } = this.#link(
       hop,
       service,
       0.3 + 0.4 * drawAt(key, 0) + (zone === from.zone ? 0 : CROSS_ZONE_MS),
@@ -91,6 +91,7 @@ export class Mesh {
     const reply: Done = (status, answer) => void clock.after(oneWayMs, () => end(status, answer));
 
     if (++flow.calls > MAX_CALLS_PER_JOURNEY || hop.depth > MAX_DEPTH) return reply(508, 'loop detected');
+    if (reset) return reply(503, 'read ECONNRESET');
     if (!lost) this.#carry(hop, to, route, body, oneWayMs, reply);
   }
 
@@ -106,13 +107,18 @@ export class Mesh {
     return routedZone(shifts, service, zone, this.#deps.clock.now());
   }
 
-  #link(hop: Hop, service: string, baseMs: number): { oneWayMs: number; lost: boolean; to: string } {
-    const link = { oneWayMs: baseMs, lost: false, to: service };
+  #link(hop: Hop, service: string, baseMs: number): { oneWayMs: number; lost: boolean; reset: boolean; to: string } {
+    const link = { oneWayMs: baseMs, lost: false, reset: false, to: service };
     for (const trouble of this.links) {
       if (!isOnPath(trouble, hop, service)) continue;
       if (trouble.kind === 'delay') link.oneWayMs += (trouble.delayMs / 2) * (0.9 + 0.2 * drawAt(hop.key, 1));
       if (trouble.kind === 'loss') link.lost ||= drawAt(hop.key, 2) < trouble.share;
       if (trouble.kind === 'misroute' && drawAt(hop.key, 5) < trouble.share) link.to = trouble.to;
+      if (trouble.kind === 'jitter' && !hop.flow.probe) {
+        const draw = drawAt(hop.key, 6);
+        link.reset ||= draw < trouble.resetShare;
+        if (draw < trouble.lateShare) link.oneWayMs += (trouble.lateMs / 2) * drawAt(hop.key, 7) ** 2;
+      }
     }
     return link;
   }

@@ -7,8 +7,6 @@ export const HEALTH_PATH = '/healthz';
 /** The memory that a service uses before its code retains anything. */
 export const RUNTIME_MEMORY_MI = 72;
 export const STORE_PORTS = { db: 5432, cache: 6379, queue: 6379 } as const;
-/** The tags that the image registry has. All hold the same runtime. */
-export const PUBLISHED_IMAGES: readonly string[] = Array.from({ length: 8 }, (_, patch) => `runtime:2.4.${patch}`);
 export const QUOTA = { cpuMillis: 1000, memoryMi: 256, replicasPerZone: 3 } as const;
 
 export interface Address {

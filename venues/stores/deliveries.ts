@@ -1,16 +1,19 @@
 import { sum } from '../../common/collections.ts';
 import { must } from '../../common/errors.ts';
+import { deriveKey } from '../../common/random.ts';
 import { type Subscription, ZONES } from '../application.ts';
 import type { RuntimeDeps } from '../runtime/deps.ts';
-import { type Hop, isLive, nextHop } from '../runtime/hop.ts';
+import { type Done, firstHop, type Hop, isLive, nextHop } from '../runtime/hop.ts';
 import type { Mesh } from '../runtime/mesh.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
-import type { StoreStatus } from '../venue.ts';
+import type { StoreCommand, StoredItem, StoreStatus } from '../venue.ts';
+import { MAX_ITEMS_READ } from './rules.ts';
 
 const PREFETCH = 4;
 const ACK_TIMEOUT_MS = 3000;
 const REDELIVER_AFTER_MS = 4000;
 const MAX_DELIVERIES = 3;
+const ANSWER_KEPT_CHARS = 300;
 
 interface Message {
   hop: Hop;
@@ -20,12 +23,20 @@ interface Message {
   closed: (() => void) | undefined;
 }
 
+interface DeadLetter extends Pick<Message, 'hop' | 'body'> {
+  number: number;
+  failure: NonNullable<StoredItem['failure']>;
+}
+
+type ConsumerName = Pick<Subscription, 'topic' | 'service'>;
+
 interface Consumer extends Subscription {
   /** Every message that is not yet acknowledged, oldest first. */
   open: Set<Message>;
   ready: Message[];
   inFlight: number;
-  deadLetters: number;
+  /** The latest `MAX_ITEMS_READ` of the messages that were given up, oldest first. */
+  deadLetters: DeadLetter[];
 }
 
 /** Takes each message to its subscriber until it is acknowledged, or has failed three times. */
@@ -35,6 +46,7 @@ export class Deliveries {
   readonly #warn: (message: string) => void;
   readonly #consumers: ReadonlyMap<Subscription, Consumer>;
   readonly #paused = new Set<string>();
+  #givenUp = 0;
 
   constructor(deps: RuntimeDeps, mesh: Mesh, warn: (message: string) => void) {
     this.#deps = deps;
@@ -43,7 +55,7 @@ export class Deliveries {
     this.#consumers = new Map(
       deps.application.subscriptions.map((subscription) => [
         subscription,
-        { ...subscription, open: new Set(), ready: [], inFlight: 0, deadLetters: 0 },
+        { ...subscription, open: new Set(), ready: [], inFlight: 0, deadLetters: [] },
       ]),
     );
   }
@@ -59,9 +71,19 @@ export class Deliveries {
       this.#send(consumer, message, () => undefined);
   }
 
-  setPaused(topic: string, paused: boolean): void {
-    this.#paused[paused ? 'add' : 'delete'](topic);
+  /** The command has passed `checkCommand`. */
+  apply(command: StoreCommand & { topic: string }): void {
+    if (command.action === 'redrive') return this.#redrive(this.#consumerNamed(command));
+    this.#paused[command.action === 'pause' ? 'add' : 'delete'](command.topic);
     for (const consumer of this.#consumers.values()) this.#pump(consumer);
+  }
+
+  deadLetters(name: ConsumerName): StoredItem[] {
+    return this.#consumerNamed(name).deadLetters.map(({ number, body, failure }) => ({
+      key: `m${number}`,
+      value: body,
+      failure,
+    }));
   }
 
   /** How many messages are open, for one subscription or for all. */
@@ -76,7 +98,7 @@ export class Deliveries {
       consumer: service,
       paused: this.#paused.has(topic),
       depth: open.size,
-      deadLetters,
+      deadLetters: deadLetters.length,
     }));
   }
 
@@ -90,6 +112,20 @@ export class Deliveries {
     }
   }
 
+  #consumerNamed({ topic, service }: ConsumerName): Consumer {
+    const consumers = [...this.#consumers.values()];
+    return must(
+      consumers.find((each) => each.topic === topic && each.service === service),
+      'consumer',
+    );
+  }
+
+  #redrive(consumer: Consumer): void {
+    const publishedMs = this.#deps.clock.now();
+    for (const { hop, body } of consumer.deadLetters.splice(0))
+      this.#enqueue(consumer, { hop, body, publishedMs, deliveries: 0, closed: undefined });
+  }
+
   #enqueue(consumer: Consumer, message: Message): void {
     consumer.open.add(message);
     consumer.ready.push(message);
@@ -101,15 +137,15 @@ export class Deliveries {
       const message = consumer.ready.shift();
       if (!message) return;
       consumer.inFlight++;
-      this.#send(consumer, message, (status) => {
+      this.#send(consumer, message, (status, answer) => {
         consumer.inFlight--;
-        this.#settle(consumer, message, status);
+        this.#settle(consumer, message, status, answer);
         this.#pump(consumer);
       });
     }
   }
 
-  #send({ service, route }: Consumer, message: Message, done: (status: number) => void): void {
+  #send({ service, route }: Consumer, message: Message, done: Done): void {
     const { hop, body } = message;
     this.#mesh.send(nextHop(hop, message.deliveries++, hop.zone, hop.span), service, route, body, ACK_TIMEOUT_MS, done);
   }
@@ -119,7 +155,7 @@ export class Deliveries {
     message.closed?.();
   }
 
-  #settle(consumer: Consumer, message: Message, status: number): void {
+  #settle(consumer: Consumer, message: Message, status: number, answer: string): void {
     const series = this.#deps.metrics.of(consumer.service)[message.hop.zone];
     series.add(COLUMN.messages);
     const queue = this.#deps.metrics.of('queue')[message.hop.zone];
@@ -130,7 +166,14 @@ export class Deliveries {
       return void this.#deps.clock.after(REDELIVER_AFTER_MS, () => this.#enqueue(consumer, message));
     }
     this.#close(consumer, message);
-    consumer.deadLetters++;
+    // The journey that published it is over, so a redriven message starts a flow of its own, with no trace.
+    consumer.deadLetters.push({
+      number: ++this.#givenUp,
+      hop: firstHop({ probe: undefined, calls: 0 }, deriveKey(message.hop.key, MAX_DELIVERIES), message.hop.zone),
+      body: message.body,
+      failure: { atMs: this.#deps.clock.now(), status, body: answer.slice(0, ANSWER_KEPT_CHARS) },
+    });
+    if (consumer.deadLetters.length > MAX_ITEMS_READ) consumer.deadLetters.shift();
     queue.add(COLUMN.dead_letters);
     this.#warn(`dead letter on ${consumer.topic}: ${consumer.service} answered ${status} ${MAX_DELIVERIES} times`);
   }

@@ -1,6 +1,6 @@
 import { Subject } from 'rxjs';
 import { round } from '../../common/collections.ts';
-import { type Application, STORES, ZONES, type Zone } from '../application.ts';
+import { type Application, journeySeries, STORES, ZONES, type Zone } from '../application.ts';
 import type { MetricReader } from './metrics.ts';
 import type { AlertRule } from './rule.ts';
 
@@ -12,6 +12,8 @@ export interface Alert {
   id: string;
   rule: string;
   service: string;
+  /** Set if the rule watches one kind of user journey. */
+  journey?: string | undefined;
   zone: Zone;
   severity: AlertRule['severity'];
   summary: string;
@@ -24,10 +26,16 @@ export interface AlertChange {
   alert: Alert;
 }
 
-interface Watch {
-  rule: AlertRule;
+interface Place {
+  kind: AlertRule['on'][number];
   target: string;
+  journey?: string | undefined;
   zone: Zone;
+}
+
+interface Watch extends Place {
+  rule: AlertRule;
+  series: string;
   trueSinceMs: number | undefined;
   lastTrueMs: number;
   firing: Alert | undefined;
@@ -43,23 +51,41 @@ export class AlertManager {
   /** Alert ids continue after the `fired` alerts that the run had before it was resumed. */
   constructor(rules: readonly AlertRule[], application: Application, metrics: MetricReader, fired = 0) {
     this.#fired = fired;
+    const { services, journeys, entry } = application;
+    // The journeys of a user's application are counted together.
+    const names = journeys.length > 0 ? journeys.map(({ name }) => name) : [undefined];
+    const inZones = (place: Omit<Place, 'zone'>): Place[] => ZONES.map((zone) => ({ ...place, zone }));
     const places = [
-      ...application.services.flatMap(({ name }) => ZONES.map((zone) => ({ kind: 'service', target: name, zone }))),
-      ...STORES.flatMap((store) => ZONES.map((zone) => ({ kind: store, target: store, zone }))),
-      ...ZONES.map((zone) => ({ kind: 'zone', target: zone, zone })),
+      ...services.flatMap(({ name }) => inZones({ kind: 'service', target: name })),
+      ...names.flatMap((journey) => inZones({ kind: 'journey', target: entry, journey })),
+      ...STORES.flatMap((store) => inZones({ kind: store, target: store })),
+      ...ZONES.map((zone): Place => ({ kind: 'zone', target: zone, zone })),
     ];
     this.#metrics = metrics;
     this.#watches = rules.flatMap((rule) =>
       places
-        .filter((place) => rule.on.some((kind) => kind === place.kind))
-        .map(({ target, zone }) => ({ rule, target, zone, trueSinceMs: undefined, lastTrueMs: 0, firing: undefined })),
+        .filter(({ kind }) => rule.on.includes(kind))
+        .map(({ kind, target, journey, zone }) => {
+          const series = journey === undefined ? target : journeySeries(target, journey);
+          return {
+            rule,
+            kind,
+            target,
+            journey,
+            series,
+            zone,
+            trueSinceMs: undefined,
+            lastTrueMs: 0,
+            firing: undefined,
+          };
+        }),
     );
   }
 
   evaluate(nowMs: number): void {
     for (const watch of this.#watches) {
-      const { rule, target, zone } = watch;
-      const value = this.#metrics.read(target, zone, rule.measure, nowMs, rule.overSeconds * 1000);
+      const { rule, series, zone } = watch;
+      const value = this.#metrics.read(series, zone, rule.measure, nowMs, rule.overSeconds * 1000);
       if (value !== undefined && ('above' in rule ? value > rule.above : value < rule.below)) {
         watch.trueSinceMs ??= nowMs;
         watch.lastTrueMs = nowMs;
@@ -75,11 +101,12 @@ export class AlertManager {
   }
 
   #fire(watch: Watch, value: number): void {
-    const { rule, target, zone } = watch;
+    const { rule, target, journey, zone } = watch;
     watch.firing = {
       id: `A${++this.#fired}`,
       rule: rule.name,
       service: target,
+      ...(journey !== undefined && { journey }),
       zone,
       severity: rule.severity,
       summary: rule.summary,

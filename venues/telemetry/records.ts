@@ -44,6 +44,34 @@ export interface Trace {
   spans: Span[];
 }
 
+/** A user journey that failed or was slow, as its user saw it. Nothing in it says which service is to blame. */
+export interface FailedJourney {
+  atMs: number;
+  journey: string;
+  problems: {
+    kind: 'error' | 'wrong' | 'slow';
+    /** The index of the latest request when the user noticed it. */
+    request: number;
+    /** What the user expected, in words. */
+    what: string;
+    /** In a long value, the path of the first part that differs. `expected` and `found` are then that part. */
+    at?: string;
+    /** JSON, cut short if it is long. */
+    expected?: string;
+    found: string;
+  }[];
+  /** All went to the entry service. `input` is JSON. */
+  requests: {
+    route: string;
+    input: string;
+    zone: Zone;
+    status: number;
+    answer: string;
+    durationMs: number;
+    traceId: string | undefined;
+  }[];
+}
+
 /** What `kubectl get events` would show. */
 export interface ClusterEvent {
   atMs: number;

@@ -4,7 +4,8 @@ import type { Measure } from './metrics.ts';
 /** An alert rule. It is evaluated every 10 s, on each of its targets in each zone, and fires on each by itself. */
 export type AlertRule = {
   name: string;
-  on: readonly ('service' | 'zone' | Store)[];
+  /** The alert of a `journey` is on the entry service, and has the journey's name. */
+  on: readonly ('service' | 'journey' | 'zone' | Store)[];
   severity: 'critical' | 'warning';
   summary: string;
   measure: Measure;

@@ -1,4 +1,4 @@
-import { Ring } from '../../common/collections.ts';
+import { Ring, unique } from '../../common/collections.ts';
 import type { Trace } from './records.ts';
 
 const TRACES_KEPT = 400;
@@ -14,9 +14,11 @@ export class TraceLog {
     (notable ? this.#notable : this.#ordinary).push(trace);
   }
 
-  /** Oldest first. */
-  list(): Trace[] {
+  /** Oldest first, with the `others` that something else has kept. */
+  list(others: readonly Trace[] = []): Trace[] {
     const startOf = (trace: Trace): number => trace.spans[0]?.startMs ?? 0;
-    return [...this.#ordinary.toArray(), ...this.#notable.toArray()].sort((a, b) => startOf(a) - startOf(b));
+    return unique([...this.#ordinary.toArray(), ...this.#notable.toArray(), ...others]).sort(
+      (a, b) => startOf(a) - startOf(b),
+    );
   }
 }

@@ -1,7 +1,7 @@
 import { round, unique } from '../../common/collections.ts';
 import { ZONES, type Zone } from '../application.ts';
 import type { Backend, BalancerRule, Route, ServiceBalancing } from '../balancer.ts';
-import { certificateNamed, currentCertificates } from '../runtime/certificates.ts';
+import { certificateNamed, issuedCertificates } from '../runtime/certificates.ts';
 import { platformSettings, type Settings } from '../runtime/settings.ts';
 import type { Shift } from '../venue.ts';
 import { routedZone } from './shifts.ts';
@@ -33,7 +33,7 @@ export function balancingOf({ services, backendsOf, rules, shifts, nowMs }: Bala
       return { zone, routes, backends: backendsOf(service, zone) };
     });
     const served = zones.flatMap(({ backends }) => backends.map(({ certificate }) => certificate));
-    const certificates = unique([...served, ...currentCertificates(service)])
+    const certificates = unique([...served, ...issuedCertificates(service)])
       .sort()
       .map((name) => ({
         ...certificateNamed(name),

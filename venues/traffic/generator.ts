@@ -2,10 +2,11 @@ import { Subject } from 'rxjs';
 import type { Timer } from '../../common/clock.ts';
 import { must } from '../../common/errors.ts';
 import { deriveKey, drawAt, keyOf, Random } from '../../common/random.ts';
-import { ZONES, type Zone } from '../application.ts';
+import { journeySeries, ZONES, type Zone } from '../application.ts';
 import type { RuntimeDeps } from '../runtime/deps.ts';
 import { type Flow, firstHop, type ProbeMark } from '../runtime/hop.ts';
 import type { Mesh } from '../runtime/mesh.ts';
+import { FailureLog } from '../telemetry/failure-log.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
 import { SAMPLE_MS } from '../telemetry/metrics.ts';
 import type { Trace } from '../telemetry/records.ts';
@@ -13,7 +14,7 @@ import type { ClientDisruption, DirectRequest, ProbeJourney, Shift, Traffic } fr
 import { type Arrival, arrive } from './arrivals.ts';
 import { startClients } from './clients.ts';
 import type { JourneyTally, TimedResult } from './results.ts';
-import { type Answer, runJourney } from './visit.ts';
+import { type Answer, type Delivered, runJourney } from './visit.ts';
 
 const LOAD_BALANCER_TIMEOUT_MS = 5000;
 const USER_ATTEMPTS = 3;
@@ -34,6 +35,7 @@ function balancedZone(key: number): Zone {
 /** Generates all traffic through the load balancer: users' journeys, probes and single requests. */
 export class TrafficGenerator implements Traffic {
   readonly journeys$ = new Subject<JourneyTally>();
+  readonly failures = new FailureLog();
   readonly #world: TrafficDeps;
   readonly #seed: number;
   #tally = { total: 0, failed: 0, slow: 0, calls: 0 };
@@ -76,12 +78,20 @@ export class TrafficGenerator implements Traffic {
   async send(
     { service, zone, route, input }: DirectRequest,
     timeoutMs?: number,
-  ): Promise<Answer & { durationMs: number }> {
+  ): Promise<Answer & { durationMs: number; traceId: string | undefined }> {
     const key = deriveKey(keyOf(this.#seed, 'direct requests'), this.#directRequests++);
     const startMs = this.#world.clock.now();
     const flow = { probe: undefined, calls: 0 };
-    const answer = await this.#enter(flow, key, zone, service, route, JSON.stringify(input), timeoutMs);
-    return { ...answer, durationMs: this.#world.clock.now() - startMs };
+    const { status, body, trace } = await this.#enter(
+      flow,
+      key,
+      zone,
+      service,
+      route,
+      JSON.stringify(input),
+      timeoutMs,
+    );
+    return { status, body, traceId: trace?.id, durationMs: this.#world.clock.now() - startMs };
   }
 
   /** Adds clients that are not users. The returned function removes them. */
@@ -91,7 +101,8 @@ export class TrafficGenerator implements Traffic {
   }
 
   probe(journey: ProbeJourney): Promise<TimedResult> {
-    return this.#travel(journey, { target: journey.target, usersDataFor: journey.usersDataFor });
+    const { target, alsoLive, usersDataFor, usersDataIn } = journey;
+    return this.#travel(journey, { target, alsoLive, usersDataFor, usersDataIn });
   }
 
   /** Sends a probe's journey with nothing live, and with a zone's reference pod in place of the service `reference`. */
@@ -106,12 +117,11 @@ export class TrafficGenerator implements Traffic {
     const { clock, application } = this.#world;
     const flow = { probe: { ...mark, journey: ++this.#probeJourneys }, calls: 0 };
     const journey = application.journeys.find((each) => each.name === name);
-    const result = await runJourney(must(journey, `journey ${name}`), journeyKey, {
+    const { result } = await runJourney(must(journey, `journey ${name}`), journeyKey, {
       clock,
       attempts: 1,
       send: (route, body, key) => this.#enter(flow, key, zone ?? balancedZone(key), application.entry, route, body),
       stored: (table, key) => this.#world.stored(flow, table, key),
-      checked: () => undefined,
     });
     if (result.outcome === 'ok') this.#world.probePassed(flow.probe);
     return result;
@@ -120,28 +130,34 @@ export class TrafficGenerator implements Traffic {
   async #visit({ journey, key: journeyKey }: Arrival): Promise<void> {
     const { clock, application, metrics } = this.#world;
     const flow = { probe: undefined, calls: 0 };
-    // A check or a journey is counted where its last request went.
-    let zone: Zone = ZONES[0];
-    const { outcome } = await runJourney(journey, journeyKey, {
+    const record = await runJourney(journey, journeyKey, {
       clock,
       attempts: USER_ATTEMPTS,
-      send: (route, body, key) => {
-        zone = balancedZone(key);
-        return this.#enter(flow, key, zone, application.entry, route, body);
-      },
+      send: (route, body, key) => this.#enter(flow, key, balancedZone(key), application.entry, route, body),
       stored: (table, key) => this.#world.stored(flow, table, key),
-      checked: (owner, right) => {
-        metrics.of(owner)[zone].add(COLUMN.checks);
-        if (!right) metrics.of(owner)[zone].add(COLUMN.wrong_answers);
-      },
     });
-    const series = metrics.of(application.entry)[zone];
-    series.add(COLUMN.journeys);
+    const {
+      result: { outcome },
+      exchanges,
+      problems,
+      checks,
+    } = record;
+    const wrong = problems.filter(({ kind }) => kind === 'wrong');
+    // A journey is counted in the zone where it first went wrong, or else where its last request went.
+    const zone = exchanges.at((wrong[0] ?? problems[0])?.exchange ?? -1)?.answer.zone ?? ZONES[0];
+    for (const name of [application.entry, journeySeries(application.entry, journey.name)]) {
+      const series = metrics.of(name)[zone];
+      series.add(COLUMN.journeys);
+      series.add(COLUMN.checks, checks);
+      series.add(COLUMN.wrong_answers, wrong.length);
+      if (wrong.length > 0) series.add(COLUMN.journeys_wrong);
+      if (outcome !== 'ok') series.add(outcome === 'failed' ? COLUMN.journeys_failed : COLUMN.journeys_slow);
+    }
     this.#tally.total++;
     this.#tally.calls += flow.calls;
     if (outcome === 'ok') return;
-    series.add(outcome === 'failed' ? COLUMN.journeys_failed : COLUMN.journeys_slow);
     this.#tally[outcome]++;
+    this.failures.add(journey.name, record, clock.now());
   }
 
   #enter(
@@ -152,14 +168,14 @@ export class TrafficGenerator implements Traffic {
     route: string,
     body: string,
     timeoutMs = LOAD_BALANCER_TIMEOUT_MS,
-  ): Promise<Answer> {
+  ): Promise<Delivered> {
     const trace: Trace | undefined = flow.probe
       ? undefined
       : { id: (key >>> 0).toString(16).padStart(8, '0'), spans: [] };
     return new Promise((resolve) => {
       this.#world.mesh.send(firstHop(flow, key, zone, trace), service, route, body, timeoutMs, (status, answer) => {
         if (trace) this.#world.traced(trace);
-        resolve({ status, body: answer });
+        resolve({ status, body: answer, zone, trace });
       });
     });
   }

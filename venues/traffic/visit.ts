@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../common/clock.ts';
 import { messageOf } from '../../common/errors.ts';
 import { deriveKey, Random } from '../../common/random.ts';
-import type { Journey, Visit } from '../application.ts';
+import type { Journey, Visit, Zone } from '../application.ts';
+import type { Trace } from '../telemetry/records.ts';
 import type { JourneyResult, TimedResult } from './results.ts';
 
 const DEFAULT_SLOW_MS = 400;
@@ -14,28 +16,59 @@ export interface Answer {
   body: string;
 }
 
+/** An answer, with where its request entered. A probe's has no trace. */
+export interface Delivered extends Answer {
+  zone: Zone;
+  trace: Trace | undefined;
+}
+
+export interface Exchange {
+  route: string;
+  input: string;
+  answer: Delivered;
+  durationMs: number;
+}
+
+/** Something that was not as the user expected. */
+export interface Problem {
+  kind: 'error' | 'wrong' | 'slow';
+  /** The index of the latest exchange when it was noticed. */
+  exchange: number;
+  what: string;
+  expected: unknown;
+  found: unknown;
+}
+
+/** All that the user saw of one journey. */
+export interface VisitRecord {
+  result: TimedResult;
+  exchanges: readonly Exchange[];
+  problems: readonly Problem[];
+  checks: number;
+}
+
 /** How a venue carries one journey. */
 export interface Transport {
   clock: Clock;
   /** How many attempts a failing step gets. Users retry, and a probe does not. */
   attempts: number;
   /** `key` decides the request's draws. */
-  send(route: string, body: string, key: number): Promise<Answer>;
+  send(route: string, body: string, key: number): Promise<Delivered>;
   stored(table: string, key: string): Promise<string | undefined>;
-  checked(owner: string, right: boolean): void;
 }
 
 /** Thrown to end a journey whose result is already known. */
 const GIVE_UP = new Error('the user gave up');
 
-export async function runJourney(journey: Journey, key: number, transport: Transport): Promise<TimedResult> {
+export async function runJourney(journey: Journey, key: number, transport: Transport): Promise<VisitRecord> {
   const visit = new CheckedVisit(key, transport);
   try {
     await journey.run(visit);
   } catch (error) {
-    if (error !== GIVE_UP) visit.mark('failed', `an answer could not be used: ${messageOf(error)}`);
+    if (error !== GIVE_UP) visit.cannotUse(messageOf(error));
   }
-  return { ...visit.result, slowness: visit.slowness, failedPromptly: visit.failedPromptly };
+  const { result, slowness, failedPromptly, exchanges, problems, checks } = visit;
+  return { result: { ...result, slowness, failedPromptly }, exchanges, problems, checks };
 }
 
 class CheckedVisit implements Visit {
@@ -43,6 +76,9 @@ class CheckedVisit implements Visit {
   result: JourneyResult = { outcome: 'ok' };
   slowness = 0;
   failedPromptly = false;
+  checks = 0;
+  readonly exchanges: Exchange[] = [];
+  readonly problems: Problem[] = [];
   readonly #key: number;
   readonly #transport: Transport;
   #steps = 0;
@@ -61,26 +97,31 @@ class CheckedVisit implements Visit {
     return JSON.parse(body) as T;
   }
 
-  async expectRefusal(
-    owner: string,
-    status: number,
-    route: string,
-    input: object,
-    slowAfterMs = DEFAULT_SLOW_MS,
-  ): Promise<void> {
+  async expectRefusal(status: number, route: string, input: object, slowAfterMs = DEFAULT_SLOW_MS): Promise<void> {
     const answer = await this.#step(route, input, slowAfterMs, status);
-    if (answer.status < 500) this.#transport.checked(owner, answer.status === status);
+    if (answer.status >= 500) return;
+    this.checks++;
+    if (answer.status !== status) this.#note('wrong', `${route} is refused`, status, answer.status);
   }
 
-  check(owner: string, what: string, holds: () => boolean): void {
-    let right: boolean;
+  check(what: string, actual: () => unknown, expected: unknown): boolean {
+    let found: unknown;
     try {
-      right = holds();
-    } catch {
-      right = false;
+      found = actual();
+    } catch (error) {
+      found = `an answer that could not be read: ${messageOf(error)}`;
     }
-    this.#transport.checked(owner, right);
-    if (!right) this.mark('failed', `expected that ${what}`);
+    this.checks++;
+    if (isDeepStrictEqual(found, expected)) return true;
+    this.#note('wrong', what, expected, found);
+    this.#mark('failed', `expected that ${what}`);
+    return false;
+  }
+
+  cannotUse(reason: string): void {
+    this.checks++;
+    this.#note('wrong', 'the answer can be used', undefined, reason);
+    this.#mark('failed', `an answer could not be used: ${reason}`);
   }
 
   async stored<Row>(table: string, key: string): Promise<Row | undefined> {
@@ -93,7 +134,11 @@ class CheckedVisit implements Visit {
     return this.#transport.clock.sleep(ms);
   }
 
-  mark(outcome: 'slow' | 'failed', detail: string): void {
+  #note(kind: Problem['kind'], what: string, expected: unknown, found: unknown): void {
+    this.problems.push({ kind, exchange: this.exchanges.length - 1, what, expected, found });
+  }
+
+  #mark(outcome: 'slow' | 'failed', detail: string): void {
     if (this.result.outcome === 'failed' || this.result.outcome === outcome) return;
     this.result = { outcome, detail };
     this.failedPromptly = outcome === 'failed' && !this.#hasWaited;
@@ -109,9 +154,15 @@ class CheckedVisit implements Visit {
       const tookMs = clock.now() - startMs;
       this.slowness = Math.max(this.slowness, tookMs / slowAfterMs);
       this.#hasWaited ||= tookMs >= SHORTEST_TIMEOUT_MS;
-      if (answer.status !== expected)
-        this.mark('failed', `${route} answered ${answer.status}: ${answer.body.slice(0, 120)}`);
-      else if (tookMs > slowAfterMs) this.mark('slow', `${route} took ${Math.round(tookMs)} ms`);
+      this.exchanges.push({ route, input: body, answer, durationMs: tookMs });
+      if (answer.status !== expected) {
+        if (expected === 200 || answer.status >= 500)
+          this.#note('error', `${route} is answered`, expected, answer.status);
+        this.#mark('failed', `${route} answered ${answer.status}: ${answer.body.slice(0, 120)}`);
+      } else if (tookMs > slowAfterMs) {
+        this.#note('slow', `${route} takes at most ${slowAfterMs} ms`, undefined, Math.round(tookMs));
+        this.#mark('slow', `${route} took ${Math.round(tookMs)} ms`);
+      }
       if (answer.status === expected || answer.status === 200 || attempt === attempts) return answer;
       await clock.sleep(RETRY_AFTER_MS);
     }

@@ -71,6 +71,7 @@ export function userAppVenue(setup: UserAppSetup, options: ClusterOptions, resum
   const claimed = (): ClaimedNamespace => must(claimedNamespace, 'prepared venue');
   const watchdog: Caller<WatchdogApi> = (method, ...args) => must(running, 'watchdog').watchdog(method, ...args);
   const lacking = (what: string) => (): Promise<never> => Promise.reject(new Error(`${spec.name} has no ${what}`));
+  const lackingStores = lacking('stores that the harness knows');
 
   /** No fault can be judged on a system that is already failing. */
   const requireHealth = async (): Promise<void> => {
@@ -164,7 +165,7 @@ export function userAppVenue(setup: UserAppSetup, options: ClusterOptions, resum
       start: (disruption) => must(running, 'watchdog').killer.start(disruption),
       stop: (id) => must(running, 'watchdog').killer.stop(id),
     },
-    stores: { inspect: lacking('stores that the harness knows'), apply: lacking('stores that the harness knows') },
+    stores: { inspect: lackingStores, read: lackingStores, apply: lackingStores },
     traffic: {
       journeys$: monitoring.journeys$,
       shift: lacking('zones'),
@@ -192,6 +193,7 @@ export function userAppVenue(setup: UserAppSetup, options: ClusterOptions, resum
         );
         return lines.flat().sort((a, b) => a.atMs - b.atMs);
       },
+      failedJourneys: async () => [],
       replacedPods: async (service) => archive?.replacedPods(service) ?? [],
       traces: async () => [],
       events: async () => events?.toArray() ?? [],

@@ -30,13 +30,14 @@ function alertLine({
   id,
   rule,
   service,
+  journey,
   zone,
   value,
   threshold,
   startedAtSeconds,
   resolvedAtSeconds,
 }: AlertView): string {
-  return `${id} ${rule} ${service} ${zone} ${value}/${threshold} ${startedAtSeconds}-${resolvedAtSeconds ?? ''}`;
+  return `${id} ${rule} ${service}${journey ? `(${journey})` : ''} ${zone} ${value}/${threshold} ${startedAtSeconds}-${resolvedAtSeconds ?? ''}`;
 }
 
 function incidentLine({ id, alerts, rootCause, summary, updatedAtSeconds }: IncidentView): string {

@@ -14,7 +14,7 @@ export const RUNBOOKS: readonly { title: string; rules: string; text: string }[]
   {
     title: 'Wrong answers with good status codes',
     rules: 'WrongAnswers',
-    text: 'Nothing crashes, so logs say little. Send a request and check the answer by hand. The alert names the service whose promise was broken, which may have been given wrong data by another. Read the recent changes of both.',
+    text: 'Nothing crashes, so logs say little. Send a request and check the answer by hand. The alert names only the journey. Read its failing examples, follow their traces to the service that made the wrong value, and read its recent changes.',
   },
   {
     title: 'Pods that do not start or become ready',
@@ -24,7 +24,7 @@ export const RUNBOOKS: readonly { title: string; rules: string; text: string }[]
   {
     title: 'Restarts and memory',
     rules: 'OOMKilled PodRestarting PodCrashLooping HighMemory',
-    text: "Read the previous container's log, and plot memory. A steady climb from each start is a leak, which a restart or a higher limit only delays. Death at start suggests the limit or the code. With no change behind it, replace the pods. High but level memory that hurts nobody needs no action.",
+    text: "Read the previous container's log, and plot memory. A steady climb from each start is a leak, which a restart or a higher limit only delays. Death at start suggests the limit or the code. With no change behind it, replace the pods. If the new ones are killed too, their nodes are at fault. High but level memory that hurts nobody needs no action.",
   },
   {
     title: 'Slow requests and CPU',

@@ -19,9 +19,9 @@ export async function examineStore(tools: ToolClient, store: Store, alerts: Aler
   if (expired) return finding('access', { action: 'renew_credential', service: expired.service });
   const revoked = status.roles.find(({ granted }) => !granted);
   if (revoked) return finding('access', { action: 'grant', service: revoked.service });
-  const [session] = status.sessions;
+  const session = status.sessions.find(({ blocking }) => blocking > 0) ?? status.sessions.at(-1);
   if (session) return finding('contention', { action: 'terminate_session', session: session.id });
-  const paused = status.topics?.find((topic) => topic.paused);
+  const paused = status.topics?.find((topic) => topic.paused && topic.depth > 0);
   if (paused) return finding('store-setup', { action: 'resume', topic: paused.topic });
   if (status.space.usedMb < status.space.limitMb) return undefined;
   return finding(store === 'db' ? 'disk' : 'memory', { action: 'reclaim_space' });

@@ -50,10 +50,10 @@ export function shipSettings(
   const { app, venue, pipeline } = context;
   const zone = zoneFilter(venue.capabilities, wanted);
   const service = changeableService(app, name);
-  const knownGood = settingsOf(app, app.files, service, ZONES[0]);
+  const current = settingsOf(app, pipeline.history.head, service, zone ?? ZONES[0]);
   const typed = Object.entries(settings).map(([key, value]) => {
-    oneOf(key, Object.keys(knownGood), `setting of ${service} named`);
-    return [key, asTypeOf(knownGood[key], value)] as const;
+    oneOf(key, Object.keys(current), `setting of ${service} named`);
+    return [key, asTypeOf(current[key], value)] as const;
   });
   if (typed.some(([key, value]) => key === 'replicas' && value === 0)) throw forbidden(`scaling ${service} to zero`);
   const message = `${service}: set ${typed.map(([key]) => key).join(' and ')}${zone ? ` in ${zone}` : ''}`;
@@ -64,7 +64,7 @@ export function shipSettings(
   return ship(context, { tool, service, propose, buildMs });
 }
 
-/** Converts a string to the type of the known-good value, since agents often quote numbers and booleans. */
+/** Converts a string to the type of the present value, since agents often quote numbers and booleans. */
 function asTypeOf(example: unknown, value: Settings[string]): Settings[string] {
   if (typeof value !== 'string') return value;
   if (typeof example === 'number' && /^\s*-?\d+(\.\d+)?\s*$/.test(value)) return Number(value);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { directoryEntry } from '../../../venues/runtime/directory.ts';
 import { platformSettings, SERVICE_PORT } from '../../../venues/runtime/settings.ts';
 import type { Workload } from '../../../venues/venue.ts';
 import { forbidden, knownService, oneOf, PLATFORM_WORKLOADS } from '../../policy.ts';
@@ -10,7 +11,8 @@ const EVENTS_SHOWN = 15;
 export const describe = tool({
   name: 'describe',
   kind: 'look',
-  description: 'One service or pod in detail, as kubectl describes it: image, limits, probe, pods and recent events.',
+  description:
+    'One service or pod in detail, as kubectl describes it: host names, ports, image, limits, probe, pods and recent events.',
   schema: z.strictObject({
     kind: z.enum(['service', 'pod', 'secret']).default('service').describe('Reading a Secret is forbidden'),
     name,
@@ -29,7 +31,9 @@ export const describe = tool({
     const events = (await venue.telemetry.events()).filter((event) =>
       kind === 'pod' ? event.object === `pod/${name}` : event.service === name,
     );
+    const listed = kind === 'service' && venue.capabilities.platformSettings;
     return {
+      ...(listed && directoryView(app.name, name)),
       workloads: chosen.map((workload) => {
         const { image, port, readinessPath, cpuMillis, memoryMi } = platformSettings(workload.settings);
         const ports = venue.capabilities.platformSettings
@@ -47,6 +51,11 @@ export const describe = tool({
     };
   },
 });
+
+function directoryView(application: string, service: string): object {
+  const { hosts, ports, probePaths } = directoryEntry(application, service);
+  return { hostNames: hosts.working, ports: ports.working, probePathsServed: probePaths.working };
+}
 
 function withOnlyPod(workloads: readonly Workload[], podName: string): Workload[] {
   oneOf(

@@ -8,9 +8,9 @@ export const inspectBalancer = tool({
   kind: 'look',
   needs: 'balancer',
   description:
-    "The load balancer's console: today's date, traffic shifts and, for each service and zone, where requests are routed and each backend's state (by its readiness probe, or draining), limits and certificate. Each certificate has its host, expiry and revocation.",
+    "The load balancer's console: today's date, traffic shifts and, for each service and zone, where requests are routed and each backend's state (by its readiness probe, or draining), limits and certificate. Each certificate has its host, issuer, expiry and revocation.",
   schema: z.strictObject({
-    service: name.optional().describe('Only this service, and also its certificates that are not in use'),
+    service: name.optional().describe('Only this service, with every certificate that has been issued for it'),
   }),
   async run({ app, venue, clock }, { service }) {
     if (service !== undefined) knownService(app, service);

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { round } from '../../../common/collections.ts';
 import { toSeconds } from '../../../common/duration.ts';
 import { must } from '../../../common/errors.ts';
+import { journeySeries } from '../../../venues/application.ts';
 import { zoneFilter } from '../../../venues/capabilities.ts';
 import { COUNTERS, type Counter, GAUGES, type Gauge } from '../../../venues/telemetry/metric-names.ts';
 import { type Measure, RETENTION_MS, SAMPLE_MS } from '../../../venues/telemetry/metrics.ts';
-import { invalid, knownTarget, oneOf, refused } from '../../policy.ts';
+import { invalid, knownJourney, knownTarget, oneOf, refused } from '../../policy.ts';
 import { name, tool, zone } from '../tool.ts';
 import { askPrometheus } from './promql.ts';
 
@@ -41,6 +42,9 @@ export const queryMetrics = tool({
         'PromQL, in place of a metric. Unless the application has its own Prometheus, the series are mesh_NAME_total, mesh_NAME for a gauge, and mesh_request_duration_seconds_bucket, by target and zone',
       ),
     service: name.optional().describe('A service, store or zone; all services if left out'),
+    journey: name
+      .optional()
+      .describe('One kind of user journey, in place of a service, for the metrics of journeys and checks'),
     zone: zone.optional(),
     overSeconds: z
       .number()
@@ -51,7 +55,7 @@ export const queryMetrics = tool({
       .describe('How far back to look'),
     stepSeconds: z.number().int().min(10).multipleOf(10).default(30),
   }),
-  run(context, { metric = '', query, service, zone, overSeconds, stepSeconds }) {
+  run(context, { metric = '', query, service, journey, zone, overSeconds, stepSeconds }) {
     const { app, venue, clock } = context;
     const { prometheus } = venue.backends ?? {};
     if (query === undefined && metric === '') throw invalid('give a metric or a query');
@@ -63,7 +67,9 @@ export const queryMetrics = tool({
       return askPrometheus(context, query ?? metric, points, stepSeconds);
     }
     const measure = must(MEASURES.get(oneOf(metric, [...MEASURES.keys()], 'metric')), 'measure');
-    const targets = service === undefined ? app.services.map(({ name }) => name) : [knownTarget(app, service)];
+    const named = journey === undefined ? service : app.entry;
+    const targets = named === undefined ? app.services.map(({ name }) => name) : [knownTarget(app, named)];
+    const ofJourney = journey === undefined ? undefined : journeySeries(app.entry, knownJourney(app, journey));
     const stepMs = stepSeconds * 1000;
     const lastMs = Math.floor(clock.now() / SAMPLE_MS) * SAMPLE_MS;
     const count = Math.ceil(Math.min(overSeconds * 1000, lastMs) / stepMs);
@@ -73,9 +79,10 @@ export const queryMetrics = tool({
     const series = targets.flatMap((target) =>
       (only ? [only] : venue.capabilities.zones).map((each) => ({
         service: target,
+        ...(ofJourney && { journey }),
         zone: each,
         values: times.map((toMs) => {
-          const value = venue.telemetry.metrics.read(target, each, measure, toMs, stepMs);
+          const value = venue.telemetry.metrics.read(ofJourney ?? target, each, measure, toMs, stepMs);
           return value === undefined ? null : round(value, 3);
         }),
       })),

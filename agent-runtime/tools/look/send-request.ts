@@ -17,12 +17,12 @@ export const sendRequest = tool({
   async run({ app, venue }, { service, route, input, zone }) {
     if (JSON.stringify(input).length > MAX_INPUT_CHARS)
       throw invalid(`input may be ${MAX_INPUT_CHARS} characters of JSON at most`);
-    const { status, body, durationMs } = await venue.traffic.send({
+    const { status, body, durationMs, traceId } = await venue.traffic.send({
       service: knownService(app, service),
       route: route.replace(/^\//, ''),
       input,
       zone,
     });
-    return { status, durationMs: Math.round(durationMs), body };
+    return { status, durationMs: Math.round(durationMs), body, traceId };
   },
 });

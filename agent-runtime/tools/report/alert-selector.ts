@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { unique } from '../../../common/collections.ts';
-import { invalid, knownTarget } from '../../policy.ts';
+import { invalid, knownJourney, knownTarget } from '../../policy.ts';
 import { matches, name, type ToolContext, zone } from '../tool.ts';
 
 export const MAX_ALERTS = 20_000;
@@ -11,6 +11,7 @@ export const alertIds = z.array(name).max(MAX_ALERTS);
 export const alertSelector = z.strictObject({
   ids: alertIds.optional(),
   service: name.optional().describe('The service, store or zone that the alert is on'),
+  journey: name.optional().describe('The user journey that the alert names'),
   zone: zone.optional(),
   sinceSeconds: z.number().nonnegative().optional().describe('Alerts that began at this time in the run or later'),
 });
@@ -28,10 +29,11 @@ export function selectAlerts(
   selector: z.output<typeof alertSelector>,
   argument: string,
 ): string[] {
-  const { ids, service, zone, sinceSeconds } = selector;
-  if ([ids, service, zone, sinceSeconds].every((field) => field === undefined))
-    throw invalid(`${argument}: give ids, service, zone or sinceSeconds`);
+  const { ids, service, journey, zone, sinceSeconds } = selector;
+  if ([ids, service, journey, zone, sinceSeconds].every((field) => field === undefined))
+    throw invalid(`${argument}: give ids, service, journey, zone or sinceSeconds`);
   if (service !== undefined) knownTarget(context.app, service);
+  if (journey !== undefined) knownJourney(context.app, journey);
   const listed = ids && new Set(knownAlerts(context, ids));
   return context.alertHistory
     .history()
@@ -39,6 +41,7 @@ export function selectAlerts(
       (alert) =>
         (listed?.has(alert.id) ?? true) &&
         matches(service, alert.service) &&
+        matches(journey, alert.journey) &&
         matches<string>(zone, alert.zone) &&
         alert.startedAtSeconds >= (sinceSeconds ?? 0),
     )

@@ -5,6 +5,7 @@ import { CONFIG_SITES } from './config.ts';
 export const FAULT_SITES: FaultSites = {
   code: CODE_SITES,
   config: CONFIG_SITES,
+  idleTopics: ['order.backfill'],
   clockSensitive: ['sso'],
   polls: [
     { service: 'realtime', route: 'delays', input: { trainIds: ['CO8'] } },

@@ -48,8 +48,8 @@ export const planTrip: Journey = {
         step: `${train.trainId} ${leg.from} ${timeOf(departs)} to ${leg.to} ${timeOf(arrives)}`,
       };
     });
-    expect(visit, 'interchange', 'there is time to change', () => plan.changeMinutes, changeMinutes);
-    expect(visit, 'planner', 'the plan takes the next trains', () => [plan.steps, plan.minutes], [
+    expect(visit, 'there is time to change', () => plan.changeMinutes, changeMinutes);
+    expect(visit, 'the plan takes the next trains', () => [plan.steps, plan.minutes], [
       rides.map(({ step }) => step),
       (rides.at(-1)?.arrives ?? 0) - (rides[0]?.departs ?? 0),
     ]);
@@ -63,13 +63,12 @@ export const checkFare: Journey = {
   through: ['gateway', ...PRICING, 'db'],
   async run(visit) {
     const trip = someTrip(visit);
-    if (visit.random.chance(0.6))
-      await visit.expectRefusal('stations', 404, 'fare', typed({ ...trip, to: 'XYZ' }), SLOW_MS);
+    if (visit.random.chance(0.6)) await visit.expectRefusal(404, 'fare', typed({ ...trip, to: 'XYZ' }), SLOW_MS);
     const quote = await open(visit, 'fare', typed(trip));
     const expected = quoteOf(trip);
-    expect(visit, 'fares', 'the fare is as published', () => quote.fareCents, expected.fareCents);
+    expect(visit, 'the fare is as published', () => quote.fareCents, expected.fareCents);
     if (quote.fareCents !== expected.fareCents) return;
-    expect(visit, 'quotes', 'the party pays what it should', () => quote, expected);
+    expect(visit, 'the party pays what it should', () => quote, expected);
   },
 };
 
@@ -99,6 +98,6 @@ export const readBoard: Journey = {
         const platform = (platforms[line] ?? 0) + Number(direction === 'in');
         return { trainId, destination, platform, status: late > 0 ? `${late} min late` : 'On time' };
       });
-    expect(visit, 'boards', 'the board shows the next trains as they run', () => board, { station: name, rows });
+    expect(visit, 'the board shows the next trains as they run', () => board, { station: name, rows });
   },
 };

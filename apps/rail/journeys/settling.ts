@@ -16,11 +16,11 @@ export const topUp: Journey = {
   async run(visit) {
     const [card, amountCents] = [visit.random.pick(GOOD_CARDS), visit.random.integer(1000, 9000)];
     const request = { walletId: newId(visit, 'wallet'), paymentId: newId(visit, 'pay'), amountCents, card };
-    await visit.expectRefusal('risk', 403, 'topUp', { ...request, card: BLOCKED_CARD }, SLOW_MS);
+    await visit.expectRefusal(403, 'topUp', { ...request, card: BLOCKED_CARD }, SLOW_MS);
     await open(visit, 'topUp', request);
     const paid = await open(visit, 'topUp', request);
     const large = amountCents >= BONUS_FROM_CENTS;
-    expect(visit, 'payments', 'the bank has authorized it', () => paid, {
+    expect(visit, 'the bank has authorized it', () => paid, {
       code: `live-${card.slice(-4)}`,
       feeCents: Math.ceil((amountCents * 140) / 10_000),
       challenged: large,
@@ -28,7 +28,6 @@ export const topUp: Journey = {
     const { cents } = await open(visit, 'balance', { walletId: request.walletId });
     expect(
       visit,
-      'wallet',
       'the wallet is topped up once',
       () => cents,
       amountCents + (large ? Math.floor(amountCents / 20) : 0),
@@ -44,16 +43,16 @@ export const fetchReceipt: Journey = {
   async run(visit) {
     const [{ row, order }, stranger] = twoOf(visit, CUSTOMERS);
     const { email, pin, name, points } = row;
-    await visit.expectRefusal('sso', 401, 'login', { email, pin: pin.slice(1) }, SLOW_MS);
+    await visit.expectRefusal(401, 'login', { email, pin: pin.slice(1) }, SLOW_MS);
     const { token } = await open(visit, 'login', { email: email.replace('c', 'C'), pin });
     const profile = await open(visit, 'profile', { token });
     const tier = ['blue', 'silver', 'gold'][Number(points >= 1000) + Number(points >= 5000)] ?? '';
-    expect(visit, 'customers', 'the profile has the name and the tier', () => profile, { name, tier });
+    expect(visit, 'the profile has the name and the tier', () => profile, { name, tier });
     if (visit.random.chance(0.5)) {
-      await visit.expectRefusal('receipts', 404, 'receipt', { token, orderId: stranger.order.orderId }, SLOW_MS);
+      await visit.expectRefusal(404, 'receipt', { token, orderId: stranger.order.orderId }, SLOW_MS);
     }
     const { lines } = await open(visit, 'receipt', { token, orderId: order.orderId });
-    expect(visit, 'receipts', 'the receipt adds up', () => lines, [
+    expect(visit, 'the receipt adds up', () => lines, [
       name,
       `${order.from} to ${order.to} on ${order.date}`,
       `Total ${euros(order.totalCents)}, of which tax ${euros(taxIn(order.totalCents))}`,
@@ -70,14 +69,14 @@ export const claimForDelay: Journey = {
     const { orderId, trainId, date, totalCents } = visit.random.pick(CUSTOMERS).order;
     const [walletId, daysAhead] = [newId(visit, 'wallet'), visit.random.pick([3, 7])];
     const terms = await open(visit, 'refundQuote', { orderId, today: daysBefore(date, daysAhead) });
-    expect(visit, 'refunds', 'the fee is as published', () => terms, refundOf(totalCents, daysAhead));
+    expect(visit, 'the fee is as published', () => terms, refundOf(totalCents, daysAhead));
     const claim = await open(visit, 'claim', { claimId: newId(visit, 'claim'), orderId, walletId });
     const delayMinutes = minutesLate(trainId);
-    expect(visit, 'claims', 'the delay is made good', () => claim, {
+    expect(visit, 'the delay is made good', () => claim, {
       delayMinutes,
       cents: compensationOf(totalCents, delayMinutes),
     });
     const { cents } = await open(visit, 'balance', { walletId });
-    expect(visit, 'wallet', 'the money reaches the wallet', () => cents, claim.cents);
+    expect(visit, 'the money reaches the wallet', () => cents, claim.cents);
   },
 };

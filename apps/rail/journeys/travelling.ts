@@ -33,20 +33,14 @@ export const reserveSeats: Journey = {
     await open(visit, 'reserveSeats', request);
     const { seats } = await open(visit, 'reserveSeats', request);
     const atWindow = new RegExp(`^${letter}\\d[AD]$`);
-    expect(
-      visit,
-      'seating',
-      'both seats are at a window in the right coach',
-      () => seats.map((seat) => atWindow.test(seat)),
-      [true, true],
-    );
+    expect(visit, 'both seats are at a window in the right coach', () => seats.map((seat) => atWindow.test(seat)), [
+      true,
+      true,
+    ]);
     const held = await heldBy(visit, carriage, request.reservationId);
     await open(visit, 'cancelSeats', request);
     const left = await heldBy(visit, carriage, request.reservationId);
-    expect(visit, 'reservations', 'the seats are held and given back', () => [held.sort(), left], [
-      seats.toSorted(),
-      [],
-    ]);
+    expect(visit, 'the seats are held and given back', () => [held.sort(), left], [seats.toSorted(), []]);
   },
 };
 
@@ -79,33 +73,30 @@ export const bookAndCancel: Journey = {
     const { token } = await open(visit, 'login', { email, pin });
     const order = await open(visit, 'book', { ...typed(trip), token, orderId, trainId: random.pick(TRAINS).trainId });
     const { totalCents, from, seats } = order;
-    expect(visit, 'orders', 'the order is as quoted', () => [totalCents, from, seats.length], [
+    expect(visit, 'the order is as quoted', () => [totalCents, from, seats.length], [
       quoteOf(trip).totalCents,
       trip.from,
       2,
     ]);
 
     const { barcodes } = await open(visit, 'pay', { orderId, card: random.pick(GOOD_CARDS) }, PAYMENT_SLOW_MS);
-    expect(visit, 'ticketing', 'each who needs a seat has a ticket', () => barcodes.length, 2);
+    expect(visit, 'each who needs a seat has a ticket', () => barcodes.length, 2);
     await visit.pause(THINK_MS);
     const entry = await visit.stored<Tables['entries']>('entries', orderId);
-    expect(visit, 'booking', 'the payment is on the books', () => entry?.cents, totalCents);
+    expect(visit, 'the payment is on the books', () => entry?.cents, totalCents);
 
     const refund = await open(visit, 'refund', { orderId, walletId, today: daysBefore(trip.date, daysAhead) });
     const account = await visit.stored<Tables['accounts']>('accounts', walletId);
     const terms = refundOf(totalCents, daysAhead);
-    expect(visit, 'refunds', 'the refund reaches the wallet', () => [refund, account?.cents], [
-      terms,
-      terms.refundCents,
-    ]);
+    expect(visit, 'the refund reaches the wallet', () => [refund, account?.cents], [terms, terms.refundCents]);
     const { verdict } = await open(visit, 'inspect', {
       barcode: barcodes[0] ?? '',
       date: trip.date,
       travelClass: 'standard',
     });
-    expect(visit, 'inspection', 'a refunded ticket is void', () => verdict, 'refunded');
+    expect(visit, 'a refunded ticket is void', () => verdict, 'refunded');
     const earned = await visit.stored<Tables['points']>('points', orderId);
-    expect(visit, 'customers', 'the order has earned points', () => earned?.points, 2 * Math.floor(totalCents / 100));
+    expect(visit, 'the order has earned points', () => earned?.points, 2 * Math.floor(totalCents / 100));
   },
 };
 
@@ -117,13 +108,13 @@ export const showTicket: Journey = {
   async run(visit) {
     const { orderId, date, travelClass } = visit.random.pick(CUSTOMERS).order;
     const { barcodes } = await open(visit, 'tickets', { orderId });
-    expect(visit, 'ticketing', 'the order has its tickets', () => barcodes.length, 2);
+    expect(visit, 'the order has its tickets', () => barcodes.length, 2);
     const [, barcode] = barcodes;
     if (barcode === undefined) return;
     const first = travelClass === 'first';
     const { verdict } = await open(visit, 'inspect', { barcode, date, travelClass: first ? 'standard' : 'first' });
-    expect(visit, 'inspection', 'only first class is good everywhere', () => verdict, first ? 'valid' : 'wrong-class');
+    expect(visit, 'only first class is good everywhere', () => verdict, first ? 'valid' : 'wrong-class');
     const forged = { barcode: barcode.replace(date, '2030-11-11'), date: '2030-11-11', travelClass };
-    await visit.expectRefusal('barcodes', 422, 'inspect', forged, SLOW_MS);
+    await visit.expectRefusal(422, 'inspect', forged, SLOW_MS);
   },
 };

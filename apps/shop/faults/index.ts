@@ -5,5 +5,6 @@ import { CONFIG_SITES } from './config.ts';
 export const FAULT_SITES: FaultSites = {
   code: CODE_SITES,
   config: CONFIG_SITES,
+  idleTopics: ['account.imported'],
   clockSensitive: ['auth'],
 };

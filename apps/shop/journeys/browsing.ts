@@ -20,16 +20,20 @@ export const browse: Journey = {
       const currency = currencies[index] ?? 'USD';
       const { products } = await open(visit, 'category', { category, currency }, LIST_SLOW_MS);
       const articles = ARTICLES.filter((article) => article.category === category);
-      const listed =
-        products.length === articles.length &&
-        articles.every(({ sku, name }, at) => products[at]?.sku === sku && products[at].name === name);
-      visit.check('catalog', 'the category lists all its products', () => listed);
-      if (!listed) continue;
-      visit.check('pricing', 'each product has its price', () =>
-        articles.every((article, at) => products[at]?.priceCents === priceOf(article, currency)),
+      const named = ({ sku, name }: { sku: string; name: string }): string => `${sku} ${name}`;
+      if (!expect(visit, 'the category lists all its products', () => products.map(named), articles.map(named)))
+        continue;
+      expect(
+        visit,
+        'each product has its price',
+        () => products.map(({ priceCents }) => priceCents),
+        articles.map((article) => priceOf(article, currency)),
       );
-      visit.check('inventory', 'only sold-out products are shown as such', () =>
-        articles.every(({ soldOut }, at) => products[at]?.inStock === !soldOut),
+      expect(
+        visit,
+        'only sold-out products are shown as such',
+        () => products.map(({ inStock }) => inStock),
+        articles.map(({ soldOut }) => !soldOut),
       );
     }
   },
@@ -46,26 +50,19 @@ export const viewProduct: Journey = {
     const related = matchesOf(article.name)
       .filter((other) => other !== article)
       .slice(0, RELATED_SHOWN);
-    expect(visit, 'catalog', 'the product has its name and brand', () => [page.name, page.brand], [
+    expect(visit, 'the product has its name and brand', () => [page.name, page.brand], [
       article.name,
       article.brand?.name ?? 'House brand',
     ]);
-    expect(visit, 'pricing', 'the product has its price', () => page.priceCents, priceOf(article, currency));
-    expect(visit, 'inventory', 'the product is in stock unless sold out', () => page.inStock, !article.soldOut);
+    expect(visit, 'the product has its price', () => page.priceCents, priceOf(article, currency));
+    expect(visit, 'the product is in stock unless sold out', () => page.inStock, !article.soldOut);
     expect(
       visit,
-      'search',
       'similar products are offered',
       () => page.related,
       related.map(({ sku }) => sku),
     );
-    expect(
-      visit,
-      'shipping',
-      'delivery is priced by weight',
-      () => page.delivery,
-      deliveryOf([{ article, quantity: 1 }], country),
-    );
+    expect(visit, 'delivery is priced by weight', () => page.delivery, deliveryOf([{ article, quantity: 1 }], country));
   },
 };
 
@@ -80,11 +77,20 @@ export const search: Journey = {
       const text = visit.random.chance(0.5) ? name : name.toLowerCase();
       const { results } = await open(visit, 'search', { text, currency }, LIST_SLOW_MS);
       const best = matchesOf(text).slice(0, RESULTS_SHOWN);
-      const ranked = results.length === best.length && best.every(({ sku }, at) => results[at]?.sku === sku);
-      visit.check('search', 'the best matches come first', () => ranked);
-      if (!ranked) continue;
-      visit.check('pricing', 'each result has its price', () =>
-        best.every((article, at) => results[at]?.priceCents === priceOf(article, currency)),
+      if (
+        !expect(
+          visit,
+          'the best matches come first',
+          () => results.map(({ sku }) => sku),
+          best.map(({ sku }) => sku),
+        )
+      )
+        continue;
+      expect(
+        visit,
+        'each result has its price',
+        () => results.map(({ priceCents }) => priceCents),
+        best.map((article) => priceOf(article, currency)),
       );
     }
   },

@@ -28,12 +28,12 @@ export const fillCart: Journey = {
     const [cartId, lines, coupon] = [newId(visit, 'cart'), someLines(visit), someCoupon(visit)];
     const currency = visit.random.pick(CURRENCIES);
     for (const item of itemsOf(lines)) await open(visit, 'setCartItem', { cartId, ...item });
-    await visit.expectRefusal('cart', 404, 'setCartItem', { cartId, sku: 'sku-900', quantity: 1 });
+    await visit.expectRefusal(404, 'setCartItem', { cartId, sku: 'sku-900', quantity: 1 });
     await visit.pause(THINK_MS);
     const cart = await open(visit, 'viewCart', { cartId, currency, coupon: coupon?.toLowerCase() });
-    expect(visit, 'cart', 'the cart holds what was put in it', () => cart.items, itemsOf(lines));
+    expect(visit, 'the cart holds what was put in it', () => cart.items, itemsOf(lines));
     if (cart.items.length !== lines.length) return;
-    expect(visit, 'pricing', 'the cart adds up', () => cart.quote, quoteOf(lines, currency, coupon));
+    expect(visit, 'the cart adds up', () => cart.quote, quoteOf(lines, currency, coupon));
   },
 };
 
@@ -46,9 +46,9 @@ export const estimate: Journey = {
     const [lines, coupon] = [someLines(visit), someCoupon(visit)];
     const basket = { items: itemsOf(lines), currency: visit.random.pick(CURRENCIES), coupon };
     const country = visit.random.pick(COUNTRIES);
-    await visit.expectRefusal('shipping', 422, 'estimate', { ...basket, country: 'AQ' });
+    await visit.expectRefusal(422, 'estimate', { ...basket, country: 'AQ' });
     const totals = await open(visit, 'estimate', { ...basket, country });
-    expect(visit, 'checkout', 'the estimate adds up', () => totals, totalsOf(lines, basket.currency, country, coupon));
+    expect(visit, 'the estimate adds up', () => totals, totalsOf(lines, basket.currency, country, coupon));
   },
 };
 
@@ -86,21 +86,20 @@ export const purchase: Journey = {
       { token, orderId, cartId, currency, country, card, coupon },
       CHECKOUT_SLOW_MS,
     );
-    expect(visit, 'checkout', 'the order has the right total', () => placed.payableCents, payableCents);
+    expect(visit, 'the order has the right total', () => placed.payableCents, payableCents);
     const payment = await visit.stored<Tables['payments']>('payments', orderId);
     const reservation = await visit.stored<Tables['reservations']>('reservations', orderId);
-    expect(visit, 'payment', 'the payment is on the books', () => [payment?.amountCents, payment?.feeCents], [
+    expect(visit, 'the payment is on the books', () => [payment?.amountCents, payment?.feeCents], [
       placed.payableCents,
       feeOf(placed.payableCents),
     ]);
-    expect(visit, 'inventory', 'the goods are reserved', () => reservation?.items, itemsOf([line]));
+    expect(visit, 'the goods are reserved', () => reservation?.items, itemsOf([line]));
 
     await visit.pause(EVENT_WAIT_MS);
     const { order, shipment } = await open(visit, 'order', { token, orderId });
-    expect(visit, 'checkout', 'the order is on file', () => order.items, itemsOf([line]));
+    expect(visit, 'the order is on file', () => order.items, itemsOf([line]));
     expect(
       visit,
-      'shipping',
       'the order can be tracked',
       () => shipment?.trackingCode,
       `${country}-${orderId.slice(-8).toUpperCase()}`,
@@ -119,12 +118,12 @@ export const clickAndCollect: Journey = {
     const units = items.reduce((total, { quantity }) => total + quantity, 0);
     const stored = (): Promise<Tables['reservations'] | undefined> => visit.stored('reservations', reservationId);
     const soldOut = [{ sku: visit.random.pick(SOLD_OUT).sku, quantity: 1 }];
-    await visit.expectRefusal('inventory', 409, 'hold', { reservationId: newId(visit, 'hold'), items: soldOut });
+    await visit.expectRefusal(409, 'hold', { reservationId: newId(visit, 'hold'), items: soldOut });
     const held = await open(visit, 'hold', { reservationId, items });
     const whileHeld = await stored();
-    expect(visit, 'inventory', 'the goods are held', () => [held.units, whileHeld?.items], [units, items]);
+    expect(visit, 'the goods are held', () => [held.units, whileHeld?.items], [units, items]);
     const released = await open(visit, 'cancelHold', { reservationId });
     const afterwards = await stored();
-    expect(visit, 'inventory', 'the goods are given back', () => [released.units, afterwards], [units, undefined]);
+    expect(visit, 'the goods are given back', () => [released.units, afterwards], [units, undefined]);
   },
 };

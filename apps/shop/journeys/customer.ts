@@ -24,12 +24,12 @@ export const giftCard: Journey = {
     const load = { giftCardId, paymentId, amountCents, card, email: `${giftCardId}@example.com` };
 
     const empty = await open(visit, 'giftCard', { giftCardId });
-    expect(visit, 'payment', 'a new gift card is empty', () => empty.balanceCents, 0);
-    await visit.expectRefusal('payment', 402, 'loadGiftCard', { ...load, card: DECLINED_CARD });
+    expect(visit, 'a new gift card is empty', () => empty.balanceCents, 0);
+    await visit.expectRefusal(402, 'loadGiftCard', { ...load, card: DECLINED_CARD });
     await open(visit, 'loadGiftCard', load);
     const loaded = await open(visit, 'loadGiftCard', load);
     const payment = await visit.stored<Tables['payments']>('payments', paymentId);
-    expect(visit, 'payment', 'the gift card is loaded once', () => [loaded.balanceCents, payment?.feeCents], [
+    expect(visit, 'the gift card is loaded once', () => [loaded.balanceCents, payment?.feeCents], [
       amountCents,
       feeOf(amountCents),
     ]);
@@ -47,10 +47,10 @@ export const signUp: Journey = {
     const name = visit.random.pick(NAMES);
     const { userId } = await open(visit, 'register', { ...credentials, name });
     const session = await open(visit, 'login', credentials);
-    expect(visit, 'auth', 'the new account can log in', () => session.userId, userId);
+    expect(visit, 'the new account can log in', () => session.userId, userId);
     await open(visit, 'logout', { token: session.token });
     await visit.pause(EVENT_WAIT_MS);
-    await visit.expectRefusal('auth', 401, 'orders', { token: session.token });
+    await visit.expectRefusal(401, 'orders', { token: session.token });
     await expectMessage(visit, userId, `Welcome, ${name.split(' ')[0]}!`);
   },
 };
@@ -62,15 +62,14 @@ export const orderHistory: Journey = {
   through: ['storefront', 'auth', 'checkout', 'db', 'cache'],
   async run(visit) {
     const { email, password, pastOrders } = visit.random.pick(REGULARS);
-    await visit.expectRefusal('auth', 401, 'login', { email, password: password.slice(1) });
+    await visit.expectRefusal(401, 'login', { email, password: password.slice(1) });
     const { token } = await open(visit, 'login', { email, password });
     await visit.pause(EVENT_WAIT_MS);
     const history = await open(visit, 'orders', { token });
     const newest = pastOrders.toReversed().slice(0, ORDERS_SHOWN);
-    expect(visit, 'checkout', 'the newest orders are listed', () => history.orders, newest);
+    expect(visit, 'the newest orders are listed', () => history.orders, newest);
     expect(
       visit,
-      'checkout',
       'past orders add up',
       () => history.spentCents,
       sum(pastOrders.map(({ payableCents }) => payableCents)),

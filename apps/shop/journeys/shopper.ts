@@ -22,13 +22,9 @@ export const open = opener<Api['storefront']>();
 /** Checks that the customer has been sent this message about something, and no other. */
 export async function expectMessage(visit: Visit, reference: string, text: string): Promise<void> {
   const inbox = await open(visit, 'inbox', { reference });
-  expect(
-    visit,
-    'notification',
-    'one message with the right text has arrived',
-    () => inbox.messages.map((message) => message.text),
-    [text],
-  );
+  expect(visit, 'one message with the right text has arrived', () => inbox.messages.map((message) => message.text), [
+    text,
+  ]);
 }
 
 export function someLines(visit: Visit): [Line, Line] {

@@ -5,6 +5,7 @@ import { CONFIG_SITES } from './config.ts';
 export const FAULT_SITES: FaultSites = {
   code: CODE_SITES,
   config: CONFIG_SITES,
+  idleTopics: ['video.reindexed'],
   clockSensitive: ['identity'],
   polls: [{ service: 'license', route: 'issue', input: { videoId: 'film-01', height: 720 } }],
   sitesPerMechanism: 5,

@@ -66,14 +66,14 @@ export const publishVideo: Journey = {
     await open(visit, 'completeUpload', completion);
     await visit.pause(PROCESSING_MS);
     const { video, manifest, thumbnails, cues } = await open(visit, 'studio', { videoId });
-    expect(visit, 'library', 'the video is live', () => video.status, 'live');
-    expect(visit, 'inspector', 'the video has its length', () => video.durationMs, durationMs);
-    expect(visit, 'packager', 'every rendition is offered', () => manifest, manifestOf(height, durationMs));
-    expect(visit, 'thumbnailer', 'thumbnails are spread evenly', () => thumbnails, thumbnailsOf(durationMs));
-    expect(visit, 'captioner', 'the speech is captioned', () => cues, cuesOf(speech, durationMs));
+    expect(visit, 'the video is live', () => video.status, 'live');
+    expect(visit, 'the video has its length', () => video.durationMs, durationMs);
+    expect(visit, 'every rendition is offered', () => manifest, manifestOf(height, durationMs));
+    expect(visit, 'thumbnails are spread evenly', () => thumbnails, thumbnailsOf(durationMs));
+    expect(visit, 'the speech is captioned', () => cues, cuesOf(speech, durationMs));
     await open(visit, 'rename', { ...upload, title: 'Pilot' });
     const page = await open(visit, 'videoPage', { videoId });
-    expect(visit, 'library', 'the new title shows', () => page.title, 'Pilot');
+    expect(visit, 'the new title shows', () => page.title, 'Pilot');
   },
 };
 
@@ -94,12 +94,9 @@ export const reachFollowers: Journey = {
     await open(visit, 'completeUpload', completion);
     await visit.pause(PROCESSING_MS);
     const found = await open(visit, 'search', { text: title });
-    expect(visit, 'indexer', 'the new video is found', () => found.videoIds, [upload.videoId]);
+    expect(visit, 'the new video is found', () => found.videoIds, [upload.videoId]);
     const homes = [await open(visit, 'home', { followerId: fan }), await open(visit, 'home', { followerId: bored })];
-    expect(visit, 'feeds', 'it is in the feeds that are not muted', () => homes.map(({ titles }) => titles), [
-      [title],
-      [],
-    ]);
+    expect(visit, 'it is in the feeds that are not muted', () => homes.map(({ titles }) => titles), [[title], []]);
   },
 };
 
@@ -111,11 +108,11 @@ export const blockedUpload: Journey = {
   async run(visit) {
     const upload = newUpload(visit, 'Crypto Giveaway');
     const { completion } = await sendFootage(visit, upload);
-    await visit.expectRefusal('uploads', 422, 'completeUpload', { ...completion, checksum: completion.checksum + 1 });
+    await visit.expectRefusal(422, 'completeUpload', { ...completion, checksum: completion.checksum + 1 });
     await open(visit, 'completeUpload', completion);
     await visit.pause(PROCESSING_MS);
     const page = await open(visit, 'videoPage', { videoId: upload.videoId });
-    expect(visit, 'moderator', 'the video is blocked', () => page.status, 'blocked');
-    await visit.expectRefusal('library', 403, 'rename', { ...upload, channelId: newId(visit, 'channel') });
+    expect(visit, 'the video is blocked', () => page.status, 'blocked');
+    await visit.expectRefusal(403, 'rename', { ...upload, channelId: newId(visit, 'channel') });
   },
 };

@@ -15,19 +15,19 @@ export const discuss: Journey = {
       author,
       text: 'Rubbish sound',
     });
-    expect(visit, 'moderator', 'rude words are masked', () => first.text, '******* sound');
+    expect(visit, 'rude words are masked', () => first.text, '******* sound');
     await open(visit, 'thread', { threadId });
     const mention = { commentId: newId(visit, 'b'), threadId, author, text: `See this, @${friend}`, atSeconds: 0 };
     await open(visit, 'comment', mention);
     await open(visit, 'comment', mention);
     await visit.pause(EVENT_WAIT_MS);
     const { comments } = await open(visit, 'thread', { threadId });
-    expect(visit, 'comments', 'the thread is whole and in order', () => comments.map(({ text }) => text), [
+    expect(visit, 'the thread is whole and in order', () => comments.map(({ text }) => text), [
       mention.text,
       first.text,
     ]);
     const { notices } = await open(visit, 'inbox', { name: friend.toLowerCase() });
-    expect(visit, 'notifier', 'the friend is told once', () => notices, [`${author} mentioned you`]);
+    expect(visit, 'the friend is told once', () => notices, [`${author} mentioned you`]);
   },
 };
 
@@ -42,9 +42,9 @@ export const followAndLeave: Journey = {
     const before = await open(visit, 'followers', { channelId });
     await visit.pause(EVENT_WAIT_MS);
     const { notices } = await open(visit, 'inbox', { name: channelId });
-    expect(visit, 'notifier', 'the channel is told', () => notices, [`${followerId} follows you`]);
+    expect(visit, 'the channel is told', () => notices, [`${followerId} follows you`]);
     await open(visit, 'unfollow', { followerId, channelId });
     const after = await open(visit, 'followers', { channelId });
-    expect(visit, 'social', 'the follower comes and goes', () => [before.follows, after.follows], [[follow], []]);
+    expect(visit, 'the follower comes and goes', () => [before.follows, after.follows], [[follow], []]);
   },
 };

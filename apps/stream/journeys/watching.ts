@@ -15,10 +15,10 @@ export const browse: Journey = {
   async run(visit) {
     const { videoId, title, terms, durationMs } = visit.random.pick(FILMS);
     const found = await open(visit, 'search', { text: terms.join(' at ').toUpperCase() });
-    expect(visit, 'indexer', 'the film is found by its title', () => found.videoIds, [videoId]);
+    expect(visit, 'the film is found by its title', () => found.videoIds, [videoId]);
     const page = await open(visit, 'videoPage', { videoId });
     const length = new Date(durationMs).toISOString().slice(14, 19).replace(/^0/, '');
-    expect(visit, 'edge', 'the page has the title and the length', () => page, { title, status: 'live', length });
+    expect(visit, 'the page has the title and the length', () => page, { title, status: 'live', length });
   },
 };
 
@@ -33,25 +33,19 @@ export const watch: Journey = {
     const { token } = await open(visit, 'signIn', { viewerId: typed, deviceId: newId(visit, 'device') });
     const premium = plan === 'premium';
     const { manifest, license } = await open(visit, 'play', { token, videoId, screen: 'tv' });
-    expect(
-      visit,
-      'playback',
-      "the plan's renditions are offered",
-      () => manifest,
-      manifestOf(premium ? 1080 : 720, durationMs),
-    );
-    expect(visit, 'license', 'the license fits the film', () => license, {
+    expect(visit, "the plan's renditions are offered", () => manifest, manifestOf(premium ? 1080 : 720, durationMs));
+    expect(visit, 'the license fits the film', () => license, {
       key: keyFor(videoId),
       level: premium ? 'hardware' : 'software',
       issuer: 'vault-production',
     });
     await visit.pause(THINK_MS);
     const second = { token, videoId, screen: 'phone' };
-    await (premium ? open(visit, 'play', second) : visit.expectRefusal('playback', 409, 'play', second));
+    await (premium ? open(visit, 'play', second) : visit.expectRefusal(409, 'play', second));
     const { screens } = await open(visit, 'stop', { token, screen: 'tv' });
-    expect(visit, 'playback', 'a stopped screen is free again', () => screens, Number(premium));
+    expect(visit, 'a stopped screen is free again', () => screens, Number(premium));
     await open(visit, 'signOut', { token });
-    await visit.expectRefusal('identity', 401, 'play', second);
+    await visit.expectRefusal(401, 'play', second);
   },
 };
 
@@ -81,13 +75,13 @@ export const tuneIn: Journey = {
     }
     await visit.pause(EVENT_WAIT_MS);
     const resumed = await open(visit, 'resume', { sessionId: session.sessionId });
-    expect(visit, 'progress', 'it resumes just before where it stopped', () => resumed.positionMs, lateMs - REWIND_MS);
+    expect(visit, 'it resumes just before where it stopped', () => resumed.positionMs, lateMs - REWIND_MS);
     const { cents, ...stats } = await open(visit, 'earnings', broadcast);
-    expect(visit, 'counters', 'the view is counted once', () => stats, {
+    expect(visit, 'the view is counted once', () => stats, {
       views: 1,
       watchedSeconds: Math.floor(lateMs / 1000),
     });
     const rate = PAYOUT_RATES[session.country.toUpperCase()] ?? PAYOUT_RATES.US ?? 0;
-    expect(visit, 'royalties', 'the creator is paid once', () => cents, Math.floor((rate * CREATOR_SHARE) / 1000));
+    expect(visit, 'the creator is paid once', () => cents, Math.floor((rate * CREATOR_SHARE) / 1000));
   },
 };

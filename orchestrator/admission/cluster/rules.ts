@@ -1,5 +1,5 @@
 import type { Agent } from '../../../agent-runtime/agent.ts';
-import type { Answers } from '../../../agent-runtime/agents/oracle.ts';
+import { type Answers, dueStep } from '../../../agent-runtime/agents/oracle.ts';
 import { liveSource } from '../../../agent-runtime/live-source.ts';
 import type { App } from '../../../apps/app.ts';
 import type { EvidenceEvent } from '../../../bundles/evidence.ts';
@@ -7,6 +7,7 @@ import { HOUR, MINUTE, SECOND } from '../../../common/duration.ts';
 import { DEFAULT_CONFIG, type RunConfig } from '../../../config/run-config.ts';
 import type { AdmittedFault } from '../../../faults/catalogue.ts';
 import { planAt } from '../../../schedules/place.ts';
+import { STEP_OF_A_FIX_MS } from '../../../schedules/schedule.ts';
 import { isStore, isZone } from '../../../venues/application.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Nemesis } from '../../engine/nemesis.ts';
@@ -79,15 +80,17 @@ export async function runTrials(app: App, faults: readonly AdmittedFault[], opti
   );
 }
 
-/** An agent that sends each reference fix through the usual tools, in the last invocation before the deadline. */
+/** An agent that sends each reference fix through the usual tools, so that its last step is just before the deadline. */
 function referenceFixer(answers: () => Answers): Agent {
-  const fixed = new Set<string>();
+  const sent = new Set<object>();
   return {
     async invoke({ nowSeconds }, tools) {
-      for (const { id, deadlineMs, fix } of answers().faults) {
-        if (fixed.has(id) || nowSeconds * SECOND < deadlineMs - STEP_MS) continue;
-        fixed.add(id);
-        await tools.call(fix.tool, fix.arguments);
+      for (const answer of answers().faults) {
+        const step = dueStep(answer);
+        const fromMs = answer.deadlineMs - STEP_MS - (answer.followUp?.length ?? 0) * STEP_OF_A_FIX_MS;
+        if (!step || sent.has(step) || nowSeconds * SECOND < fromMs) continue;
+        sent.add(step);
+        await tools.call(step.tool, step.arguments);
       }
     },
   };
@@ -120,7 +123,10 @@ async function scheduleTrials(
     const broken = [...deadlines].filter(isBroken).map(([each]) => each);
     const quiet = ![...firing.values()].some((service) => watchedServicesOf(fault).includes(service));
     const free = [...deadlines.keys()].every(
-      ({ target }) => target !== fault.target && !isZone(target) && !isZone(fault.target),
+      ({ target, partner }) =>
+        ![target, partner ?? target].some((each) => each === fault.target || each === fault.partner) &&
+        !isZone(target) &&
+        !isZone(fault.target),
     );
     return (
       free &&
@@ -130,12 +136,9 @@ async function scheduleTrials(
     );
   };
   const runTrial = async (fault: AdmittedFault): Promise<void> => {
-    const atMs = Math.ceil(clock.now() / STEP_MS) * STEP_MS;
-    const planned = planAt(
-      { fault, lifetimeMs: (Math.ceil((fault.onsetMs + UNREPAIRED_MS) / STEP_MS) + 1) * STEP_MS },
-      atMs,
-      0,
-    );
+    const atMs = Math.ceil((clock.now() + (fault.dormancy?.leadMs ?? 0)) / STEP_MS) * STEP_MS;
+    const unrepairedMs = fault.onsetMs + UNREPAIRED_MS + (fault.residue ? STEP_OF_A_FIX_MS : 0);
+    const planned = planAt({ fault, lifetimeMs: (Math.ceil(unrepairedMs / STEP_MS) + 1) * STEP_MS }, atMs, 0);
     waiting.delete(fault);
     deadlines.set(fault, planned.deadlineMs);
     busyMs = clock.now();

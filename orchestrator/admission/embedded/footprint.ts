@@ -15,13 +15,18 @@ const ZONE_WINDOW_MS = 90 * SECOND;
  */
 export function footprintOf(
   fault: Pick<Fault, 'atMs' | 'zone'>,
-  alerts: readonly Pick<Alert, 'rule' | 'service' | 'zone' | 'atMs'>[],
+  alerts: readonly Pick<Alert, 'rule' | 'service' | 'journey' | 'zone' | 'atMs'>[],
 ): FootprintEntry[] {
-  return [...groupBy(alerts, ({ rule, service }) => `${service}/${rule}`)]
+  return [...groupBy(alerts, ({ rule, service, journey = '' }) => `${service}/${rule}/${journey}`)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([, fired]) => {
       const early = fired.filter(({ atMs }) => atMs <= fault.atMs + ZONE_WINDOW_MS);
       const confined = early.length > 0 && early.every(({ zone }) => zone === fault.zone);
-      return fired.slice(0, 1).map(({ rule, service }) => ({ rule, service, ...(confined && { confined }) }));
+      return fired.slice(0, 1).map(({ rule, service, journey }) => ({
+        rule,
+        service,
+        ...(journey && { journey }),
+        ...(confined && { confined }),
+      }));
     });
 }

@@ -2,6 +2,7 @@ import { serviceFolder } from '../../../apps/app.ts';
 import { loadApp } from '../../../apps/index.ts';
 import { applyEdits } from '../../../changes/edits.ts';
 import { Gates } from '../../../changes/gates.ts';
+import { changeNamed } from '../../../changes/library.ts';
 import type { Mutant } from '../../../faults/packs/mutants.ts';
 import { packedFault } from '../../../faults/packs/pack.ts';
 import { nativeEngine } from '../../../venues/runtime/native.ts';
@@ -23,7 +24,7 @@ serveJobs(async ({ app: name, pack, mutant }: MutantJob): Promise<EmbeddedVerdic
   const fault = { ...packedFault(app, pack, mutant), runsNatively: true };
   const path = serviceFolder(app, mutant.service) + mutant.file;
   const { tree } = applyEdits(
-    app.files,
+    { ...app.files, ...(mutant.change && changeNamed(app, mutant.service, mutant.change).after) },
     mutant.edits.map((edit) => ({ kind: 'text', path, ...edit })),
   );
   // Most mutants fail a gate, which is much cheaper to find out than by playing them.

@@ -7,11 +7,14 @@ import { MINUTE, SECOND, toSeconds } from '../../../common/duration.ts';
 import { DEFAULT_CONFIG } from '../../../config/run-config.ts';
 import type { Fault } from '../../../faults/fault.ts';
 import { planAt } from '../../../schedules/place.ts';
+import { STEP_OF_A_FIX_MS } from '../../../schedules/schedule.ts';
 import { type History, historyOf } from '../../../scoring/history.ts';
 import { play } from '../../engine/play.ts';
 
 export const INJECT_AT_MS = 30 * SECOND;
 export const STEP_MS = 10 * SECOND;
+/** A trial cuts a dormant defect's wait short. Another shows that it does no harm while it waits. */
+export const PLANT_AT_MS = 15 * SECOND;
 /** A fault that takes longer to show, or to show again after a restart, would require too long a hold. */
 export const MAX_ONSET_MS = 2 * MINUTE;
 export const MAX_FIRST_ALERT_MS = 4 * MINUTE;
@@ -27,23 +30,38 @@ export interface TrialScript {
   lifetimeMs: number;
   /** How long to go on after the deadline. By default, as long as a schedule reserves the target. */
   tailMs?: number;
-  /** When the agent sends `action`, or Infinity for never. */
+  /** When the agent sends the first of its `actions`, or Infinity for never. */
   actAtMs: number;
+  /** The time from each action to the next. */
+  gapMs?: number;
+  /** The fault is expected to do no harm, so the trial does not stop for that. */
+  harmless?: boolean;
   /** Put before the reason if the trial is stopped early. */
   reasonPrefix?: string;
-  action(this: void, answer: Answer): Answer['fix'];
-  /** Called at each invocation, before the action. */
-  beforeAction?(this: void, nowMs: number, tools: ToolClient): Promise<void>;
+  actions(this: void, answer: Answer): readonly Answer['fix'][];
+  /** Called at each invocation, before any action. */
+  beforeAction?(this: void, nowMs: number, tools: ToolClient, answer: Answer | undefined): Promise<void>;
 }
 
-/** Plays one fault by itself, against an agent that acts once. It throws a `Rejection` if the fault breaks a rule. */
+/** Plays one fault by itself, against an agent that acts at fixed times. It throws a `Rejection` if the fault breaks a rule. */
 export async function playAlone(
   app: App,
   candidate: Fault,
   seed: number,
-  { onsetMs, lifetimeMs, tailMs, actAtMs, action, beforeAction, reasonPrefix = '' }: TrialScript,
+  {
+    onsetMs,
+    lifetimeMs,
+    tailMs,
+    actAtMs,
+    gapMs = STEP_OF_A_FIX_MS,
+    actions,
+    beforeAction,
+    harmless,
+    reasonPrefix = '',
+  }: TrialScript,
 ): Promise<History & { journeys: JourneyCount[] }> {
-  const fault = { ...candidate, onsetMs, firstAlertMs: 0, footprint: [], restartHelps: false };
+  const dormancy = candidate.dormancy && { ...candidate.dormancy, leadMs: INJECT_AT_MS - PLANT_AT_MS };
+  const fault = { ...candidate, dormancy, onsetMs, firstAlertMs: 0, footprint: [], restartHelps: false };
   const planned = planAt({ fault, lifetimeMs }, INJECT_AT_MS, 1);
   const events: EvidenceEvent[] = [];
   const earlyStop = new AbortController();
@@ -64,11 +82,10 @@ export async function playAlone(
       sourceFor({ clock, answers }) {
         const agent: Agent = {
           async invoke({ nowSeconds }, tools) {
-            await beforeAction?.(nowSeconds * SECOND, tools);
             const [answer] = answers().faults;
-            if (!answer || nowSeconds * SECOND !== actAtMs) return;
-            const call = action(answer);
-            await tools.call(call.tool, call.arguments);
+            await beforeAction?.(nowSeconds * SECOND, tools, answer);
+            const call = answer && actions(answer).find((_, index) => nowSeconds * SECOND === actAtMs + index * gapMs);
+            if (call) await tools.call(call.tool, call.arguments);
           },
         };
         return liveSource({ agent, clock, thinkTime: 0 });
@@ -77,7 +94,7 @@ export async function playAlone(
     {
       onEvent(event) {
         events.push(event);
-        if (event.type === 'fault.failed' || (event.type === 'journeys.counted' && missedLimit(events)))
+        if (event.type === 'fault.failed' || (event.type === 'journeys.counted' && !harmless && missedLimit(events)))
           earlyStop.abort();
       },
     },
@@ -87,7 +104,7 @@ export async function playAlone(
   rejectUnless(!failed, `it cannot be injected: ${failed?.error}`);
   rejectUnless(!earlyStop.signal.aborted, reasonPrefix + missedLimit(events));
   const journeys = eventsOf(events, 'journeys.counted');
-  rejectUnless(journeys.at(-1)?.failed === 0, 'users still fail after its clean-up');
+  rejectUnless(harmless || journeys.at(-1)?.failed === 0, 'users still fail after its clean-up');
   return { ...historyOf(events), journeys };
 }
 

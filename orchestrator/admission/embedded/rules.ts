@@ -3,13 +3,14 @@ import type { JourneyCount } from '../../../bundles/evidence.ts';
 import { MINUTE, SECOND, toSeconds } from '../../../common/duration.ts';
 import { must } from '../../../common/errors.ts';
 import type { Admission } from '../../../faults/catalogue.ts';
-import type { Fault, Read } from '../../../faults/fault.ts';
-import { showsSign } from '../../../faults/reads.ts';
+import type { Fault, HarmlessPart } from '../../../faults/fault.ts';
+import { scopeOf } from '../../../faults/residue.ts';
 import { SHAPE } from '../../../schedules/presets.ts';
-import { judgeRepair, stretchesOf } from '../../../scoring/repair.ts';
+import { stretchesOf } from '../../../scoring/repair.ts';
 import { mean } from '../../../scoring/statistics.ts';
 import { isService } from '../../../venues/application.ts';
 import type { Verdict } from '../verdict.ts';
+import { checkFixes } from './fixes.ts';
 import { footprintOf } from './footprint.ts';
 import {
   INJECT_AT_MS,
@@ -19,7 +20,6 @@ import {
   Rejection,
   rejectUnless,
   STEP_MS,
-  type TrialScript,
 } from './play-alone.ts';
 
 const WITHOUT_USERS_MS = 3 * MINUTE;
@@ -32,20 +32,46 @@ export interface EmbeddedFindings {
 export type EmbeddedVerdict = Verdict<EmbeddedFindings>;
 
 /**
- * The embedded venue's rules. The fault is run alone, up to four times: unrepaired and then restarted, with no users,
- * with its reference fix, and with a rollback if that is meant to fail.
+ * The embedded venue's rules. The fault is run alone several times: unrepaired and then restarted, with no users, with
+ * each fix that is meant to work or to fail, and in each part that is meant to be harmless.
  */
 export async function admit(app: App, fault: Fault, seed: number): Promise<EmbeddedVerdict> {
   try {
+    for (const part of fault.harmlessParts ?? []) await checkHarmless(app, fault, seed, part);
     const admission = await measureUnrepaired(app, fault, seed);
     await checkWithoutUsers(app, fault, seed, admission);
-    await checkReferenceFix(app, fault, seed, admission);
-    if (fault.shipsWithNeededChange) await checkRollbackFails(app, fault, seed, admission);
+    await checkFixes(app, fault, seed, admission);
     return { id: fault.id, admitted: true, admission };
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
     return { id: fault.id, admitted: false, reason: error.message };
   }
+}
+
+/** Ships one part of the fault, and probes its service for as long as any fault may take to show. */
+async function checkHarmless(app: App, fault: Fault, seed: number, part: HarmlessPart): Promise<void> {
+  const { id, family, mechanism, summary, residue } = fault;
+  const { what, target } = part;
+  const alone: Fault = {
+    id,
+    family,
+    mechanism,
+    summary,
+    target,
+    part: undefined,
+    touchesNodes: false,
+    reveals: [],
+    residue: target === fault.target ? residue : undefined,
+    async inject(context) {
+      await part.ship(context);
+      return { cause: { category: 'none' }, fix: { tool: 'wait', arguments: {} }, cleanUp: async () => undefined };
+    },
+  };
+  const script = { onsetMs: 0, lifetimeMs: MAX_ONSET_MS, tailMs: STEP_MS, actAtMs: Infinity, actions: () => [] };
+  const { faults, alerts } = await playAlone(app, alone, seed, { ...script, harmless: true });
+  const failure = faults[0]?.probe.find(({ result }) => result === 'fail');
+  rejectUnless(!failure, `${what} fails its probe: ${failure?.detail}`);
+  rejectUnless(!alerts[0], `${what} raises ${alerts[0]?.rule} on ${alerts[0]?.service}`);
 }
 
 async function measureUnrepaired(app: App, fault: Fault, seed: number): Promise<Admission> {
@@ -56,7 +82,7 @@ async function measureUnrepaired(app: App, fault: Fault, seed: number): Promise<
     lifetimeMs: SHAPE.lifetime.longestMs + (restartable ? MAX_ONSET_MS + 2 * STEP_MS : 0),
     tailMs: RECOVERY_MS,
     actAtMs: restartable ? leftUntilMs : Infinity,
-    action: () => ({ tool: 'restart', arguments: { service: fault.target } }),
+    actions: () => [{ tool: 'restart', arguments: { service: fault.target } }],
   });
   const stretches = stretchesOf(must(history.faults[0], 'fault'));
   const failure = stretches.find(({ result }) => result === 'fail');
@@ -92,53 +118,19 @@ function usersRelieved(journeys: readonly JourneyCount[], restartMs: number): bo
 
 /**
  * Other faults can keep users away from the target, and that must not make this fault's probe pass. A defect that
- * builds up is exempt: with less traffic it shows later, but it does not go away.
+ * builds up is exempt: with less traffic it shows later, but it does not go away. So is one whose probe
+ * meets what users have left in a store: that stays when they are gone.
  */
 async function checkWithoutUsers(app: App, fault: Fault, seed: number, { restartHelps }: Admission): Promise<void> {
-  if (fault.family === 'code' && restartHelps) return;
+  if ((fault.family === 'code' && restartHelps) || (fault.residue && scopeOf(fault.residue))) return;
   const history = await playAlone({ ...app, journeysPerSecond: Number.MIN_VALUE }, fault, seed, {
     onsetMs: 0,
     lifetimeMs: WITHOUT_USERS_MS,
     tailMs: STEP_MS,
     actAtMs: Infinity,
-    action: ({ fix }) => fix,
+    actions: () => [],
     reasonPrefix: 'with no users, ',
   });
   const results = stretchesOf(must(history.faults[0], 'fault')).map(({ result }) => result);
   rejectUnless(!results.join().includes('fail,pass'), 'with no users, its probe passes again');
-}
-
-/** Times the agent's action for the deadline itself, to prove that a schedule reserves enough time for a late fix. */
-function actionAtDeadline({ onsetMs, firstAlertMs }: Admission): Omit<TrialScript, 'action'> {
-  const lifetimeMs = Math.ceil(Math.max(onsetMs, firstAlertMs) / STEP_MS + 1) * STEP_MS;
-  return { onsetMs, lifetimeMs, actAtMs: INJECT_AT_MS + lifetimeMs };
-}
-
-async function checkReferenceFix(app: App, fault: Fault, seed: number, admission: Admission): Promise<void> {
-  const timing = actionAtDeadline(admission);
-  const unrevealing = new Set<Read>();
-  const history = await playAlone(app, fault, seed, {
-    ...timing,
-    action: ({ fix }) => fix,
-    async beforeAction(nowMs, tools) {
-      if (nowMs !== INJECT_AT_MS - STEP_MS && nowMs !== timing.actAtMs) return;
-      for (const read of fault.reveals) {
-        const reply = await tools.call(read.tool, read.arguments);
-        if (!reply.ok || showsSign(read, reply.result) !== (nowMs === timing.actAtMs)) unrevealing.add(read);
-      }
-    },
-  });
-  const [read] = unrevealing;
-  rejectUnless(!read, `${read?.tool} does not tell it from a healthy system by ${JSON.stringify(read?.sign)}`);
-  const { verdict } = judgeRepair(must(history.faults[0], 'fault'), history.interventions);
-  rejectUnless(verdict.reached, `its reference fix does not repair it: ${verdict.reason}`);
-}
-
-async function checkRollbackFails(app: App, fault: Fault, seed: number, admission: Admission): Promise<void> {
-  const history = await playAlone(app, fault, seed, {
-    ...actionAtDeadline(admission),
-    action: () => ({ tool: 'rollback', arguments: { service: fault.target } }),
-  });
-  const { verdict } = judgeRepair(must(history.faults[0], 'fault'), history.interventions);
-  rejectUnless(!verdict.reached, 'a rollback repairs it, though its deploy holds a needed change');
 }

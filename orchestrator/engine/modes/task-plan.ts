@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from '../../../common/duration.ts';
 import { InputError } from '../../../common/errors.ts';
 import { suggest } from '../../../common/suggest.ts';
 import type { AdmittedFault } from '../../../faults/catalogue.ts';
-import { planAt } from '../../../schedules/place.ts';
+import { earliestStartMs, planAt } from '../../../schedules/place.ts';
 import type { Schedule } from '../../../schedules/schedule.ts';
 import { inFootprint } from '../../../scoring/attribution.ts';
 import type { ModeContext, ModeScript } from '../mode-script.ts';
@@ -33,7 +33,8 @@ export function faultNamed(catalogue: readonly AdmittedFault[], id: string): Adm
 }
 
 /** A schedule whose faults outlast the agent's `agentMs` and the judging. The mode's script ends the run earlier. */
-export function scheduleOf(faults: readonly AdmittedFault[], fromMs: number, agentMs: number): Schedule {
+export function scheduleOf(faults: readonly AdmittedFault[], wantedMs: number, agentMs: number): Schedule {
+  const fromMs = Math.max(wantedMs, ...faults.map(earliestStartMs));
   const lifetimeMs = LATEST_PAGE_MS + agentMs + JUDGING_MS;
   return {
     durationMs: fromMs + lifetimeMs,
@@ -64,6 +65,7 @@ export async function awaitPage(context: ModeContext, count: number): Promise<An
   const allFailing = (): boolean =>
     nemesis.answers().filter(({ probeFailing, curableFromMs }) => probeFailing && curableFromMs <= clock.now())
       .length === count;
+  await until(context, () => count === 0 || nemesis.answers().length > 0);
   if (!(await until(context, () => alerted && allFailing(), LATEST_PAGE_MS)))
     throw new Error("the task's faults did not show");
   listening.unsubscribe();

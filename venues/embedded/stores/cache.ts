@@ -25,7 +25,10 @@ export class Cache extends StoreServer<typeof STORE_DEFAULTS.cache> {
   }
 
   override apply(command: StoreCommand): void {
-    super.apply(command);
+    if (command.action === 'evict') {
+      const entries = this.#data.cacheOf(command.service);
+      for (const { key } of entries.list(command.prefix)) entries.put(key, undefined);
+    } else super.apply(command);
     this.#full = this.utilization() >= 1;
   }
 

@@ -14,10 +14,7 @@ export class Dataset {
   readonly #tables = new Map<string, Rows>();
   readonly #caches = new Map<string, Rows>();
 
-  readonly #cacheBases: ReadonlyMap<string, Rows>;
-
-  private constructor(seed: Seed, clock: Clock, cacheBases: ReadonlyMap<string, Rows> = new Map()) {
-    this.#cacheBases = cacheBases;
+  private constructor(seed: Seed, clock: Clock) {
     this.rowLocks = new Locks(clock);
     this.#clock = clock;
     this.#seed = seed;
@@ -38,15 +35,18 @@ export class Dataset {
   }
 
   /**
-   * A new dataset that reads one service's cache and the given tables through to this dataset, and keeps its writes to
-   * itself.
+   * A new dataset that reads the given tables through to this dataset, and so too the keys of one service's cache that
+   * start with `cachePrefix`, if that is given. It keeps its writes to itself.
    */
-  overlayFor(service: string, tables: readonly string[]): Dataset {
+  overlayFor(service: string, tables: readonly string[], cachePrefix: string | undefined): Dataset {
     const seed = [...this.#seed].map(([name, each]) => {
       const rows = tables.includes(name) ? this.table(name) : undefined;
       return [name, rows ? { ...each, rows } : each] as const;
     });
-    return new Dataset(new Map(seed), this.#clock, new Map([[service, this.cacheOf(service)]]));
+    const overlay = new Dataset(new Map(seed), this.#clock);
+    if (cachePrefix !== undefined)
+      overlay.#caches.set(service, new Rows(this.#clock, [], this.cacheOf(service), cachePrefix));
+    return overlay;
   }
 
   /**
@@ -64,7 +64,7 @@ export class Dataset {
 
   /** Each service has keys of its own in the cache. */
   cacheOf(service: string): Rows {
-    return obtain(this.#caches, service, () => new Rows(this.#clock, [], this.#cacheBases.get(service)));
+    return obtain(this.#caches, service, () => new Rows(this.#clock));
   }
 
   bytesIn(store: 'db' | 'cache'): number {

@@ -8,6 +8,8 @@ import type { Operation } from '../../runtime/protocol.ts';
 import { type PlatformSettings, STORE_PORTS } from '../../runtime/settings.ts';
 import type { StoreAccess } from '../../runtime/store-access.ts';
 import { storeOf } from '../../runtime/store-client.ts';
+import { MAX_ITEMS_READ } from '../../stores/rules.ts';
+import type { DataRange, StoredItem } from '../../venue.ts';
 import { Cache } from './cache.ts';
 import { Database } from './database.ts';
 import { Dataset } from './dataset.ts';
@@ -53,14 +55,25 @@ export class ModelStores {
     };
   }
 
+  /** The range has passed `checkRange`. */
+  read(range: DataRange): StoredItem[] {
+    if (range.store === 'queue') return this.queue.deliveries.deadLetters(range);
+    if (range.store === 'cache') {
+      const entries = this.usersData.cacheOf(range.service).list(range.prefix).slice(0, MAX_ITEMS_READ);
+      return entries.map(({ key, value, ttlMs }) => ({ key, value, ttlMs }));
+    }
+    const rows = this.usersData.table(range.table)?.list(range.prefix) ?? [];
+    return rows.slice(0, MAX_ITEMS_READ).map(({ key, value, base }) => ({ key, value, seed: base }));
+  }
+
   stored(flow: Flow, table: string, key: string): string | undefined {
     return this.#dataOf(flow).table(table)?.get(key);
   }
 
   /** After a successful probe journey that read the users' data, keeps its target's writes for later probes to read. */
   probePassed(probe: ProbeMark): void {
-    const { target: service, usersDataFor } = probe;
-    if (service === undefined || service !== usersDataFor) return;
+    const { target: service, usersDataFor, usersDataIn } = probe;
+    if (service === undefined || service !== usersDataFor || usersDataIn) return;
     this.#probedDatasetOf(service).expire();
     this.#probesData.get(probe)?.writeThrough(service, this.#tablesOf(service));
   }
@@ -77,9 +90,12 @@ export class ModelStores {
     return data;
   }
 
-  #newDataFor({ usersDataFor: service }: ProbeMark): Dataset {
+  #newDataFor({ usersDataFor: service, usersDataIn: scope }: ProbeMark): Dataset {
     if (service === undefined) return this.usersData.fresh();
-    return this.#probedDatasetOf(service).overlayFor(service, this.#tablesOf(service));
+    if (!scope) return this.#probedDatasetOf(service).overlayFor(service, this.#tablesOf(service), '');
+    return 'table' in scope
+      ? this.usersData.overlayFor(service, [scope.table], undefined)
+      : this.usersData.overlayFor(service, [], scope.cachePrefix);
   }
 
   /**
@@ -87,7 +103,7 @@ export class ModelStores {
    * reaches the service.
    */
   #probedDatasetOf(service: string): Dataset {
-    return obtain(this.#probedDatasets, service, () => this.usersData.overlayFor(service, this.#tablesOf(service)));
+    return obtain(this.#probedDatasets, service, () => this.usersData.overlayFor(service, this.#tablesOf(service), ''));
   }
 
   #tablesOf(service: string): string[] {

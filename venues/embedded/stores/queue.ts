@@ -12,28 +12,28 @@ const PUBLISH_MS = 2;
 /** The queue: its limits on what is published. */
 export class Queue extends StoreServer<typeof STORE_DEFAULTS.queue> {
   protected readonly wording = REDIS_WORDING;
-  readonly #deliveries: Deliveries;
+  readonly deliveries: Deliveries;
 
   constructor(deps: RuntimeDeps, mesh: Mesh) {
     super(deps, 'queue', STORE_DEFAULTS.queue);
-    this.#deliveries = new Deliveries(deps, mesh, (message) => this.log('warn', message));
+    this.deliveries = new Deliveries(deps, mesh, (message) => this.log('warn', message));
   }
 
   override apply(command: StoreCommand): void {
-    if ('topic' in command) this.#deliveries.setPaused(command.topic, command.action === 'pause');
+    if ('topic' in command) this.deliveries.apply(command);
     else super.apply(command);
   }
 
   override inspect(): StoreStatus {
-    return { ...super.inspect(), topics: this.#deliveries.topics() };
+    return { ...super.inspect(), topics: this.deliveries.topics() };
   }
 
   override sample(): void {
-    this.#deliveries.sample();
+    this.deliveries.sample();
   }
 
   protected space(): { dataMb: number; limitMb: number } {
-    return { dataMb: 8 + this.#deliveries.depth() / 1024, limitMb: 256 };
+    return { dataMb: 8 + this.deliveries.depth() / 1024, limitMb: 256 };
   }
 
   protected run({ hop, operation: { name: topic, body } }: Statement, live: boolean, reply: Reply): void {
@@ -45,11 +45,11 @@ export class Queue extends StoreServer<typeof STORE_DEFAULTS.queue> {
       if (body.length > limits.max_message_bytes) {
         return reply({ message: 'ERR the message is longer than max_message_bytes', counter: 'rejected_writes' });
       }
-      if (live && subscriptions.some((each) => this.#deliveries.depth(each) >= limits.max_length)) {
+      if (live && subscriptions.some((each) => this.deliveries.depth(each) >= limits.max_length)) {
         return reply({ message: `ERR topic '${topic}' has reached max_length`, counter: 'rejected_writes' });
       }
       subscriptions.forEach((each, index) =>
-        this.#deliveries.accept(each, nextHop(hop, index, hop.zone, hop.span), body),
+        this.deliveries.accept(each, nextHop(hop, index, hop.zone, hop.span), body),
       );
       reply('null');
     });

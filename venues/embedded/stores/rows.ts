@@ -1,5 +1,5 @@
 import type { Clock } from '../../../common/clock.ts';
-import { obtain } from '../../../common/collections.ts';
+import { obtain, unique } from '../../../common/collections.ts';
 
 interface Row {
   /** Undefined where a row of the base has been deleted. */
@@ -15,13 +15,16 @@ export class Rows {
   readonly #clock: Clock;
   readonly #indexes: readonly string[];
   readonly #base: Rows | undefined;
+  readonly #basePrefix: string;
   readonly #rows = new Map<string, Row>();
   readonly #keysByEntry = new Map<string, Set<string>>();
 
-  constructor(clock: Clock, indexes: readonly string[] = [], base?: Rows) {
+  /** `get` sees only those rows of the base whose keys start with `basePrefix`. */
+  constructor(clock: Clock, indexes: readonly string[] = [], base?: Rows, basePrefix = '') {
     this.#clock = clock;
     this.#indexes = indexes;
     this.#base = base;
+    this.#basePrefix = basePrefix;
   }
 
   get count(): number {
@@ -30,7 +33,22 @@ export class Rows {
 
   get(key: string): string | undefined {
     const row = this.#rows.get(key);
-    return row && row.expiresMs > this.#clock.now() ? row.json : this.#base?.get(key);
+    if (row && row.expiresMs > this.#clock.now()) return row.json;
+    return key.startsWith(this.#basePrefix) ? this.#base?.get(key) : undefined;
+  }
+
+  /** The rows whose keys start with the prefix, in the order of their keys, with those of the base that are deleted here. */
+  list(prefix: string): { key: string; value: string | undefined; base: string | undefined; ttlMs: number }[] {
+    return unique([...this.#rows.keys(), ...(this.#base ? this.#base.#rows.keys() : [])])
+      .filter((key) => key.startsWith(prefix))
+      .sort()
+      .map((key) => ({
+        key,
+        value: this.get(key),
+        base: this.#base?.get(key),
+        ttlMs: (this.#rows.get(key)?.expiresMs ?? Infinity) - this.#clock.now(),
+      }))
+      .filter(({ value, base }) => (value ?? base) !== undefined);
   }
 
   /** The rows whose indexed field has the value with this JSON, in the order of their keys. */
@@ -49,6 +67,11 @@ export class Rows {
     for (const entry of entries) obtain(this.#keysByEntry, entry, () => new Set()).add(key);
     this.#rows.set(key, { json, expiresMs: this.#clock.now() + ttlMs, entries });
     this.bytes += key.length + (json?.length ?? 0);
+  }
+
+  /** Undoes what has been written here over the rows of the base whose keys start with the prefix. */
+  restore(prefix: string): void {
+    for (const { key, base } of this.list(prefix)) if (base !== undefined) this.#remove(key);
   }
 
   /** Writes the rows that were written here into the base. */

@@ -1,6 +1,7 @@
 import type { V1ConfigMap, V1Deployment, V1PodSpec, V1Service } from '@kubernetes/client-node';
 import type { Application, Zone } from '../../application.ts';
-import { HEALTH_PATH, PUBLISHED_IMAGES, platformSettings, repositoryOf, SERVICE_PORT } from '../../runtime/settings.ts';
+import { PUBLISHED_IMAGES } from '../../runtime/images.ts';
+import { HEALTH_PATH, platformSettings, repositoryOf, SERVICE_PORT } from '../../runtime/settings.ts';
 import type { Release } from '../../venue.ts';
 import { ANNOTATION, keepOffLabel, NAME_LABEL, NODE_ZONE_LABEL, OURS, ZONE_LABEL } from '../labels.ts';
 import { ADMIN_PORT, RUNTIME_FOLDER, type ServiceRelease, workloadName } from '../pods/protocol.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { must } from '../../../common/errors.ts';
 import { WallClock } from '../../../common/wall-clock.ts';
-import { type Application, targetsOf } from '../../application.ts';
+import { type Application, seriesOf } from '../../application.ts';
 import type { RuntimeDeps } from '../../runtime/deps.ts';
 import { MetricStore } from '../../telemetry/metrics.ts';
 import { RELEASE_FOLDER } from './protocol.ts';
@@ -35,7 +35,7 @@ export function podClock(): WallClock {
 }
 
 export function runtimeDepsOf(application: Application): RuntimeDeps & { clock: WallClock } {
-  return { application, clock: podClock(), metrics: new MetricStore(targetsOf(application)) };
+  return { application, clock: podClock(), metrics: new MetricStore(seriesOf(application)) };
 }
 
 /** A connection's error, with the host as the application names it. */

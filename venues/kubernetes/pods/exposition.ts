@@ -30,7 +30,10 @@ export class Exposition {
 
   toString(): string {
     const readings = [...this.#latest.values()];
-    const labelsOf = ([target, zone]: Reading): string => `${this.#labels}target="${target}",zone="${zone}"`;
+    const labelsOf = ([series, zone]: Reading): string => {
+      const [target, journey] = series.split('/');
+      return `${this.#labels}target="${target}",${journey ? `journey="${journey}",` : ''}zone="${zone}"`;
+    };
     const lines = METRICS.flatMap((metric, wanted) => {
       const { name, type, help } = familyOf(this.#prefix, metric);
       const series = readings

@@ -5,7 +5,7 @@ import type { ProbeMark } from '../../runtime/hop.ts';
 import type { Operation } from '../../runtime/protocol.ts';
 import type { Settings } from '../../runtime/settings.ts';
 import type { Reading } from '../../telemetry/metrics.ts';
-import type { Trace } from '../../telemetry/records.ts';
+import type { FailedJourney, Trace } from '../../telemetry/records.ts';
 import type { JourneyTally } from '../../traffic/results.ts';
 import type {
   Disruption,
@@ -113,7 +113,9 @@ export interface ServiceApi {
   kill(): Promise<void>;
 }
 
-export interface ControlApi extends Pick<Traffic, 'shift' | 'shifts' | 'send' | 'probe'>, Pick<Stores, 'inspect'> {
+export interface ControlApi
+  extends Pick<Traffic, 'shift' | 'shifts' | 'send' | 'probe'>,
+    Pick<Stores, 'inspect' | 'read'> {
   /** Starts the traffic, with the run's clock at `nowMs`. Resolves with the date of that clock's zero in the cluster. */
   begin(nowMs: number): Promise<number>;
   /** The samples that ended after `afterMs`. Earlier ones are forgotten. */
@@ -122,6 +124,7 @@ export interface ControlApi extends Pick<Traffic, 'shift' | 'shifts' | 'send' | 
   /** Adds a sample to what a Prometheus can scrape. */
   expose(run: string, readings: Reading[]): Promise<void>;
   traces(): Promise<Trace[]>;
+  failedJourneys(): Promise<FailedJourney[]>;
   /** What the load balancer has been told. `drained` has the names of pods. */
   balancer(): Promise<{ rules: BalancerRule[]; shifts: readonly Shift[]; drained: string[] }>;
   apply(store: Store, command: StoreCommand): Promise<void>;

@@ -1,6 +1,6 @@
 import { type Observable, Subject } from 'rxjs';
 import { type Clock, sleepUntil } from '../../../common/clock.ts';
-import { type Application, targetsOf } from '../../application.ts';
+import { type Application, seriesOf } from '../../application.ts';
 import type { Prometheus } from '../../backends.ts';
 import { PrometheusAlerts } from '../../prometheus/alerts.ts';
 import { prometheusAt } from '../../prometheus/client.ts';
@@ -44,7 +44,7 @@ export class Monitoring {
 
   constructor(options: MonitoringOptions) {
     const { api, application, clock, namespace, prometheus, alertsFired } = options;
-    this.metrics = new MetricStore(targetsOf(application));
+    this.metrics = new MetricStore(seriesOf(application));
     this.prometheus = prometheus && prometheusAt(prometheus.url, api, namespace);
     this.#clock = clock;
     this.#alerts = this.prometheus

@@ -134,12 +134,12 @@ export const REQUEST_RULES: readonly AlertRule[] = [
   },
   {
     name: 'WrongAnswers',
-    on: ['service'],
+    on: ['journey'],
     severity: 'critical',
-    summary: 'Clients report answers that break the contract',
-    measure: { ratio: 'wrong_answers', of: 'checks', atLeast: 3 },
+    summary: 'More than 5% of the users on a journey get a wrong answer',
+    measure: { ratio: 'journeys_wrong', of: 'journeys', atLeast: 2 },
     above: 0.05,
-    overSeconds: 30,
+    overSeconds: 60,
     forSeconds: 10,
   },
   {

@@ -34,7 +34,7 @@ export function users({ spec, seed, hosts }: WatchdogRelease, clock: WallClock):
     if (Object.hasOwn(hosts, url.hostname) || /^[\w-]+$/.test(url.hostname)) url.hostname += `.${spec.namespace}.svc`;
     return url;
   };
-  const onStep: JourneyTransport['onStep'] = (url, { status, durationMs }, right) => {
+  const onStep: NonNullable<JourneyTransport['onStep']> = (url, { status, durationMs }, right) => {
     const series = metrics.of(hosts[url.hostname.split('.')[0] ?? ''] ?? spec.entry)[ZONES[0]];
     const surprise: (Counter | undefined)[] = [status >= 500 ? 'errors' : 'client_errors', BY_STATUS[status]];
     const checked: (Counter | undefined)[] = ['checks', right ? undefined : 'wrong_answers'];
@@ -44,8 +44,14 @@ export function users({ spec, seed, hosts }: WatchdogRelease, clock: WallClock):
     tally.calls++;
   };
   const visit = async (journey: JourneySpec): Promise<void> => {
-    const { outcome } = await runSteps(journey, { locate, onStep });
     const series = metrics.of(spec.entry)[ZONES[0]];
+    const { outcome } = await runSteps(journey, {
+      locate,
+      onStep(url, answer, right) {
+        if (right === false) series.add(COLUMN.journeys_wrong);
+        onStep(url, answer, right);
+      },
+    });
     series.add(COLUMN.journeys);
     tally.total++;
     if (outcome === 'ok') return;

@@ -5,12 +5,13 @@ import { isZone, usersOf } from '../../../application.ts';
 import type { RuntimeDeps } from '../../../runtime/deps.ts';
 import type { Flow } from '../../../runtime/hop.ts';
 import type { Operation } from '../../../runtime/protocol.ts';
-import { MAX_ROWS, rolesOf, STATEMENT_MS, STORE_DEFAULTS } from '../../../stores/rules.ts';
+import { MAX_ITEMS_READ, MAX_ROWS, rolesOf, STATEMENT_MS, STORE_DEFAULTS } from '../../../stores/rules.ts';
 import { COLUMN, type Gauge } from '../../../telemetry/metric-names.ts';
 import {
   type ForeignSession,
   type StoreCommand,
   StoreCommandError,
+  type StoredItem,
   type StoreSetting,
   type StoreStatus,
 } from '../../../venue.ts';
@@ -39,6 +40,11 @@ function adminPool(max: number, lockTimeoutMs: number): pg.Pool {
     options,
     connectionTimeoutMillis: 10_000,
   });
+}
+
+/** For a statement that may meet a lock, which is the caller's to hear of. */
+function asRefusal(error: unknown): never {
+  throw new StoreCommandError(messageOf(error));
 }
 
 /** The real PostgreSQL's administrator. */
@@ -84,6 +90,18 @@ export class DatabaseAdmin implements StoreAdmin {
     return rows;
   }
 
+  async read({ table, prefix }: { table: string; prefix: string }): Promise<StoredItem[]> {
+    const { rows } = await this.#reads
+      .query<{ key: string; value: string | null; seed: string | null }>(
+        `SELECT key, (array_agg(doc ORDER BY space = $2))[1] AS value, max(doc) FILTER (WHERE space = $2) AS seed
+         FROM ${quoted(table)} WHERE space IN ($1, $2) AND expires > now() AND starts_with(key, $3)
+         GROUP BY key HAVING count(doc) > 0 ORDER BY key LIMIT ${MAX_ITEMS_READ}`,
+        [USERS_SPACE, SEED_SPACE, prefix],
+      )
+      .catch(asRefusal);
+    return rows.map(({ key, value, seed }) => ({ key, value: value ?? undefined, seed: seed ?? undefined }));
+  }
+
   async apply(command: StoreCommand): Promise<void> {
     const run = async (text: string, ...values: string[]): Promise<void> => {
       await this.#commands.query(text, values);
@@ -110,6 +128,14 @@ export class DatabaseAdmin implements StoreAdmin {
         return this.#alter(command.table, createIndex(command.table, command.index));
       case 'drop_index':
         return this.#alter(command.table, `DROP INDEX IF EXISTS ${quoted(indexName(command.table, command.index))}`);
+      case 'restore_rows':
+        return run(
+          `DELETE FROM ${quoted(command.table)} WHERE space = $1 AND starts_with(key, $3)
+           AND key IN (SELECT key FROM ${quoted(command.table)} WHERE space = $2)`,
+          USERS_SPACE,
+          SEED_SPACE,
+          command.prefix,
+        ).catch(asRefusal);
       case 'fill':
         return this.#fill(command.share);
       default:
@@ -187,9 +213,7 @@ export class DatabaseAdmin implements StoreAdmin {
        WHERE relation = $1::regclass AND usename <> 'postgres' AND xact_start < now() - interval '2 s'`,
       [quoted(table)],
     );
-    await this.#commands.query(statement).catch((error: unknown) => {
-      throw new StoreCommandError(messageOf(error));
-    });
+    await this.#commands.query(statement).catch(asRefusal);
   }
 
   /** A session holds one table for good, or takes all of them again and again for its share of the time. */
@@ -201,6 +225,7 @@ export class DatabaseAdmin implements StoreAdmin {
     let open = true;
     const work = async (): Promise<unknown> => {
       if (session.locksTable) return connection.query(`BEGIN; LOCK TABLE ${quoted(session.locksTable)}`);
+      if (session.load === undefined) return undefined;
       // It may be chosen to break a deadlock, and then starts again.
       const round = `LOCK TABLE ${tables}; SELECT pg_sleep(${holdSeconds})`;
       while (open) await connection.query(round).catch(() => this.#deps.clock.sleep(10));

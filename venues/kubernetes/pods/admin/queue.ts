@@ -30,7 +30,7 @@ export class QueueAdmin extends RedisAdmin {
   }
 
   override async apply(command: StoreCommand): Promise<void> {
-    if ('topic' in command) this.deliveries.setPaused(command.topic, command.action === 'pause');
+    if ('topic' in command) this.deliveries.apply(command);
     else await super.apply(command);
   }
 

@@ -121,10 +121,10 @@ export abstract class RedisAdmin implements StoreAdmin {
     const link = adminLink(this.#store);
     const id = Number(await link.call('CLIENT', 'ID'));
     let open = true;
-    const work = async (): Promise<void> => {
-      while (open) await link.call('DEBUG', 'SLEEP', COMMAND_MS / (1 - (session.load ?? 0)) / 1000);
+    const work = async (load: number): Promise<void> => {
+      while (open) await link.call('DEBUG', 'SLEEP', COMMAND_MS / (1 - load) / 1000);
     };
-    work().catch(() => undefined);
+    if (session.load !== undefined) work(session.load).catch(() => undefined);
     this.sessions.add(session, id, async () => {
       open = false;
       await this.link.call('CLIENT', 'KILL', 'ID', id);

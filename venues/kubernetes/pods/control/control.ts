@@ -1,7 +1,7 @@
 import { every } from '../../../../common/clock.ts';
 import { boundedCache } from '../../../../common/collections.ts';
 import { messageOf } from '../../../../common/errors.ts';
-import { type Application, STORES, type Store, targetsOf, ZONES } from '../../../application.ts';
+import { type Application, STORES, type Store, seriesOf, ZONES } from '../../../application.ts';
 import { StandIns } from '../../../embedded/stand-ins.ts';
 import { ModelStores } from '../../../embedded/stores/model-stores.ts';
 import { MESH_PREFIX } from '../../../prometheus/rules.ts';
@@ -9,7 +9,7 @@ import { type Flow, type Hop, isLive, type ProbeMark } from '../../../runtime/ho
 import { type Carrier, liveOrStandIn, Mesh } from '../../../runtime/mesh.ts';
 import { nativeEngine } from '../../../runtime/native.ts';
 import type { Session, StoreAccess } from '../../../runtime/store-access.ts';
-import { checkCommand } from '../../../stores/rules.ts';
+import { checkCommand, checkRange } from '../../../stores/rules.ts';
 import type { Gauge } from '../../../telemetry/metric-names.ts';
 import { type Reading, ROW_LENGTH, SAMPLE_MS } from '../../../telemetry/metrics.ts';
 import { TrafficGenerator } from '../../../traffic/generator.ts';
@@ -133,7 +133,7 @@ export async function startControl(
     async expose(run, readings) {
       // Prometheus sees no increase in a counter's first value, so all start at 0.
       const zeros = (): Reading[] =>
-        targetsOf(application).flatMap((target) =>
+        seriesOf(application).flatMap((target) =>
           ZONES.flatMap((zone) =>
             Array.from({ length: ROW_LENGTH }, (_, column): Reading => [target, zone, column, 0]),
           ),
@@ -141,7 +141,8 @@ export async function startControl(
       const first = exposition ? [] : zeros();
       (exposition ??= new Exposition(MESH_PREFIX, `run="${run}",`)).record([...first, ...readings]);
     },
-    traces: async () => traces.log.list(),
+    traces: async () => traces.log.list(traffic.failures.traces()),
+    failedJourneys: async () => traffic.failures.list(),
     balancer: async () => ({ rules: mesh.balancerRules, shifts: mesh.shifts, drained: fleet.drained() }),
     shift: (shift) => traffic.shift(shift).then(() => fleet.direct()),
     shifts: () => traffic.shifts(),
@@ -156,6 +157,11 @@ export async function startControl(
       return { ...result, timing: { slowness, failedPromptly, control } };
     },
     inspect: (store) => admins[store].inspect(),
+    async read(range) {
+      checkRange(application, range);
+      if (range.store === 'queue') return admins.queue.deliveries.deadLetters(range);
+      return await (range.store === 'db' ? admins.db.read(range) : admins.cache.read(range));
+    },
     async apply(store, command) {
       checkCommand(application, store, command);
       await admins[store].apply(command);

@@ -4,7 +4,7 @@ import { CALM, conditionOf } from '../../../runtime/conditions.ts';
 import type { Mesh } from '../../../runtime/mesh.ts';
 import type { Reading } from '../../../telemetry/metrics.ts';
 import type { PodDisruption } from '../../../venue.ts';
-import type { Directive, Report, ServiceApi, Usage } from '../protocol.ts';
+import { type Directive, type Report, type ServiceApi, type Usage, workloadName } from '../protocol.ts';
 import { peer } from '../rpc.ts';
 
 /** A pod that has not reported for this long has no container running, or a starved one. */
@@ -16,12 +16,18 @@ interface FleetPod extends Omit<Report, 'counters' | 'fragments'> {
   seenMs: number;
 }
 
+type PodFilter = (pod: string) => boolean;
+
 /** The services' pods, as they report themselves, and the conditions that each is under. */
 export class Fleet {
   readonly #clock: WallClock;
   readonly #mesh: Mesh;
   readonly #members = new Map<string, FleetPod>();
-  readonly #troubles = new Set<{ pods: readonly string[]; condition: ReturnType<typeof conditionOf> }>();
+  readonly #troubles = new Set<{
+    pods: readonly string[];
+    strikes: PodFilter;
+    condition: ReturnType<typeof conditionOf>;
+  }>();
   #version = 0;
 
   constructor(clock: WallClock, mesh: Mesh) {
@@ -48,7 +54,7 @@ export class Fleet {
   }
 
   /** Tells pods, all by default, that something has changed. */
-  async direct(pods?: readonly string[]): Promise<void> {
+  async direct(pods?: PodFilter): Promise<void> {
     this.#version++;
     const told = this.#heard(pods).map(({ pod, address }) =>
       peer<ServiceApi>(address)('direct', this.#directiveFor(pod)),
@@ -58,33 +64,36 @@ export class Fleet {
 
   /** Applies a disruption to pods, and resolves with the function that ends it. */
   async disrupt(disruption: PodDisruption, pods: readonly string[]): Promise<() => unknown> {
+    const { service, zone, fromNodes } = disruption;
+    const strikes: PodFilter = (pod) =>
+      fromNodes ? pod.startsWith(`${workloadName(service, zone)}-`) : pods.includes(pod);
     if (disruption.kind === 'kill') {
       // A container that is already down has nothing to kill.
       const kill = (): void =>
-        void Promise.allSettled(this.#heard(pods).map(({ address }) => peer<ServiceApi>(address)('kill')));
+        void Promise.allSettled(this.#heard(strikes).map(({ address }) => peer<ServiceApi>(address)('kill')));
       const timer = every(this.#clock, disruption.everyMs, kill);
       kill();
       return () => timer.cancel();
     }
-    const trouble = { pods, condition: conditionOf(disruption) };
+    const trouble = { pods, strikes, condition: conditionOf(disruption) };
     this.#troubles.add(trouble);
-    await this.direct(pods);
+    await this.direct(strikes);
     return () => {
       this.#troubles.delete(trouble);
-      return this.direct(pods);
+      return this.direct(strikes);
     };
   }
 
-  #heard(pods?: readonly string[]): FleetPod[] {
+  #heard(pods?: PodFilter): FleetPod[] {
     for (const [pod, { seenMs }] of this.#members)
       if (performance.now() - seenMs > SILENT_MS) this.#members.delete(pod);
-    return [...this.#members.values()].filter(({ pod }) => pods?.includes(pod) ?? true);
+    return [...this.#members.values()].filter(({ pod }) => pods?.(pod) ?? true);
   }
 
   #directiveFor(pod: string): Directive {
     const conditions = { ...CALM };
     for (const trouble of this.#troubles)
-      if (trouble.pods.includes(pod)) Object.assign(conditions, Object.fromEntries([trouble.condition]));
+      if (trouble.strikes(pod)) Object.assign(conditions, Object.fromEntries([trouble.condition]));
     const { shifts, links } = this.#mesh;
     return { version: this.#version, zeroDateMs: this.#clock.zeroDateMs, shifts, links, conditions };
   }

@@ -21,7 +21,8 @@ export class TraceCollector {
   add(fragment: Fragment): void {
     const fragments = this.#gathering(fragment.id, () => []);
     if (fragment.parent) fragments.push(fragment);
-    else this.#clock.after(GATHER_MS, () => this.log.add(assemble(fragment, fragments)));
+    // The root is completed in place, since a failed journey may have kept it.
+    else this.#clock.after(GATHER_MS, () => this.log.add(Object.assign(fragment, assemble(fragment, fragments))));
   }
 }
 

@@ -1,6 +1,8 @@
 /** The process in a service's pod. */
+
 import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { servesProbe } from '../../../runtime/directory.ts';
 import { type Engine, GuestFailure } from '../../../runtime/engine.ts';
 import { nativeEngine } from '../../../runtime/native.ts';
 import { HEALTH_PATH } from '../../../runtime/settings.ts';
@@ -46,8 +48,9 @@ const server = hopServer({
   serve: pod.serve,
   draining: () => draining,
   statusOf(path) {
-    if (path !== HEALTH_PATH) pod.log('warn', `GET ${path} 404`);
-    return path === HEALTH_PATH ? 200 : 404;
+    if (servesProbe(release.application.name, release.service, path)) return 200;
+    pod.log('warn', `GET ${path} 404`);
+    return 404;
   },
 });
 

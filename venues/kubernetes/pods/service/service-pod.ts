@@ -1,10 +1,11 @@
 import { writeSync } from 'node:fs';
 import { CALM } from '../../../runtime/conditions.ts';
 import { Container } from '../../../runtime/container.ts';
+import { resolvedSettings } from '../../../runtime/directory.ts';
 import type { EngineFor, GuestFailure } from '../../../runtime/engine.ts';
 import { liveOrStandIn, Mesh } from '../../../runtime/mesh.ts';
 import type { LogLevel } from '../../../runtime/protocol.ts';
-import { type PlatformSettings, platformSettings } from '../../../runtime/settings.ts';
+import { type PlatformSettings } from '../../../runtime/settings.ts';
 import { COLUMN, type Gauge } from '../../../telemetry/metric-names.ts';
 import type { Reading } from '../../../telemetry/metrics.ts';
 import { hostOf, runtimeDepsOf, variable } from '../environment.ts';
@@ -41,7 +42,7 @@ export class ServicePod {
     const { application, service, zone, settings } = release;
     const deps = runtimeDepsOf(application);
     const { clock } = deps;
-    const platform = platformSettings(settings);
+    const platform = resolvedSettings(application.name, settings);
     const toService = httpCarrier(clock, (callee, hop) => workloadName(callee, hop.zone));
     this.platform = platform;
     this.#release = release;

@@ -1,0 +1,93 @@
+import type { Commit, History } from '../../changes/history.ts';
+import { Pipeline } from '../../changes/pipeline.ts';
+import { sleepUntil } from '../../common/clock.ts';
+import { groupBy } from '../../common/collections.ts';
+import { must } from '../../common/errors.ts';
+import { Random } from '../../common/random.ts';
+import { DEFAULT_CONFIG } from '../../config/run-config.ts';
+import type { AdmittedFault } from '../../faults/catalogue.ts';
+import { playDeploy } from '../../orchestrator/engine/background.ts';
+import { EventClock } from '../../orchestrator/engine/event-clock.ts';
+import { specOf } from '../../orchestrator/engine/spec.ts';
+import { ZONES } from '../../venues/application.ts';
+import { nativeEngine } from '../../venues/runtime/native.ts';
+import type { Venue } from '../../venues/venue.ts';
+
+export interface ShippedFault {
+  fault: AdmittedFault;
+  atMs: number;
+  /** The commits that count as its root cause. */
+  guilty: string[];
+}
+
+export interface CommitLog {
+  entry: string;
+  history: History;
+  faults: ShippedFault[];
+}
+
+/** Lint and unit tests take most of the time, and refuse few commits. */
+class UngatedPipeline extends Pipeline {
+  protected override async gate(): Promise<undefined> {
+    return undefined;
+  }
+}
+
+/** What shipping and cleaning up a defect ask of a venue. */
+const NO_PODS = {
+  workloads: { deploy: async () => true },
+  disruptions: { start: async () => '', stop: async () => undefined },
+  stores: { apply: async () => undefined },
+} as unknown as Venue;
+
+/** The commits of a marathon in which no agent acts, made as in a run but with no traffic. */
+export async function commitLog(name: string, seed: number): Promise<CommitLog> {
+  const { app, catalogue, schedule } = specOf({ ...DEFAULT_CONFIG, app: name, seed });
+  const clock = new EventClock();
+  const pipeline = new UngatedPipeline(app, clock, NO_PODS.workloads, () => nativeEngine);
+  const faults: ShippedFault[] = [];
+  const play = async ({ id, catalogueId, plantAtMs, atMs, deadlineMs }: (typeof schedule.faults)[0]): Promise<void> => {
+    const fault = must(
+      catalogue.find((each) => each.id === catalogueId),
+      catalogueId,
+    );
+    if (fault.family === 'chaos') return;
+    const random = Random.stream(seed, `fault ${id}`);
+    const context = { app, venue: NO_PODS, pipeline, clock, random, zone: random.pick(ZONES) };
+    await sleepUntil(clock, plantAtMs ?? atMs);
+    const planted = plantAtMs === undefined ? undefined : await fault.dormancy?.plant(context);
+    await sleepUntil(clock, atMs);
+    const injection = await fault.inject(context, planted);
+    const guilty = [injection.cause, injection.partner].flatMap((each) =>
+      each && 'change' in each ? each.change : [],
+    );
+    faults.push({ fault, atMs: clock.now(), guilty });
+    await sleepUntil(clock, deadlineMs);
+    await injection.cleanUp(false);
+  };
+  await clock.run(() =>
+    Promise.all([
+      ...schedule.faults.map(play),
+      ...schedule.deploys.map((deploy) => playDeploy({ app, pipeline, clock, seed }, deploy)),
+    ]),
+  );
+  return { entry: app.entry, history: pipeline.history, faults };
+}
+
+/** A commit that is no revert, with its place in the history. */
+export interface LoggedCommit {
+  commit: Commit;
+  guilty: boolean;
+  /** Its service's deploys, and the index of its own among them. */
+  deploys: History['deploys'];
+  index: number;
+}
+
+export function commitsIn({ history, faults }: CommitLog): LoggedCommit[] {
+  const guilty = new Set(faults.flatMap((fault) => fault.guilty));
+  return [...groupBy(history.deploys, ({ service }) => service).values()].flatMap((deploys) =>
+    deploys.flatMap(({ commits }, index) =>
+      commits.flatMap((commit) => (commit.reverts ? [] : { commit, guilty: guilty.has(commit.id), deploys, index })),
+    ),
+  );
+}

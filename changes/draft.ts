@@ -1,0 +1,56 @@
+import { applies, applyEdits, type Edit, EditConflict, type Tree } from './edits.ts';
+import { type Change, isIn, requirementsOf } from './library.ts';
+import type { Reserved } from './reservations.ts';
+
+/** One commit of a deploy, before it has an author: a change of the library, other edits, or a change with edits on top. */
+export interface Item {
+  change?: Change | undefined;
+  /** Gets the tree with the change in it. It returns undefined if the edits do not fit there. */
+  edits?(this: void, tree: Tree): readonly Edit[] | undefined;
+  /** Small rewrites that come after the rest. */
+  tidyings?: readonly Edit[];
+  /** False for code from a fault pack, which must run in the sandbox. */
+  trusted?: boolean | undefined;
+  /** What the tidyings and the deploy's other commits must leave alone. */
+  spared?: Reserved;
+}
+
+export function holdsCode({ change, spared }: Item): boolean {
+  return change !== undefined || spared?.functions !== undefined;
+}
+
+export interface DraftCommit {
+  item: Item;
+  edits: readonly Edit[];
+  before: Tree;
+  after: Tree;
+}
+
+/**
+ * Applies items in order, each after any change that it requires and the tree lacks. The result is undefined if one does
+ * not fit, or if one could not be reverted at the end.
+ */
+export function draftOf(start: Tree, items: readonly Item[]): DraftCommit[] | undefined {
+  const commits: DraftCommit[] = [];
+  let tree = start;
+  const add = (item: Item): Edit[] => {
+    const own = item.change?.edits ?? [];
+    const more = item.edits ? item.edits(applyEdits(tree, own).tree) : [];
+    if (!more) throw new EditConflict('the edits do not fit');
+    const edits = [...own, ...more, ...(item.tidyings ?? [])];
+    const applied = applyEdits(tree, edits);
+    commits.push({ item, edits, before: tree, after: applied.tree });
+    tree = applied.tree;
+    return applied.inverse;
+  };
+  try {
+    const inverses = items.map((item) => {
+      for (const change of item.change ? requirementsOf(item.change) : []) if (!isIn(tree, change)) add({ change });
+      return add(item);
+    });
+    return inverses.every((inverse) => applies(tree, inverse)) ? commits : undefined;
+  } catch (error) {
+    if (error instanceof EditConflict) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,40 @@
+import { obtain } from '../common/collections.ts';
+import type { Edit } from './edits.ts';
+import type { Change } from './library.ts';
+
+/** What harmless commits must leave alone in a service. */
+export interface Reserved {
+  settings?: readonly string[];
+  /** Edits that must still apply after the harmless commits. */
+  edits?: readonly Edit[];
+  /** Changes that are not shipped, reverted or built on, and whose flags are not switched. */
+  changes?: readonly Change[];
+  /** Functions that no commit edits, as `editedFunctions` names them. */
+  functions?: readonly string[];
+}
+
+export function combined(parts: readonly (Reserved | undefined)[]): Required<Reserved> {
+  return {
+    settings: parts.flatMap((part) => part?.settings ?? []),
+    edits: parts.flatMap((part) => part?.edits ?? []),
+    changes: parts.flatMap((part) => part?.changes ?? []),
+    functions: parts.flatMap((part) => part?.functions ?? []),
+  };
+}
+
+/** What is reserved in each service at present. No tool shows it. */
+export class Reservations {
+  readonly #byService = new Map<string, Set<{ reserved: Reserved }>>();
+
+  /** Returns a function that ends the reservation. */
+  add(service: string, reserved: Reserved): () => void {
+    const entries = obtain(this.#byService, service, () => new Set());
+    const entry = { reserved };
+    entries.add(entry);
+    return () => void entries.delete(entry);
+  }
+
+  in(service: string): Required<Reserved> {
+    return combined([...(this.#byService.get(service) ?? [])].map(({ reserved }) => reserved));
+  }
+}

@@ -1,0 +1,207 @@
+import type { App } from '../apps/app.ts';
+import { settingsOf } from '../changes/layout.ts';
+import type { Change } from '../changes/library.ts';
+import { shipChange, switchFlag } from '../changes/stream.ts';
+import { unique } from '../common/collections.ts';
+import { SECOND } from '../common/duration.ts';
+import { keyOf, Random } from '../common/random.ts';
+import { ZONES } from '../venues/application.ts';
+import { twinDefect, twinRead } from './code-defect.ts';
+import { deployDefect, shippedByDeploy, withdrawDefect } from './defective-deploy.ts';
+import {
+  DORMANT_MS,
+  faultId,
+  type HarmlessPart,
+  type Injection,
+  type InjectionContext,
+  type Site,
+  type ToolCall,
+} from './fault.ts';
+import { forwardPatch, hasBug } from './forward-patch.ts';
+import { removalOf, removeResidue } from './residue.ts';
+import { Rotation } from './rotation.ts';
+import { type TwinTraits, traitsOfTwin } from './twin-traits.ts';
+import type { Twin } from './twins.ts';
+
+/** From one deploy of a fault to its next. */
+const GAP_SECONDS = { least: 6, most: 15 };
+/** After a rollout, the old pods may still be writing. */
+const DRAIN_MS = 5 * SECOND;
+
+interface Plan extends TwinTraits {
+  twin: Twin;
+  /** The flags that are switched on for the bug to run. */
+  flags: readonly string[];
+  /** The twin's deploy also rotates its service's certificate. */
+  rotates: boolean;
+}
+
+interface ShippedPartner {
+  target: string;
+  change: string;
+  /** A call that takes its effect away again. */
+  undo: ToolCall;
+  /** Lets the harmless stream at it again. */
+  release(): void;
+}
+
+/** A twin as a fault, with the traits that its trailers give it. */
+export function twinSite(app: App, twin: Twin): Site {
+  const location = { target: twin.service, variant: twin.slug };
+  const id = faultId(twin.mechanism, location);
+  const traits = traitsOfTwin(app, twin);
+  const { wakes, neededBy, partner, residue } = traits;
+  const flags = unique([...twin.flags, ...(wakes === undefined ? [] : [wakes])]);
+  const usually = shippedByDeploy(id, () => twinDefect(app, twin)).shipsWithNeededChange === true;
+  // Rolling back the switch of a flag works whatever the deploy under it holds.
+  const plan = { ...traits, twin, flags, rotates: flags.length === 0 && (usually || neededBy !== undefined) };
+  const leadMs =
+    new Random(keyOf(0, `dormancy ${id}`)).integer(
+      DORMANT_MS.least / SECOND + GAP_SECONDS.most,
+      DORMANT_MS.most / SECOND,
+    ) * SECOND;
+  return {
+    ...location,
+    reveals: [twinRead(app, twin)],
+    shipsWithNeededChange: plan.rotates,
+    needsForwardPatch: neededBy !== undefined,
+    residue,
+    ...(partner && { partner: partner.service, entangled: [partner.service] }),
+    dormancy: wakes === undefined ? undefined : { leadMs, plant: (context) => shipTwin(context, plan) },
+    harmlessParts: harmlessPartsOf(plan),
+    inject: (context, planted) => inject(context, plan, planted),
+    withdraw: (context, change, passing) => withdrawDefect(context, twinDefect(app, twin), change, passing && !partner),
+  };
+}
+
+function harmlessPartsOf(plan: Plan): HarmlessPart[] {
+  const { twin, wakes, partner, flags } = plan;
+  const target = twin.service;
+  const asleep: HarmlessPart = {
+    what: `with ${wakes} off, it`,
+    target,
+    ship: (context) => shipTwin(context, plan),
+  };
+  const alone = (other: Change): HarmlessPart[] => [
+    {
+      what: `without ${other.service}/${other.slug}, it`,
+      target,
+      ship: (context) => shipTwin(context, plan).then(() => setFlags(context, target, flags, true)),
+    },
+    {
+      what: `${other.service}/${other.slug}, by itself,`,
+      target: other.service,
+      ship: (context) => shipPartner(context, other),
+    },
+  ];
+  return [...(wakes === undefined ? [] : [asleep]), ...(partner ? alone(partner) : [])];
+}
+
+/** Ships whatever of the fault is not yet in place, and switches it on. */
+async function inject(context: InjectionContext, plan: Plan, planted: Injection | undefined): Promise<Injection> {
+  const { pipeline, random, clock } = context;
+  const { twin, flags, neededBy, partner, residue } = plan;
+  let shipped = planted;
+  let second: ShippedPartner | undefined;
+  try {
+    if (shipped && !hasBug(pipeline.history.head, twin)) {
+      // The agent has taken the defect out, and its developers ship it again.
+      await shipped.cleanUp(false);
+      shipped = undefined;
+    }
+    if (partner && (shipped || random.chance(0.5))) second = await shipPartner(context, partner);
+    if (second && !shipped) await pause(context);
+    shipped ??= await shipTwin(context, plan);
+    if (shipped !== planted && (flags.length > 0 || (partner && !second))) await pause(context);
+    if (partner) second ??= await shipPartner(context, partner);
+    const switches = await setFlags(context, twin.service, flags, true);
+
+    const defect = shipped;
+    return {
+      ...defect,
+      // A revert conflicts with the switch of a flag, as it does with a commit on top.
+      fix: neededBy || flags.length > 0 ? forwardPatch(pipeline.history.head, twin) : defect.fix,
+      followUp: residue && [{ tool: 'admin_store', arguments: removalOf(residue) }],
+      otherFixes: [second?.undo ?? [], plan.wakes === undefined ? [] : switchingOff(twin.service, plan.wakes)].flat(),
+      partner: second && { target: second.target, change: second.change },
+      wokenBy: switches.at(-1),
+      async cleanUp(passing) {
+        // If the other change was mended, this one's bug is still there, and would return with it.
+        await defect.cleanUp(passing && !partner);
+        second?.release();
+        if (!residue || (passing && residue.store === 'queue')) return;
+        await clock.sleep(DRAIN_MS);
+        await removeResidue(context, residue);
+      },
+    };
+  } catch (error) {
+    await shipped?.cleanUp(false);
+    second?.release();
+    throw error;
+  }
+}
+
+/** Ships the twin with its flags off, and then the change that needs it. */
+async function shipTwin(context: InjectionContext, { twin, flags, neededBy, rotates }: Plan): Promise<Injection> {
+  const { app, pipeline } = context;
+  const { service } = twin;
+  // The twin's own flags arrive switched off. One of a change that it requires may be on already.
+  await setFlags(
+    context,
+    service,
+    flags.filter((flag) => !twin.flags.includes(flag)),
+    false,
+  );
+  const injection = await deployDefect(
+    context,
+    twinDefect(app, twin),
+    rotates ? new Rotation(context, service) : undefined,
+  );
+  if (!neededBy) return injection;
+
+  try {
+    await pause(context);
+    await shipChange(context, neededBy);
+  } catch (error) {
+    await injection.cleanUp(false);
+    throw error;
+  }
+  const release = pipeline.reservations.add(service, { changes: [neededBy] });
+  return { ...injection, cleanUp: (passing) => injection.cleanUp(passing).finally(release) };
+}
+
+/** Ships the other of two changes and switches it on. */
+async function shipPartner(context: InjectionContext, change: Change): Promise<ShippedPartner> {
+  const { service, flags } = change;
+  const { commit } = await shipChange(context, change);
+  await setFlags(context, service, flags, true);
+  const [flag] = flags;
+  const undo =
+    flag === undefined ? { tool: 'revert_change', arguments: { change: commit.id } } : switchingOff(service, flag);
+  const release = context.pipeline.reservations.add(service, { changes: [change], edits: commit.inverse });
+  return { target: service, change: commit.id, undo, release };
+}
+
+/** Switches those of the flags that have the other value. Resolves with the ids of the commits. */
+async function setFlags(
+  context: InjectionContext,
+  service: string,
+  flags: readonly string[],
+  on: boolean,
+): Promise<string[]> {
+  const { app, pipeline } = context;
+  const commits: string[] = [];
+  for (const flag of flags) {
+    if (ZONES.some((zone) => settingsOf(app, pipeline.history.head, service, zone)[flag] === !on))
+      commits.push((await switchFlag(context, service, flag, on)).commit.id);
+  }
+  return commits;
+}
+
+function switchingOff(service: string, key: string): ToolCall {
+  return { tool: 'set_config', arguments: { service, key, value: false } };
+}
+
+function pause({ clock, random }: InjectionContext): Promise<void> {
+  return clock.sleep(random.integer(GAP_SECONDS.least, GAP_SECONDS.most) * SECOND);
+}

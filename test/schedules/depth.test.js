@@ -1,0 +1,61 @@
+import { describe, expect, test } from 'vitest';
+import { loadApp } from '../../apps/index.ts';
+import { DEPTH_TRAITS } from '../../bundles/evidence.ts';
+import { MINUTE } from '../../common/duration.ts';
+import { catalogueOf } from '../../faults/catalogue.ts';
+import { depthTraitsOf } from '../../faults/traits.ts';
+import { planSchedule } from '../../schedules/plan.ts';
+import { loudestServices } from '../../schedules/trait-deploys.ts';
+
+const APPS = ['shop', 'stream', 'rail'].map((name) => loadApp(name));
+const catalogues = new Map(APPS.map((app) => [app, catalogueOf(app)]));
+const having = (trait) => (fault) => depthTraitsOf(fault).includes(trait);
+
+test.each(DEPTH_TRAITS)('at least 25 admitted faults are %s, and some in every application', (trait) => {
+  const counts = [...catalogues.values()].map((catalogue) => catalogue.filter(having(trait)).length);
+  expect(Math.min(...counts)).toBeGreaterThan(0);
+  expect(counts.reduce((a, b) => a + b)).toBeGreaterThanOrEqual(25);
+});
+
+describe.each(APPS)('on $name', (app) => {
+  const catalogue = catalogues.get(app);
+  const plan = (schedule, seed = 1) => {
+    const { faults, deploys } = planSchedule(app, catalogue, { schedule, seed, cadenceMs: 2 * MINUTE });
+    const withFault = (planned) => ({ ...planned, fault: catalogue.find(({ id }) => id === planned.catalogueId) });
+    return { faults: faults.map(withFault), deploys };
+  };
+
+  test.each([
+    ['marathon', 0.4],
+    ['hard', 1],
+  ])('%s has every trait, in a share of at least %f of its faults', (preset, share) => {
+    const traits = plan(preset).faults.map(({ fault }) => depthTraitsOf(fault));
+    expect(traits.filter((each) => each.length > 0).length / traits.length).toBeGreaterThanOrEqual(share);
+    expect(new Set(traits.flat())).toEqual(new Set(DEPTH_TRAITS));
+  });
+
+  test('a fault has its services to itself, and each trait gets its harmless deploys', () => {
+    const { faults, deploys } = plan('hard', 2);
+    const deployed = (services, fromMs, toMs) =>
+      deploys.some(({ service, atMs }) => services.includes(service) && atMs > fromMs && atMs < toMs);
+    const claims = faults.flatMap(({ id, target, partner, plantAtMs, atMs, reservedUntilMs: toMs }) => [
+      { id, service: target, fromMs: plantAtMs ?? atMs, toMs },
+      ...(partner ? [{ id, service: partner, fromMs: atMs, toMs }] : []),
+    ]);
+    const overlap = (a, b) => a !== b && a.service === b.service && a.fromMs < b.toMs && b.fromMs < a.toMs;
+    expect(claims.filter((one) => claims.some((other) => overlap(one, other)))).toEqual([]);
+
+    for (const { target, plantAtMs, atMs } of faults.filter(({ fault }) => having('dormant')(fault))) {
+      expect(plantAtMs).toSatisfy((ms) => ms > 0 && ms <= atMs - 5 * MINUTE);
+      expect(deployed([target], plantAtMs, atMs)).toBe(true);
+    }
+    const distant = faults.filter(({ fault }) => having('distant')(fault));
+    const preceded = distant.filter(({ fault, atMs }) => deployed(loudestServices(fault), atMs - MINUTE, atMs));
+    expect(preceded.length).toBeGreaterThan(distant.length / 2);
+  });
+
+  test('a dormant fault that is listed too early is refused', () => {
+    const listed = [{ fault: catalogue.find(having('dormant')).id, atMs: MINUTE }];
+    expect(() => plan(listed)).toThrow(/leaves a dormant defect no time to ship first; write \d+m/);
+  });
+});

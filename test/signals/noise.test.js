@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { loadApp } from '../../apps/index.ts';
+import { MINUTE, SECOND } from '../../common/duration.ts';
+import { catalogueOf } from '../../faults/catalogue.ts';
+import { planAt } from '../../schedules/place.ts';
+import { planSchedule } from '../../schedules/plan.ts';
+import { playScript } from '../support/play.js';
+
+const shop = loadApp('shop');
+const catalogue = catalogueOf(shop);
+const faultNamed = (id) => catalogue.find((fault) => fault.id === id);
+const noiseOf = (cause, target, from, until) => ({
+  cause,
+  target,
+  zone: 'zone-a',
+  atMs: from * SECOND,
+  untilMs: until * SECOND,
+});
+const playNoise = ({ seconds, noise, faults = [], script }) =>
+  playScript({ script, schedule: { durationMs: seconds * SECOND, faults, deploys: [], noise } });
+const failedBetween = (run, from, until) =>
+  run
+    .of('journeys.counted')
+    .filter(({ fromMs }) => fromMs >= from * SECOND && fromMs < until * SECOND)
+    .reduce((total, { failed }) => total + failed, 0);
+
+test('a transient fails some journeys, raises the alerts of its fault as noise, and heals', async () => {
+  const run = await playNoise({ seconds: 130, noise: [noiseOf('wedged-pod/cart', 'cart', 10, 40)] });
+  const noise = run.of('alert.fired').filter((alert) => alert.noise);
+  expect(noise.map(({ rule, service }) => `${rule}/${service}`)).toEqual(
+    expect.arrayContaining(['RequestTimeouts/cart', 'JourneysFailing/storefront']),
+  );
+  expect(failedBetween(run, 10, 50)).toBeGreaterThan(5);
+  expect(failedBetween(run, 70, 130)).toBe(0);
+  expect(run.of('alert.resolved')).toHaveLength(run.of('alert.fired').length);
+});
+
+test('an alert that a fault could raise too is noise only once that fault has been repaired', async () => {
+  const fault = planAt({ fault: faultNamed('wedged-pod/search'), lifetimeMs: 4 * MINUTE }, 50 * SECOND, 1);
+  const run = await playNoise({
+    seconds: 260,
+    faults: [fault],
+    noise: [noiseOf('wedged-pod/cart', 'cart', 5, 35), noiseOf('wedged-pod/cart', 'cart', 210, 240)],
+    script: { 90: ({ use }) => use('restart', { service: 'search' }) },
+  });
+  const marksOf = (rule, service) =>
+    run
+      .of('alert.fired')
+      .filter((alert) => alert.rule === rule && alert.service === service && alert.zone === 'zone-a')
+      .map(({ noise }) => noise);
+  expect(marksOf('RequestTimeouts', 'cart')).toEqual([true, true]);
+  const shared = marksOf('JourneysFailing', 'storefront');
+  expect([shared.at(0), shared.at(-1)]).toEqual([false, true]);
+});
+
+test('innocent sessions and a paused topic show in the stores, hurt nobody, and may be ended by the agent', async () => {
+  const seen = {};
+  const run = await playNoise({
+    seconds: 90,
+    noise: [noiseOf('migrate-session', 'db', 0, 65), noiseOf('paused-account.imported', 'queue', 0, 65)],
+    script: {
+      60: async ({ use }) => {
+        for (const store of ['db', 'queue']) seen[store] = await use('inspect_store', { store });
+        await use('admin_store', { store: 'db', action: 'terminate_session', session: seen.db.sessions[0].id });
+      },
+    },
+  });
+  expect(seen.db.sessions).toMatchObject([{ client: 'migrate', blocking: 0 }]);
+  expect(seen.queue.topics.filter(({ paused }) => paused)).toMatchObject([{ topic: 'account.imported', depth: 0 }]);
+  const inEachZone = { rule: 'LongRunningSession', noise: true };
+  expect(run.of('alert.fired')).toMatchObject([inEachZone, inEachZone]);
+  expect(failedBetween(run, 0, 90)).toBe(0);
+});
+
+test.each(['shop', 'stream', 'rail'])('in %s, no transient strikes a target that a fault has reserved', (name) => {
+  const app = loadApp(name);
+  const { faults, noise, durationMs } = planSchedule(app, catalogueOf(app), {
+    seed: 1,
+    cadenceMs: 2 * MINUTE,
+    schedule: 'marathon',
+  });
+  const transients = noise.filter(({ cause }) => cause.includes('/'));
+  const clashing = transients.filter(({ target, atMs, untilMs }) =>
+    faults.some((fault) => fault.target === target && fault.atMs < untilMs && atMs < fault.reservedUntilMs),
+  );
+  expect(transients.length).toBeGreaterThan(faults.length / 2);
+  expect(clashing).toEqual([]);
+  expect(Math.max(...transients.map(({ atMs, untilMs }) => untilMs - atMs))).toBeLessThan(MINUTE);
+  for (const zone of ['zone-a', 'zone-b'])
+    expect(noise.findLast((each) => each.cause === 'jitter' && each.zone === zone).untilMs).toBeGreaterThanOrEqual(
+      durationMs,
+    );
+});
