@@ -7,7 +7,7 @@ import { STORES, ZONES } from '../venues/application.ts';
 import { forbiddenText } from './policy.ts';
 
 /** Raise this whenever the text changes: scores under different instructions are not comparable. */
-const INSTRUCTIONS_VERSION = 3;
+const INSTRUCTIONS_VERSION = 4;
 
 /** What the instructions say of a marathon's schedule. It gives away no fault. */
 export interface Outlook {

@@ -8,7 +8,7 @@ export const FORMAT_VERSION = 1;
  * Runs of one world version give the same evidence for the same config and inputs. Raise it with any change to what a
  * seed plans, an application does or a tool replies. `test/world/` fails until that is done.
  */
-export const WORLD_VERSION = 3;
+export const WORLD_VERSION = 4;
 
 /** Bundles and journals of marathon 0.1.0 record no world version. Theirs is 1. */
 export const worldVersionSchema = z.number().int().positive().default(1);
