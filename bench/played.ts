@@ -13,7 +13,7 @@ import { play } from '../orchestrator/engine/play.ts';
 import { type RunSpec, specOf } from '../orchestrator/engine/spec.ts';
 import { shortestLifetimeMs } from '../schedules/draw.ts';
 import { NOTHING_PLACED, place } from '../schedules/place.ts';
-import { explains } from '../scoring/attribution.ts';
+import { couldExplain } from '../scoring/attribution.ts';
 import { historyOf } from '../scoring/history.ts';
 import { stretchesOf } from '../scoring/repair.ts';
 import { type Score, scoreEvidence } from '../scoring/score.ts';
@@ -125,7 +125,9 @@ function faultsOf(events: readonly EvidenceEvent[], score: Score): PlayedFault[]
       mechanism,
       localized,
       repaired,
-      alerted: alerts.some((alert) => alert.atMs >= fault.atMs && alert.atMs <= lastLookMs && explains(fault, alert)),
+      alerted: alerts.some(
+        (alert) => alert.atMs >= fault.atMs && alert.atMs <= lastLookMs && couldExplain(fault, alert),
+      ),
       patched: patches.some(
         ({ target, atMs }) => target === fault.target && atMs >= fault.atMs && atMs <= fault.deadlineMs,
       ),

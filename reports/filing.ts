@@ -49,7 +49,7 @@ export function listingsOf({ diagnosis, alerts, inTask }: Story): Listing[] {
   const cutoff =
     symptomsByMs < 0
       ? 'The agent had no whole invocation by then.'
-      : `Alerts that fired after ${clockTime(symptomsByMs)} came too late to be symptoms, and those on another fault's target are left to that fault.`;
+      : `Alerts that fired after ${clockTime(symptomsByMs)} came too late to be symptoms, and those that another fault raises on its own target are left to that fault.`;
   const symptomRows = symptoms.map((symptom) => [
     ...alertCells(symptom.alert),
     symptom.exclusive ? 'yes' : 'no',

@@ -54,12 +54,23 @@ export function inFootprint(
 }
 
 /** The alert fired between injection and deadline, is not noise, and is in the fault's footprint or on its target. */
-export function explains(fault: FaultExtent, alert: AlertExtent): boolean {
+export function couldExplain(fault: FaultExtent, alert: AlertExtent): boolean {
   if (alert.noise || alert.atMs > fault.deadlineMs || alert.resolvedMs <= fault.atMs) return false;
-  return isTargetOf(fault, alert.service) || inFootprint(alert, fault.footprint, fault.zone);
+  return isTargetOf(fault, alert.service) || raises(fault, alert);
 }
 
-/** Which of a run's faults explain which of its alerts. It does not depend on what the agent reported. */
+function raises({ footprint, zone }: FaultExtent, alert: AlertExtent): boolean {
+  return inFootprint(alert, footprint, zone);
+}
+
+function overlap(one: FaultExtent, other: FaultExtent): boolean {
+  return one.atMs <= other.deadlineMs && other.atMs <= one.deadlineMs;
+}
+
+/**
+ * Which of a run's faults explain which of its alerts. It does not depend on what the agent reported. A fault explains an
+ * alert that is only on its target, and not in its footprint, unless a fault that overlaps it raises that alert.
+ */
 export class Attribution<Fault extends FaultExtent, Alert extends AlertExtent> {
   readonly #alertsByFault = new Map<Fault, Alert[]>();
   readonly #faultsByAlert = new Map<Alert, Fault[]>();
@@ -70,8 +81,17 @@ export class Attribution<Fault extends FaultExtent, Alert extends AlertExtent> {
       ({ atMs }) => atMs,
       ({ resolvedMs }) => resolvedMs,
     );
-    for (const fault of faults) {
-      const explained = spans.during(fault.atMs, fault.deadlineMs).filter((alert) => explains(fault, alert));
+    const possible = faults.map((fault) => ({
+      fault,
+      alerts: spans.during(fault.atMs, fault.deadlineMs).filter((alert) => couldExplain(fault, alert)),
+    }));
+    const raisers = new Map<Alert, Fault[]>();
+    for (const { fault, alerts } of possible)
+      for (const alert of alerts) if (raises(fault, alert)) obtain(raisers, alert, () => []).push(fault);
+    for (const { fault, alerts } of possible) {
+      const explained = alerts.filter(
+        (alert) => raises(fault, alert) || !raisers.get(alert)?.some((other) => overlap(fault, other)),
+      );
       this.#alertsByFault.set(fault, explained);
       for (const alert of explained) obtain(this.#faultsByAlert, alert, () => []).push(fault);
     }
@@ -86,16 +106,16 @@ export class Attribution<Fault extends FaultExtent, Alert extends AlertExtent> {
   }
 
   /**
-   * The alerts of its footprint that the fault explains, of those that had fired by `firedByMs`. An alert on another
-   * fault's target is left to that fault. Otherwise one incident for each service would complete a cascade for free
-   * wherever the callers have faults too, and overlap would raise the score.
+   * The alerts of its footprint that the fault explains, of those that had fired by `firedByMs`. An alert that an
+   * overlapping fault raises on its own target is left to that fault. Otherwise one incident for each service would
+   * complete a cascade for free wherever the callers have faults too, and overlap would raise the score.
    */
   symptoms(fault: Fault, firedByMs = Infinity): Alert[] {
     const onOtherTarget = (alert: Alert): boolean =>
       !isTargetOf(fault, alert.service) &&
-      this.faultsExplaining(alert).some((other) => isTargetOf(other, alert.service));
+      this.faultsExplaining(alert).some((other) => isTargetOf(other, alert.service) && overlap(fault, other));
     return this.explainedBy(fault).filter(
-      (alert) => alert.atMs <= firedByMs && inFootprint(alert, fault.footprint, fault.zone) && !onOtherTarget(alert),
+      (alert) => alert.atMs <= firedByMs && raises(fault, alert) && !onOtherTarget(alert),
     );
   }
 
@@ -104,9 +124,7 @@ export class Attribution<Fault extends FaultExtent, Alert extends AlertExtent> {
     return this.symptoms(fault, firedByMs).filter(
       (alert) =>
         alert.atMs >= fault.atMs &&
-        this.faultsExplaining(alert).every(
-          (other) => other === fault || !inFootprint(alert, other.footprint, other.zone),
-        ),
+        this.faultsExplaining(alert).every((other) => other === fault || !raises(other, alert)),
     );
   }
 }

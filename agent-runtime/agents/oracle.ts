@@ -1,6 +1,6 @@
 import type { RootCause } from '../../bundles/evidence.ts';
 import { groupBy } from '../../common/collections.ts';
-import { type AlertExtent, Attribution, explains, type FaultExtent } from '../../scoring/attribution.ts';
+import { type AlertExtent, Attribution, couldExplain, type FaultExtent } from '../../scoring/attribution.ts';
 import type { Agent, Briefing, ToolClient } from '../agent.ts';
 import { wait } from '../tools/look/wait.ts';
 import { reportIncident } from '../tools/report/report-incident.ts';
@@ -90,10 +90,11 @@ async function finishFixes(answers: () => Answers, tools: ToolClient): Promise<v
 }
 
 function alertsOf({ alerts }: Briefing, noise: ReadonlySet<string>): KnownAlert[] {
-  return alerts.map(({ id, rule, service, zone, startedAtSeconds, resolvedAtSeconds }) => ({
+  return alerts.map(({ id, rule, service, journey, zone, startedAtSeconds, resolvedAtSeconds }) => ({
     id,
     rule,
     service,
+    journey,
     zone,
     atMs: startedAtSeconds * 1000,
     resolvedMs: (resolvedAtSeconds ?? Infinity) * 1000,
@@ -115,7 +116,7 @@ function divideAlerts(
   noiseAlerts: ReadonlySet<string>,
   briefing: Briefing,
 ): Map<Answer, string[]> {
-  const alerts = alertsOf(briefing, noiseAlerts).filter((alert) => open.some((fault) => explains(fault, alert)));
+  const alerts = alertsOf(briefing, noiseAlerts).filter((alert) => open.some((fault) => couldExplain(fault, alert)));
   const attribution = new Attribution(all, alerts);
   const held = new Map(open.map((fault) => [fault, new Set(heldBy(fault, briefing))]));
   const exclusive = new Map(open.flatMap((fault) => attribution.exclusiveAlerts(fault).map((alert) => [alert, fault])));
@@ -141,7 +142,7 @@ function divideAlerts(
   for (const fault of open) if (!withExclusive.has(fault)) claim(fault, new Set());
 
   const ownerOf = (alert: KnownAlert): Answer | undefined => {
-    const explaining = open.filter((fault) => explains(fault, alert));
+    const explaining = open.filter((fault) => attribution.faultsExplaining(alert).includes(fault));
     const holder = explaining.find((fault) => held.get(fault)?.has(alert.id));
     return exclusive.get(alert) ?? matched.get(alert) ?? holder ?? explaining[0];
   };

@@ -64,8 +64,24 @@ describe('symptoms', () => {
     expect(stages(withWeb(more))[0]).toBe(expected);
   });
 
-  test("leave out an alert on another fault's target", () => {
-    expect(stages(withWeb({}, [fault('F2', 'web', 'l/web')]))[0]).toBe('yes');
+  test.each([
+    ['leave out an alert that another fault raises on its own target', fault('F2', 'web', 'e/web'), 'yes'],
+    ["include an alert on another fault's target that it does not raise", fault('F2', 'web', 'l/web'), 'unfiled'],
+    [
+      'include an alert that a fault after the deadline will raise on its target',
+      fault('F2', 'web', 'e/web', { injected: 700, deadline: 990 }),
+      'unfiled',
+    ],
+  ])('%s', (_name, other, expected) => {
+    expect(stages(withWeb({}, [other]))[0]).toBe(expected);
+  });
+
+  test('are not filed by putting them with the fault of the service that they fire on, if it does not raise them', () => {
+    const faults = [fault('F1', 'db', 'e/db e/web t/web'), fault('F2', 'web', 'l/web')];
+    const reports = [report('I1', 'e/db', 'db'), report('I2', 'l/web e/web t/web', 'web')];
+    const [onStore, onCaller] = judged({ faults, alerts: alerts('e/db e/web t/web l/web'), reports });
+    expect(onStore.reasons.correlated.problem).toBe('split');
+    expect(onCaller.reasons.correlated.problem).toBe('foreign-alerts');
   });
 
   test.each([
