@@ -12,26 +12,22 @@ import type { Store } from '../../../venues/application.ts';
 type Fix = (service: string, zone: string) => Call;
 const restart: Fix = (service) => ({ tool: 'restart', arguments: { service } });
 const shift: Fix = (service, awayFrom) => ({ tool: 'shift_traffic', arguments: { service, awayFrom } });
-const newCertificate: Fix = (service) => ({
-  tool: 'set_config',
-  arguments: { service, key: 'tls.certificate', value: `${service}-2031-03` },
-});
 
 const BY_RULE: readonly (readonly [rule: string, Category, Fix])[] = [
   ['PacketLoss', 'network', shift],
   ['NetworkLatency', 'network', shift],
-  ['ClockSkew', 'clock', restart],
+  ['ClockSkew', 'clock', shift],
   ['OOMKilled', 'memory', restart],
-  ['PodRestarting', 'crash', restart],
+  ['PodRestarting', 'crash', shift],
   ['CpuThrottled', 'cpu', restart],
   ['ReplicasUnavailable', 'scheduling', shift],
 ];
 
 /** Each phrase is looked for in the logs of the service or of its callers, once the rule has fired on the service. */
 const BY_PHRASE: readonly (readonly [rule: string, phrase: string, 'own' | 'callers', Category, Fix])[] = [
-  ['HighErrorRate', 'EAI_AGAIN', 'own', 'network', restart],
+  ['HighErrorRate', 'EAI_AGAIN', 'own', 'network', shift],
   ['ServiceUnavailable', 'draining', 'callers', 'balancer', restart],
-  ['ServiceUnavailable', 'revoked', 'callers', 'certificate', newCertificate],
+  ['ServiceUnavailable', 'revoked', 'callers', 'certificate', shift],
 ];
 
 const STORE_SETTINGS: readonly (readonly [setting: string, wrong: unknown, right: unknown, Category])[] = [
