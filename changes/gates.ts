@@ -7,7 +7,7 @@ import { settingProblems } from './config-lint.ts';
 import type { Tree } from './edits.ts';
 import { ConfigError, codeOf, filesIn, filesOf, isTest, settingsOf } from './layout.ts';
 import { addedSettingsOf } from './library.ts';
-import { lintFile } from './lint.ts';
+import { type Lint, lintFile } from './lint.ts';
 
 /** Which gate stopped a change, and what it printed. */
 export interface GateFailure {
@@ -24,10 +24,10 @@ export class Gates {
     this.#app = app;
   }
 
-  async check(tree: Tree, service: string, engine: Engine): Promise<GateFailure | undefined> {
+  async check(tree: Tree, service: string, engine: Engine, lint: Lint = lintFile): Promise<GateFailure | undefined> {
     const code = codeOf(this.#app, tree, service);
     const problems = this.#configProblems(tree, service);
-    for (const [path, text] of Object.entries(code)) problems.push(...(await lintFile(path, text)));
+    for (const [path, text] of Object.entries(code)) problems.push(...(await lint(path, text)));
     if (problems.length > 0) return { gate: 'lint', output: problems.join('\n') };
 
     const scripts = filesIn(filesOf(this.#app, tree, service), (path) => path.endsWith('.js'));

@@ -2,11 +2,13 @@ import type { Linter } from 'eslint';
 import { boundedCache } from '../common/collections.ts';
 import { messageOf } from '../common/errors.ts';
 import { compileModule } from '../venues/runtime/compile.ts';
+import { namesLookRight } from './name-check.ts';
 
 /** Globals of the language that one of the two engines lacks, or that would make a run unrepeatable. */
 const UNAVAILABLE = ['Intl', 'Atomics', 'SharedArrayBuffer', 'WeakRef', 'FinalizationRegistry'];
 
 const results = boundedCache<string[]>(300);
+const namesRight = boundedCache<boolean>(300);
 let loading: Promise<{ linter: Linter; config: Linter.Config[] }> | undefined;
 
 async function loadEslint(): NonNullable<typeof loading> {
@@ -22,6 +24,13 @@ async function loadEslint(): NonNullable<typeof loading> {
     },
   };
   return { linter: new Linter(), config: [js.configs.recommended, config] };
+}
+
+export type Lint = (path: string, text: string) => Promise<string[]>;
+
+/** For code that the harness wrote. ESLint, which costs far more, runs only if a name looks wrong. */
+export async function lintTrustedFile(path: string, text: string): Promise<string[]> {
+  return namesRight(text, () => namesLookRight(text)) ? [] : lintFile(path, text);
 }
 
 /** ESLint's recommended rules and a few more. The result is a line for each problem. */

@@ -8,6 +8,7 @@ import { EditConflict, type Tree } from './edits.ts';
 import { type GateFailure, Gates } from './gates.ts';
 import { type Branch, type Deploy, History, type Proposal } from './history.ts';
 import { codeOf, entryPath, settingsOf } from './layout.ts';
+import { lintFile, lintTrustedFile } from './lint.ts';
 import { Reservations } from './reservations.ts';
 
 /** Lint, unit tests and build. The rollout follows. */
@@ -24,6 +25,9 @@ export interface DeployRecord {
   proposals: readonly Proposal[];
 }
 
+/** Whose code always goes through ESLint. Trusted code that does not has its names checked. */
+export type Linted = 'untrusted' | 'everything';
+
 /** The one way that any change reaches a venue: commit, lint, unit tests, build, rollout. */
 export class Pipeline {
   readonly history: History;
@@ -34,6 +38,7 @@ export class Pipeline {
   readonly #workloads: Workloads;
   readonly #engineFor: EngineFor;
   readonly #gates: Gates;
+  readonly #linted: Linted;
   #patched: { head?: Tree; services: Map<string, boolean> } = { services: new Map() };
   #lastLanding: Promise<unknown> = Promise.resolve();
 
@@ -43,6 +48,7 @@ export class Pipeline {
     workloads: Workloads,
     engineFor: EngineFor,
     earlier: readonly DeployRecord[] = [],
+    linted: Linted = 'everything',
   ) {
     this.history = historyAfter(app, earlier);
     this.#app = app;
@@ -50,6 +56,7 @@ export class Pipeline {
     this.#workloads = workloads;
     this.#engineFor = engineFor;
     this.#gates = new Gates(app);
+    this.#linted = linted;
   }
 
   /** Gates every service once, so that the first change does not wait for the linter to load. */
@@ -80,8 +87,9 @@ export class Pipeline {
   }
 
   protected gate(tree: Tree, service: string): Promise<GateFailure | undefined> {
-    const engine = this.#engineFor({ trusted: this.history.isTrusted(codeOf(this.#app, tree, service)) });
-    return this.#clock.outside(() => this.#gates.check(tree, service, engine));
+    const trusted = this.history.isTrusted(codeOf(this.#app, tree, service));
+    const lint = trusted && this.#linted === 'untrusted' ? lintTrustedFile : lintFile;
+    return this.#clock.outside(() => this.#gates.check(tree, service, this.#engineFor({ trusted }), lint));
   }
 
   /**

@@ -1,9 +1,6 @@
 import type { AnyNode, Program } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
-import { boundedCache } from '../common/collections.ts';
 import { parseModule } from '../venues/runtime/compile.ts';
-
-const trees = boundedCache<Program | undefined>(50);
 
 /** Replacement text for one node of a module's syntax tree. */
 export interface Splice {
@@ -26,10 +23,6 @@ export interface NodeContext {
 
 /** A module's syntax tree. A pack's defect may leave it with none, which is for the linter to report. */
 export function treeOf(source: string): Program | undefined {
-  return trees(source, () => parsed(source));
-}
-
-function parsed(source: string): Program | undefined {
   try {
     return parseModule(source);
   } catch (error) {

@@ -1,6 +1,7 @@
 import type { App } from '../../apps/app.ts';
 import { loadApp } from '../../apps/index.ts';
 import { appFromSpec } from '../../apps/user-app.ts';
+import type { Linted } from '../../changes/pipeline.ts';
 import type { RunConfig } from '../../config/run-config.ts';
 import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
 import { faultsOfPack } from '../../faults/packs/pack.ts';
@@ -28,6 +29,8 @@ export interface RunSpec {
    * are all the harness's own, and `everything` for checking that the evidence is the same either way.
    */
   sandbox?: 'untrusted' | 'nothing' | 'everything' | undefined;
+  /** The default is `untrusted`. Admission, which is what makes code trusted, lints `everything`. */
+  linted?: Linted | undefined;
 }
 
 /** The part of a spec that is plain data, and so can be saved or sent to a thread. `specOf` makes the rest again. */

@@ -44,6 +44,7 @@ async function playTree(app, tree, durationMs) {
       app,
       catalogue,
       sandbox: 'nothing',
+      linted: 'everything',
       schedule: { durationMs, faults, deploys: [], noise: [] },
     },
     { sourceFor: ({ clock }) => liveSource({ agent: { invoke: async () => undefined }, clock, thinkTime: 0 }) },

@@ -4,10 +4,14 @@ import { boundedCache } from '../../common/collections.ts';
 
 type TopLevel = Program['body'][number];
 
+const trees = boundedCache<Program>(50);
 const compiled = boundedCache<string>(200);
 
+/** The tree is shared by all who ask for it, so none may change it. */
 export function parseModule(text: string): Program {
-  return parse(text, { ecmaVersion: 2022, sourceType: 'module', allowAwaitOutsideFunction: false });
+  return trees(text, () =>
+    parse(text, { ecmaVersion: 2022, sourceType: 'module', allowAwaitOutsideFunction: false, ranges: true }),
+  );
 }
 
 /**

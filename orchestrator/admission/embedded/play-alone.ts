@@ -71,6 +71,7 @@ export async function playAlone(
       app,
       catalogue: [fault],
       sandbox: fault.runsNatively ? 'nothing' : 'untrusted',
+      linted: 'everything',
       schedule: {
         durationMs: tailMs ? planned.deadlineMs + tailMs : planned.reservedUntilMs,
         faults: [planned],
