@@ -8,6 +8,8 @@ import type { FaultSites } from './fault-sites.ts';
 export interface App extends Application {
   /** The known-good repository, by path. */
   files: Readonly<Record<string, string>>;
+  /** The folder of the repository that holds the services. By default, `NAME/services/`. */
+  servicesFolder?: string;
   /** Listed rewrites that a commit may make in passing, in addition to those that are derived from its source. */
   rewrites?: readonly Rewrite[];
   /** For harmless commits: values of a setting that all work equally well, by service and key. */
@@ -61,6 +63,10 @@ export interface StrayRequest {
   refusedBy: readonly string[];
 }
 
-export function serviceFolder(app: Pick<App, 'name'>, service: string): string {
-  return `${app.name}/services/${service}/`;
+export function serviceFolder(app: Pick<App, 'name' | 'servicesFolder'>, service: string): string {
+  return `${servicesFolderOf(app)}${service}/`;
+}
+
+export function servicesFolderOf({ name, servicesFolder }: Pick<App, 'name' | 'servicesFolder'>): string {
+  return servicesFolder ?? `${name}/services/`;
 }

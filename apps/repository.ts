@@ -31,7 +31,10 @@ export function readLoad(name: string): NonNullable<App['load']> {
 }
 
 /** The services, each with the upstreams and stores that its config.yaml names. */
-export function servicesOf(app: Pick<App, 'name' | 'files'>, plannedRps: Record<string, number>): Service[] {
+export function servicesOf(
+  app: Pick<App, 'name' | 'servicesFolder' | 'files'>,
+  plannedRps: Record<string, number>,
+): Service[] {
   return Object.entries(plannedRps).map(([name, rps]) => {
     const config = parse(app.files[`${serviceFolder(app, name)}config.yaml`] ?? '') as Settings;
     const { upstreams, stores } = platformSettings(config);

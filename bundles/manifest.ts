@@ -34,7 +34,10 @@ export const manifestSchema = z.object({
   productVersion: z.string(),
   worldVersion: worldVersionSchema,
   /** The whole resolved config of the run. */
-  config: z.record(z.string(), z.unknown()),
+  config: z
+    .record(z.string(), z.unknown())
+    // A folder's journeys run outside the sandbox, so a bundle may name a folder and never bring one.
+    .refine(({ appFolder }) => !('contents' in Object(appFolder))),
   /** SHA-256 of every other member, by name. */
   members: z.record(z.string(), z.string()),
   /** SHA-256 of the canonical JSON of the fields above, which no member's hash would otherwise cover. */

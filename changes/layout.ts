@@ -71,7 +71,7 @@ export function settingEdits(
   ];
 }
 
-function parseConfig(path: string, text: string): Settings {
+export function parseConfig(path: string, text: string): Settings {
   const document = parseDocument(text);
   const [error] = document.errors;
   if (error) throw new ConfigError(`${path}: ${error.message.split('\n')[0]}`);

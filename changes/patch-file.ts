@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { applyPatch, parsePatch } from 'diff';
 import { type App, featuresOf, serviceFolder } from '../apps/app.ts';
+import { folderOf } from '../apps/folder.ts';
 import { InputError, messageOf } from '../common/errors.ts';
 import { PRODUCT_ROOT } from '../common/product.ts';
 import { suggest } from '../common/suggest.ts';
@@ -12,7 +13,7 @@ const TRAILER = /^([A-Z][\w-]*): +(\S.*)$/;
 
 /** A file of an application's library: `SERVICE/SLUG.patch` or `SERVICE/SLUG.VARIANT.patch`. */
 export interface PatchFile {
-  /** From the product's root, for error messages. */
+  /** For error messages. */
   path: string;
   service: string;
   slug: string;
@@ -23,8 +24,14 @@ export interface PatchFile {
   diff: string;
 }
 
-/** The patch files of an application, in the order of their names. A user's application has none. */
+/** The patch files of an application, in the order of their names. One that comes as images has none. */
 export function patchFilesOf(app: App): PatchFile[] {
+  const own = folderOf(app)?.source.files;
+  if (own) {
+    return Object.entries(own).flatMap(([path, text]) =>
+      path.startsWith('changes/') ? parsePatchFile(app, path.slice('changes/'.length), text) : [],
+    );
+  }
   const folder = join(PRODUCT_ROOT, 'apps', app.name, 'changes');
   if (!featuresOf(app).source || !statSync(folder, { throwIfNoEntry: false })) return [];
   return readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -36,7 +43,7 @@ export function patchFilesOf(app: App): PatchFile[] {
 
 /** `name` is the file's path from the library's folder. */
 export function parsePatchFile(app: App, name: string, content: string): PatchFile {
-  const path = `apps/${app.name}/changes/${name}`;
+  const path = join(folderOf(app)?.path ?? `apps/${app.name}`, 'changes', name);
   const [, service, slug, variant] = NAME.exec(name) ?? [];
   if (!service || !slug) throw new InputError(`${path}: name it SERVICE/SLUG.patch or SERVICE/SLUG.MECHANISM.patch`);
   const services = app.services.map((each) => each.name);
@@ -71,7 +78,9 @@ export function patched(app: App, files: Tree, { path: source, service, diff }: 
     const deleted = part.newFileName === '/dev/null';
     const path = (deleted ? part.oldFileName : part.newFileName)?.replace(/^[ab]\//, '') ?? '';
     if (!path.startsWith(serviceFolder(app, service)) || path.includes('..'))
-      throw problem(`${path} is not in ${serviceFolder(app, service)}; make the diff with git diff --relative=apps`);
+      throw problem(
+        `${path} is not in ${serviceFolder(app, service)}; make the diff with git diff --relative${folderOf(app) ? '' : '=apps'}`,
+      );
     const [creates, exists] = [part.oldFileName === '/dev/null', Object.hasOwn(result, path)];
     if (creates === exists) throw problem(`${path} ${exists ? 'exists already' : 'does not exist'}`);
     const content = applyPatch(result[path] ?? '', part);

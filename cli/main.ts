@@ -123,6 +123,7 @@ taking(
   command(program, 'replay <bundle...>', "feed the agent's inputs to a fresh world and confirm the evidence"),
 )
   .option('--fault <id>', "tell one fault's story instead")
+  .option('--app <folder>', "the application's folder, if the run had one")
   .option('--strict', 'fail for a bundle that can only be rescored')
   .action(async (paths: string[], flags: Flags) => (await import('./commands/replay.ts')).replay(paths, flags));
 
@@ -156,7 +157,7 @@ command(program, 'gate <bundle-or-folder...>', 'answer go, no-go or inconclusive
 const faults = program.command('faults').description('the catalogue of faults');
 
 command(faults, 'list', 'list the admitted faults')
-  .option('--app <name>', 'the application, an app.yaml, or all (default: shop)')
+  .option('--app <name>', 'the application, its folder, an app.yaml, or all (default: shop)')
   .option('--family <name>', 'only code, config or chaos faults')
   .option('--difficulty <name>', 'only easy, medium or hard faults')
   .option('--split <name>', 'only dev or test faults')
@@ -168,21 +169,21 @@ const validate = command(
   'validate [fault-or-mechanism...]',
   'run faults alone, and admit those that break, alert and can be cured',
 )
-  .option('--app <name>', 'the application, an app.yaml, or all (default: shop)')
+  .option('--app <name>', 'the application, its folder, an app.yaml, or all (default: shop)')
   .option('--fault-pack <folder>', "a pack's faults in place of the catalogue's")
   .option('--sample <number>', 'only this many, chosen by --seed')
   .option('--seed <number>', 'decides the sample', '1')
   .option('--write', 'record the results in the catalogue, or in the pack')
   .option('--venue <name>', 'embedded, or kubernetes, where one fault of each mechanism is the default')
   .option('--out <folder>', "where a cluster's results are kept, so that it can resume (default: runs)")
-  .option('--again', 'on a cluster, also try faults that have a result')
+  .option('--again', 'on a cluster or for a folder, also try faults that have a result')
   .option('--dry-run', 'for an app.yaml, list the faults that would be tried');
 taking({ named: CLUSTER }, validate).action(async (names: string[], flags: Flags) =>
   (await import('./commands/faults-validate.ts')).faultsValidate(names, flags),
 );
 
 command(faults, 'generate', "mutate an application's source, and write the admitted defects as a private pack")
-  .option('--app <name>', 'the application', 'shop')
+  .option('--app <name>', 'the application, or its folder', 'shop')
   .requiredOption('--seed <number>', 'decides the mutants; keep it to yourself')
   .option('--count <number>', 'how many defects', '50')
   .option('--name <name>', "the pack's name, which bundles record", 'generated')
@@ -200,6 +201,10 @@ command(program, 'calibrate <file>', 'fit a profile to an incident history, from
 
 const app = program.command('app').description('your own application, and your own monitoring');
 
+command(app, 'new <folder>', 'write a small application of three services, for you to make your own')
+  .option('--name <name>', "the application's name, which bundles record (default: the folder's)")
+  .action(async (folder: string, flags: Flags) => (await import('./commands/app-new.ts')).appNew(folder, flags));
+
 taking(CONTEXT, command(app, 'import', 'describe the workloads of a namespace in an app.yaml, for you to review'))
   .option('--namespace <name>', 'the namespace that the application runs in')
   .option('--manifests <file>', 'read its objects from this file, and not from the cluster')
@@ -212,7 +217,7 @@ command(app, 'rules', "print the built-in applications' alert rules as a rule fi
 );
 
 taking({ named: [...CLUSTER, 'traffic'] }, command(program, 'doctor', 'name what a cluster lacks for a run'))
-  .option('--app <name>', 'the application, or an app.yaml', 'shop')
+  .option('--app <name>', 'the application, its folder, or an app.yaml', 'shop')
   .action(async (flags: Flags) => (await import('./commands/doctor.ts')).doctor(flags));
 
 taking(CONTEXT, command(program, 'cleanup', 'remove what crashed runs have left in a cluster'))

@@ -1,4 +1,5 @@
 import type { App } from '../apps/app.ts';
+import { appFromFolder } from '../apps/folder.ts';
 import { APP_NAMES, loadApp } from '../apps/index.ts';
 import { appFromSpec } from '../apps/user-app.ts';
 import { suggest } from '../common/suggest.ts';
@@ -9,12 +10,20 @@ import type { Check } from '../venues/kubernetes/doctor/check.ts';
 import type { ClusterOptions } from '../venues/kubernetes/options.ts';
 import { type Variables, variablesIn, withVariables } from '../venues/user-app/spec.ts';
 import { readAppFile } from './app-file.ts';
+import {
+  isAppFolder,
+  needsValidation,
+  pathsIn,
+  readAppFolder,
+  validated as validatedFolder,
+} from './app-folder/folder.ts';
+import { type StoredFolder, storedFolderOf } from './app-folder/stored.ts';
 import { trialsPathOf, validated } from './app-trials.ts';
 import { appVariables } from './environment.ts';
 import { describe } from './field-forms.ts';
 import { type text, typed } from './fields.ts';
 
-/** What `--app` names: a built-in application, or a user's app.yaml. Commands use either through `AppSource`. */
+/** What `--app` names: a built-in application, a user's folder in the same form, or an app.yaml. Commands use each through `AppSource`. */
 
 const BUILT_IN_ONLY = ['faultPack', 'prometheus', 'traffic', 'allowNodeFaults', 'postgresImage', 'redisImage'] as const;
 
@@ -29,9 +38,10 @@ export interface AppSource {
   /** The files that it was read from, which an agent must not see. */
   files: string[];
   /** What a run's config must hold beside its name. */
-  stored(): { ownApp?: ReturnType<typeof validated> };
+  stored(): { ownApp?: ReturnType<typeof validated>; appFolder?: StoredFolder };
   /** The values of the variables that it names, from the environment or the folder's `.env`. */
   variables(folder: string): Variables;
+  load(): App;
   catalogue(): { app: App; faults: AdmittedFault[] };
   /** What `doctor` finds. `traffic` is a share of the usual traffic. */
   examine(cluster: ClusterOptions, traffic: number, signal: () => AbortSignal): Promise<Check[]>;
@@ -41,37 +51,57 @@ export function isAppFile(app: string): boolean {
   return /\.ya?ml$/i.test(app);
 }
 
-/** A built-in application's name, or the path of an app.yaml. */
+export function isAppName(app: string): boolean {
+  return [...APP_NAMES, 'all'].includes(app.toLowerCase());
+}
+
+/** A built-in application's name, or the path of a folder or an app.yaml. A name wins over a folder of that name. */
 export function appChoice(...others: string[]): ReturnType<typeof text> {
   const names = [...APP_NAMES, ...others];
-  const schema = typed(`one of ${names.join(', ')}, or an app.yaml`, (value, complain) => {
+  const schema = typed(`one of ${names.join(', ')}, a folder or an app.yaml`, (value, complain) => {
     if (isAppFile(value)) return value;
-    return names.includes(value.toLowerCase())
-      ? value.toLowerCase()
-      : complain(`is not known; ${suggest(value, names)}`);
+    if (names.includes(value.toLowerCase())) return value.toLowerCase();
+    if (isAppFolder(value)) return value;
+    const advice = suggest(value, names);
+    return complain(`is not known; ${advice}${advice.endsWith('?') ? '' : ', or write a folder as ./NAME'}`);
   });
   return describe(schema, {
     value: 'name',
-    json: { anyOf: [{ enum: names }, { type: 'string', pattern: '\\.ya?ml$' }] },
+    json: { anyOf: [{ enum: names }, { type: 'string', pattern: '\\.ya?ml$|^\\.|/' }] },
   });
 }
 
 /** `pathOf` says where a file that the user named is. */
 export function openApp(app: string, pathOf = (path: string): string => path): AppSource {
-  return isAppFile(app) ? userAppSource(pathOf(app)) : builtInSource(app);
+  if (isAppFile(app)) return userAppSource(pathOf(app));
+  return APP_NAMES.includes(app) ? withSource(app, () => loadApp(app)) : folderSource(pathOf(app));
 }
 
-function builtInSource(name: string): AppSource {
+function folderSource(path: string): AppSource {
+  const folder = validatedFolder(readAppFolder(path));
+  return {
+    ...withSource(folder.source.name, () => appFromFolder(folder)),
+    files: pathsIn(folder),
+    stored() {
+      if (Object.keys(folder.admitted).length === 0) throw needsValidation(folder, 'has no admitted fault yet');
+      return { appFolder: storedFolderOf(folder) };
+    },
+  };
+}
+
+/** An application that the harness builds from source. */
+function withSource(name: string, load: () => App): AppSource {
   return {
     name,
     refusedOptions: [],
     files: [],
     stored: () => ({}),
     variables: () => ({}),
-    catalogue: () => ({ app: loadApp(name), faults: catalogueOf(loadApp(name)) }),
+    load,
+    catalogue: () => ({ app: load(), faults: catalogueOf(load()) }),
     async examine(cluster, traffic, signal) {
       const { examine } = await import('../venues/kubernetes/doctor/doctor.ts');
-      return (await examine(loadApp(name), { ...cluster, measureFor: { traffic } }, signal())).checks;
+      return (await examine(load(), { ...cluster, measureFor: { traffic } }, signal())).checks;
     },
   };
 }
@@ -88,6 +118,7 @@ function userAppSource(path: string): AppSource {
     files: [path, trialsPathOf(file)],
     stored: () => ({ ownApp: validated(file) }),
     variables,
+    load: () => appFromSpec(spec),
     catalogue: () => ({ app: appFromSpec(spec), faults: userAppCatalogue(spec, validated(file).trials) }),
     async examine(cluster) {
       const { examineUserApp } = await import('../venues/user-app/doctor.ts');

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import type { App } from '../apps/app.ts';
-import { APP_NAMES, loadApp } from '../apps/index.ts';
+import { APP_NAMES } from '../apps/index.ts';
 import { InputError } from '../common/errors.ts';
-import { appChoice } from './app-source.ts';
+import { appChoice, openApp } from './app-source.ts';
 import { text } from './fields.ts';
 import { openPack, type PackFolder } from './pack-folder.ts';
 import { DEFAULT_CONFIG } from './run-config.ts';
@@ -21,9 +21,10 @@ export function sourceOf({ app, faultpack }: z.infer<z.ZodObject<typeof sourceFi
   apps: App[];
   pack?: PackFolder;
 } {
-  if (faultpack === undefined) return { apps: appNamesOf(app).map(loadApp) };
-  const pack = openPack(faultpack);
-  if ((app ?? pack.app.name) !== pack.app.name)
+  if (faultpack === undefined) return { apps: appNamesOf(app).map((name) => openApp(name).load()) };
+  const named = app === undefined || app === 'all' ? undefined : openApp(app).load();
+  const pack = openPack(faultpack, named);
+  if ((named?.name ?? app ?? pack.app.name) !== pack.app.name)
     throw new InputError(`${faultpack} is a pack for ${pack.app.name}; leave out --app`);
   return { apps: [pack.app], pack };
 }

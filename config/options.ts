@@ -62,7 +62,7 @@ export const OPTIONS = {
   ...group('run', {
     app: {
       schema: appChoice(),
-      help: `the [application](applications.md): ${APP_NAMES.join(', ')}, or an [app.yaml](your-application.md)`,
+      help: `the [application](applications.md): ${APP_NAMES.join(', ')}, [a folder](your-source.md) or an [app.yaml](your-application.md)`,
       commands: MARATHONS,
       default: 'shop',
       stored: z.string(),

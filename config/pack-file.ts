@@ -44,7 +44,7 @@ const defectSchema = z.strictObject(
 const fileSchema = z.strictObject(
   {
     name: packName,
-    app: choice(APP_NAMES),
+    app: text('an application', 60),
     faults: z
       .array(defectSchema, { error: 'must be a list of faults, each starting with "- "' })
       .min(1, 'lists no fault')
@@ -62,12 +62,21 @@ export interface PackFile {
 type Written = z.infer<typeof defectSchema>;
 type Refuse = (at: Path, why: string) => never;
 
-/** A pack's defects as a person or `faults generate` wrote them, each checked against the application's source. */
-export function readPackFile(path: string): PackFile {
+/**
+ * A pack's defects as a person or `faults generate` wrote them, each checked against the application's source. A pack
+ * for an application in a folder needs that application to be `given`.
+ */
+export function readPackFile(path: string, given?: App): PackFile {
   const file = readYamlFile(path);
   const nameOf = fileNamer(file);
   const { name, faults, ...rest } = checked(fileSchema, file.value, nameOf, (at) => fieldsAt(fileSchema, at));
-  const app = loadApp(rest.app);
+  const wanted = rest.app.toLowerCase();
+  if (wanted !== given?.name && !APP_NAMES.includes(wanted)) {
+    throw new InputError(
+      `${nameOf(['app'])} "${rest.app}" is not built in; name its folder with --app, or ${suggest(wanted, APP_NAMES)}`,
+    );
+  }
+  const app = wanted === given?.name ? given : loadApp(wanted);
   const services = app.services.map((service) => service.name);
   const defects = faults.map((written, index): PackedDefect => {
     const refuse: Refuse = (at, why) => {

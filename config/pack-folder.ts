@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import type { App } from '../apps/app.ts';
+import { folderOf, sourceHashOf } from '../apps/folder.ts';
 import { makeOutFolder, writeAtomically } from '../common/disk.ts';
 import { InputError } from '../common/errors.ts';
 import { canonicalJson, sha256 } from '../common/hash.ts';
@@ -25,7 +26,8 @@ export interface PackFolder extends PackFile {
   entryOf(this: void, defect: PackedDefect): Entry | undefined;
 }
 
-export function openPack(path: string): PackFolder {
+/** A pack for an application in a folder needs that `app`. */
+export function openPack(path: string, app?: App): PackFolder {
   if (!existsSync(join(path, DEFECTS))) {
     const why = existsSync(path)
       ? statSync(path).isDirectory()
@@ -34,7 +36,7 @@ export function openPack(path: string): PackFolder {
       : 'it does not exist';
     throw new InputError(`${path} is not a fault pack: ${why}`);
   }
-  const file = readPackFile(join(path, DEFECTS));
+  const file = readPackFile(join(path, DEFECTS), app);
   const entries = readRecord(join(path, RECORD));
   const entryOf = (defect: PackedDefect): Entry | undefined =>
     entries.get(defect.name)?.sha256 === hashOf(file, defect) ? entries.get(defect.name) : undefined;
@@ -49,8 +51,10 @@ export function admittedPack(pack: PackFolder, app: App = pack.app): FaultPack {
   const admitted = pack.defects.flatMap((defect) => {
     const entry = pack.entryOf(defect);
     if (!entry) {
+      const folder = folderOf(app)?.path;
+      const [orApp, appFlag] = folder === undefined ? ['', ''] : [`, or ${folder} has`, ` --app ${folder}`];
       throw new InputError(
-        `${path}: ${defect.name} is new or has changed; admit it with: marathon faults validate --fault-pack ${path} --write`,
+        `${path}: ${defect.name} is new or has changed${orApp}; admit it with: marathon faults validate${appFlag} --fault-pack ${path} --write`,
       );
     }
     return entry.admission ? [{ defect, admission: entry.admission }] : [];
@@ -60,7 +64,7 @@ export function admittedPack(pack: PackFolder, app: App = pack.app): FaultPack {
 }
 
 export function readPacks(paths: readonly string[], app: App): FaultPack[] {
-  const packs = paths.map((path) => admittedPack(openPack(path), app));
+  const packs = paths.map((path) => admittedPack(openPack(path, app), app));
   const twice = packs.find(({ name }, index) => packs.findIndex((other) => other.name === name) < index);
   if (twice)
     throw new InputError(`two of the fault packs are named ${twice.name}; give each once, and each a name of its own`);
@@ -102,7 +106,8 @@ export function writePack(path: string, name: string, app: App, judged: readonly
 }
 
 function hashOf({ name, app }: PackFile, defect: PackedDefect): string {
-  return sha256(canonicalJson([name, app.name, defect]));
+  const folder = folderOf(app);
+  return sha256(canonicalJson([name, folder ? sourceHashOf(folder) : app.name, defect]));
 }
 
 function readRecord(path: string): Map<string, Entry> {

@@ -7,6 +7,7 @@ import { taskConfigSchema } from '../orchestrator/engine/modes/task-config.ts';
 import { PRESETS, type PresetName } from '../schedules/presets.ts';
 import { profileSchema } from '../schedules/profile.ts';
 import { userAppSpecSchema } from '../venues/user-app/spec.ts';
+import { storedFolderSchema } from './app-folder/stored.ts';
 import { storedMs } from './limits.ts';
 import { DEFAULTS, STORED_SHAPE, storedValues } from './option-table.ts';
 
@@ -21,6 +22,8 @@ export const runConfigSchema = z.object({
   ownApp: z
     .object({ sha256: z.string(), spec: userAppSpecSchema.optional(), trials: z.array(userAppTrialSchema).optional() })
     .optional(),
+  /** Present for an application that `--app` named by its folder. */
+  appFolder: storedFolderSchema.optional(),
   schedule: z.union([
     z.enum(Object.keys(PRESETS) as PresetName[]),
     z.array(z.object({ fault: z.string(), atMs: storedMs, lifetimeMs: storedMs.optional() })),

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { loadApp } from '../apps/index.ts';
 import { formatDuration } from '../common/duration.ts';
 import { InputError } from '../common/errors.ts';
 import { suggest } from '../common/suggest.ts';
@@ -68,7 +67,7 @@ export function resolveOptions(
       profile.toLowerCase() === 'default' ? DEFAULT_PROFILE : readProfileFile(pathOf('profile', profile));
   }
   const packs = (options.faultPack ?? []).map((path) => pathOf('faultPack', path));
-  if (packs.length > 0) config.faultPacks = readPacks(packs, loadApp(config.app));
+  if (packs.length > 0) config.faultPacks = readPacks(packs, app.load());
   let spec: RunSpec;
   try {
     spec = specOf(config);

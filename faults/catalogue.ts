@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { App } from '../apps/app.ts';
+import { folderOf } from '../apps/folder.ts';
 import type { FootprintEntry } from '../bundles/evidence.ts';
 import { writeAtomically } from '../common/disk.ts';
 import { HOUR } from '../common/duration.ts';
@@ -76,10 +77,10 @@ export function catalogueOf(app: App): AdmittedFault[] {
 }
 
 export function readAdmissions(app: App): Map<string, Admission> {
-  if (!existsSync(admissionsPathOf(app))) return new Map();
+  const path = admissionsPathOf(app);
   const records = z
     .record(z.string(), storedAdmissionSchema)
-    .parse(JSON.parse(readFileSync(admissionsPathOf(app), 'utf8')));
+    .parse(folderOf(app)?.admitted ?? (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {}));
   return new Map(Object.entries(records).map(([id, each]) => [id, fromStoredAdmission(each)]));
 }
 

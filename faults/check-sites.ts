@@ -1,5 +1,6 @@
 import type { App } from '../apps/app.ts';
 import type { FaultSites } from '../apps/fault-sites.ts';
+import { InputError } from '../common/errors.ts';
 import { suggest } from '../common/suggest.ts';
 import { serviceOf } from './code.ts';
 import { CODE_MECHANISMS, MECHANISMS } from './mechanisms.ts';
@@ -20,7 +21,7 @@ export function checkSites(app: App, sites: FaultSites): void {
   const codeMechanisms = CODE_MECHANISMS.map(({ name }) => name);
   for (const { path, mechanism, service, slug } of twinsOf(app)) {
     if (!codeMechanisms.includes(mechanism))
-      throw new Error(`${path}: there is no code mechanism "${mechanism}"; ${suggest(mechanism, codeMechanisms)}`);
+      throw new InputError(`${path}: there is no code mechanism "${mechanism}"; ${suggest(mechanism, codeMechanisms)}`);
     if (code[mechanism]?.some((site) => serviceOf(site) === service && site.in === slug))
       throw new Error(
         `${path}: apps/${app.name}/faults has a fault ${mechanism}/${service}/${slug} too; rename the change`,

@@ -1,10 +1,11 @@
+import { groupBy } from '../common/collections.ts';
 import { formatDuration, SECOND } from '../common/duration.ts';
 import { InputError } from '../common/errors.ts';
 import { plural } from '../common/plural.ts';
 import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { leastUsedDrawer, shortestLifetimeMs } from './draw.ts';
-import { blocksUntil, planAt } from './place.ts';
+import { blocksUntil, earliestStartMs, planAt } from './place.ts';
 import { LEAD_MS, SHAPE } from './presets.ts';
 import type { PlannedFault } from './schedule.ts';
 import { type FaultPlan, PROTOCOL_CADENCE_MS, type ScheduleRequest } from './seeded.ts';
@@ -27,6 +28,8 @@ export function filled(
   const random = Random.stream(seed, 'filled');
   const whole = (ms: number): number => Math.round(ms / SECOND) * SECOND;
   const drawLeastUsed = leastUsedDrawer(random);
+  const hasCode = catalogue.some(({ family }) => family === 'code');
+  const drawn: AdmittedFault[] = [];
   const faults: PlannedFault[] = [];
   while (faults.length < count) {
     const recent = faults.slice(-SHAPE.peakConcurrency * 4);
@@ -38,6 +41,7 @@ export function filled(
     const plans = catalogue.flatMap((fault) => {
       const freeMs = Math.max(
         LEAD_MS,
+        earliestStartMs(fault),
         roomAtMs,
         faults.at(-1)?.atMs ?? 0,
         ...recent.map((other) => blocksUntil(other, fault)),
@@ -54,7 +58,9 @@ export function filled(
     const soonestMs = Math.min(...plans.map(({ planned }) => planned.atMs));
     const open = plans.filter(({ planned }) => planned.atMs <= soonestMs + cadenceMs);
     if (open.length === 0) break;
-    const fault = drawLeastUsed(open.map((each) => each.fault));
+    const candidates = open.map((each) => each.fault);
+    const fault = drawLeastUsed(hasCode ? balanced(candidates, drawn) : candidates);
+    drawn.push(fault);
     faults.push(...open.flatMap((each) => (each.fault === fault ? each.planned : [])));
   }
   if (faults.length === 0 || (count !== Infinity && faults.length < count)) {
@@ -63,4 +69,20 @@ export function filled(
     );
   }
   return { faults, durationMs: durationMs === Infinity ? 0 : durationMs };
+}
+
+/**
+ * Narrows the candidates of an application with source, whose code faults would otherwise be crowded out: to the faults
+ * drawn least often, then to the families drawn least often, then to a pack's.
+ */
+function balanced(candidates: readonly AdmittedFault[], drawn: readonly AdmittedFault[]): readonly AdmittedFault[] {
+  const ranks: ((fault: AdmittedFault) => number)[] = [
+    (fault) => drawn.filter((each) => each === fault).length,
+    ({ family }) => drawn.filter((each) => each.family === family).length,
+    ({ pack }) => Number(pack === undefined),
+  ];
+  return ranks.reduce((left, rankOf) => {
+    const byRank = groupBy(left, rankOf);
+    return byRank.get(Math.min(...byRank.keys())) ?? left;
+  }, candidates);
 }

@@ -36,6 +36,10 @@ export interface Application {
   journeys: readonly Journey[];
   /** The built module whose export `JOURNEYS` they are, for a load generator that runs elsewhere. */
   journeysModule: string;
+  /** Gives the text of such a module, which imports nothing, if the journeys are not among the built files. */
+  journeysText?: (() => string) | undefined;
+  /** The harness did not write its services, so even their known-good code runs in the sandbox. */
+  sandboxed?: boolean;
   /** The mean rate of journeys. */
   journeysPerSecond: number;
   /** Present where that rate is only this share of the usual one. */

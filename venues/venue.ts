@@ -63,7 +63,7 @@ export interface Release {
 export interface Source {
   files: Readonly<Record<string, string>>;
   entry: string;
-  /** The harness wrote all of it, so it may run outside the sandbox. */
+  /** No agent or fault pack has edited it, so it may run outside the sandbox unless the application is `sandboxed`. */
   trusted: boolean;
 }
 

@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { APP_NAMES, loadApp } from '../../apps/index.ts';
+import { featuresOf } from '../../apps/app.ts';
+import { InputError } from '../../common/errors.ts';
 import { plural } from '../../common/plural.ts';
-import { choice, text, whole } from '../../config/fields.ts';
+import { appChoice, openApp } from '../../config/app-source.ts';
+import { text, whole } from '../../config/fields.ts';
 import { MAX_SEED } from '../../config/limits.ts';
 import { packName } from '../../config/pack-file.ts';
 import { admittedPack, claimPackFolder, openPack, writePack } from '../../config/pack-folder.ts';
@@ -12,7 +14,7 @@ import { EXIT, exitWith, note, printJson } from '../exit.ts';
 import { StatusLine } from '../status-line.ts';
 
 const flagsSchema = z.object({
-  app: choice(APP_NAMES),
+  app: appChoice(),
   seed: whole(0, MAX_SEED),
   count: whole(1, 1000),
   name: packName,
@@ -22,7 +24,9 @@ const flagsSchema = z.object({
 
 export async function faultsGenerate(flags: unknown): Promise<void> {
   const { seed, count, name, out, json, ...options } = checkedFlags(flagsSchema, flags);
-  const app = loadApp(options.app);
+  const app = openApp(options.app).load();
+  if (!featuresOf(app).source)
+    throw new InputError(`${options.app} has no source to mutate; marathon app new writes an application that has`);
   claimPackFolder(out);
   const status = new StatusLine();
   const onProgress = (done: number): void =>
@@ -41,11 +45,11 @@ export async function faultsGenerate(flags: unknown): Promise<void> {
     app,
     admitted.map(({ defect, verdict }) => ({ defect, admission: verdict.admission })),
   );
-  const { sha256 } = admittedPack(openPack(out));
+  const { sha256 } = admittedPack(openPack(out, app));
   const faults = admitted.map(({ verdict }) => verdict.id);
   if (json) return printJson({ pack: out, name, app: app.name, sha256, tried: tried.length, faults });
   process.stdout.write(
     `${plural(faults.length, 'defect')} admitted, of ${plural(tried.length, 'mutant')} tried\npack  ${out}, ${sha256}\n` +
-      `Use it with: marathon run --app ${app.name} --fault-pack ${out}\n`,
+      `Use it with: marathon run --app ${options.app} --fault-pack ${out}\n`,
   );
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { groupBy } from '../../common/collections.ts';
+import { groupBy, unique } from '../../common/collections.ts';
 import { InputError } from '../../common/errors.ts';
 import { plural } from '../../common/plural.ts';
 import { readAppFile } from '../../config/app-file.ts';
-import { isAppFile } from '../../config/app-source.ts';
+import { readAppFolder } from '../../config/app-folder/folder.ts';
+import { isAppFile, isAppName } from '../../config/app-source.ts';
 import { clusterFields, clusterFor, clusterOf, firstClusterField } from '../../config/cluster-options.ts';
 import { appVariables } from '../../config/environment.ts';
 import { sourceFields, sourceOf } from '../../config/fault-source.ts';
@@ -13,11 +14,12 @@ import { checkedFlags, flagName } from '../../config/problems.ts';
 import { clusterSource, selectForCluster } from '../../orchestrator/admission/cluster/source.ts';
 import { admitFaults, type FaultSource, pendingFaults } from '../../orchestrator/admission/driver.ts';
 import { catalogueSource, packSource } from '../../orchestrator/admission/embedded/source.ts';
+import { candidateIdsOf, folderSource } from '../../orchestrator/admission/folder/source.ts';
 import { selectAcross, selectIds } from '../../orchestrator/admission/selection.ts';
 import { userAppSource } from '../../orchestrator/admission/user-app/source.ts';
 import type { Verdict } from '../../orchestrator/admission/verdict.ts';
 import { bar } from '../../reports/progress.ts';
-import { table } from '../../reports/text.ts';
+import { printable, table } from '../../reports/text.ts';
 import { VENUES } from '../../venues/capabilities.ts';
 import { variablesIn } from '../../venues/user-app/spec.ts';
 import { EXIT, exitWith, note, printJson, printLines } from '../exit.ts';
@@ -44,15 +46,33 @@ export async function faultsValidate(names: string[], flags: unknown): Promise<v
   const options = { ...checkedFlags(flagsSchema, flags), names };
   if (options.app !== undefined && isAppFile(options.app)) return validateUserApp(options.app, options);
   if (options.dryrun) throw new InputError('--dry-run is for an app.yaml; marathon faults list shows a catalogue');
-  return options.venue === 'kubernetes' ? validateOnCluster(options) : validateEmbedded(options);
+  if (options.venue === 'kubernetes') return validateOnCluster(options);
+  const { app, faultpack } = options;
+  return app === undefined || isAppName(app) || faultpack ? validateEmbedded(options) : validateFolder(app, options);
+}
+
+function refuseClusterFlags(options: Options, others: readonly ('out' | 'again')[]): void {
+  const misplaced = firstClusterField(options) ?? others.find((field) => options[field]);
+  if (misplaced)
+    throw new InputError(`${flagName([misplaced])} is for a cluster; add --venue kubernetes, or leave it out`);
+}
+
+/** Many generic faults do not land on a given application, so it fails only if none is admitted. */
+async function validateFolder(path: string, options: Options): Promise<void> {
+  refuseClusterFlags(options, ['out']);
+  const folder = readAppFolder(path);
+  const ids = selectIds(candidateIdsOf(folder), options);
+  const admitted = await resumeAndPrint(await folderSource(folder, note), ids, options, {
+    rowOf: (verdict) => embeddedRow(verdict).map(printable),
+    mechanismsOf: (some) => plural(unique(some.map(({ id }) => id.split('/')[0])).length, 'mechanism'),
+  });
+  if (admitted === 0) exitWith(EXIT.failed);
 }
 
 /** Fails if a verdict differs from the record, unless `--write` is given. */
 async function validateEmbedded(options: Options): Promise<void> {
   const { apps, pack } = sourceOf(options);
-  const misplaced = firstClusterField(options) ?? (['out', 'again'] as const).find((field) => options[field]);
-  if (misplaced)
-    throw new InputError(`${flagName([misplaced])} is for a cluster; add --venue kubernetes, or leave it out`);
+  refuseClusterFlags(options, ['out', 'again']);
   const selected = selectAcross(pack ? [packSource(pack)] : apps.map(catalogueSource), options);
   const count = selected.flatMap(({ ids }) => ids).length;
   const save = options.write === true;
@@ -127,7 +147,7 @@ interface Wording<Findings> {
   mechanismsOf(this: void, admitted: readonly Verdict<Findings>[]): string;
 }
 
-/** Trials on a cluster are slow, so each verdict is saved and printed as it comes. Resolves with the number admitted. */
+/** These trials are slow, so each verdict is saved and printed as it comes. Resolves with the number admitted. */
 async function resumeAndPrint<Findings>(
   source: FaultSource<Findings>,
   ids: readonly string[],

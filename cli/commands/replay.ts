@@ -18,6 +18,7 @@ interface Flags {
   fault?: string;
   strict?: boolean;
   faultPack?: string[];
+  app?: string;
 }
 
 export async function replay(paths: string[], flags: Flags): Promise<void> {
@@ -26,16 +27,17 @@ export async function replay(paths: string[], flags: Flags): Promise<void> {
   );
 }
 
-async function confirm(bundle: Bundle, { json, strict, faultPack = [] }: Flags): Promise<void> {
+async function confirm(bundle: Bundle, { json, strict, faultPack = [], app }: Flags): Promise<void> {
   const { replay: replayBundle } = await import('../../orchestrator/runs/replay.ts');
-  const { admittedPack, openPack } = await import('../../config/pack-folder.ts');
-  const packs = faultPack.map((path) => admittedPack(openPack(path)));
+  const { privatePartsOf } = await import('../../config/private-parts.ts');
+  const { packs, appFolder } = privatePartsOf(bundle, faultPack, app);
   const endMs = Math.max(1, bundle.events.at(-1)?.atMs ?? 0);
   const status = new StatusLine();
   const replayed = await replayBundle(
     bundle,
     ({ atMs }) => status.update(atMs / endMs, () => `${bar(Math.min(1, atMs / endMs))} replayed ${clockTime(atMs)}`),
     packs,
+    appFolder,
   ).finally(() => status.clear());
   const result = replayed.confirmed === null ? reviewedResultOf(bundle) : undefined;
   if (json) printJson({ ...result, ...replayed });

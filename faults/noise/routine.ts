@@ -28,7 +28,7 @@ export function jitterSources(): NoiseSource[] {
 /** Sessions of the clients that also hog and lock a store, and topics that an operator has paused on purpose. */
 export function storeRoutinesOf(app: App): NoiseSource[] {
   const tables = app.tables.map(({ name }) => name);
-  return [
+  const onTables = [
     session(
       'db',
       'reporting',
@@ -39,6 +39,9 @@ export function storeRoutinesOf(app: App): NoiseSource[] {
       'migrate',
       tables.map((table) => `ALTER TABLE ${table} VALIDATE CONSTRAINT ${table}_check`),
     ),
+  ];
+  return [
+    ...(tables.length > 0 ? onTables : []),
     session('cache', 'reporting', ['SCAN 0 COUNT 100', 'MEMORY STATS']),
     ...(listedSites(app).idleTopics ?? []).map(pausing),
   ];

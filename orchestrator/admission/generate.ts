@@ -1,4 +1,5 @@
 import type { App } from '../../apps/app.ts';
+import { refOf } from '../../apps/index.ts';
 import { must } from '../../common/errors.ts';
 import { mutantsOf } from '../../faults/packs/mutants.ts';
 import type { PackedDefect } from '../../faults/packs/pack.ts';
@@ -25,7 +26,7 @@ export async function generate(app: App, { pack, seed, count, onProgress }: Gene
   let admitted = 0;
   const verdicts = await onAllCores<MutantJob, EmbeddedVerdict>(
     'orchestrator/admission/embedded/mutant-worker',
-    mutants.map((mutant) => ({ app: app.name, pack, mutant })),
+    mutants.map((mutant) => ({ app: refOf(app), pack, mutant })),
     (verdict) => onProgress(Math.min(count, (admitted += Number(verdict.admitted)))),
     () => admitted >= count,
   );

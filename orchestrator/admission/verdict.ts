@@ -10,7 +10,7 @@ export type Verdict<Findings = object> = { id: string; admitted: boolean; reason
 export interface RuleOptions<Findings> {
   onVerdict(this: void, verdict: Verdict<Findings>): void;
   onNote?: (note: string) => void;
-  /** Stops the trials on a cluster. A fault whose trial is cut short gets no verdict. */
+  /** Stops the trials. A fault whose trial is cut short gets no verdict. */
   signal?: AbortSignal;
 }
 

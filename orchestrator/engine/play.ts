@@ -1,7 +1,7 @@
 import { Pipeline } from '../../changes/pipeline.ts';
 import { messageOf } from '../../common/errors.ts';
 import type { EngineFor } from '../../venues/runtime/engine.ts';
-import { nativeEngine } from '../../venues/runtime/native.ts';
+import { ownEngine } from '../../venues/runtime/own-engine.ts';
 import { sandboxEngine } from '../../venues/runtime/sandbox.ts';
 import { NO_WALL_TIME_LIMIT, WallTimeLimit } from '../../venues/runtime/wall-time-limit.ts';
 import { openVenue, type VenueAccess } from './open-venue.ts';
@@ -45,13 +45,14 @@ export async function play(spec: RunSpec, agent: PlayAgent, sink: Sink, options:
 }
 
 /** Decides whether a service's code runs natively or in the sandbox. */
-function codeEngines({ sandbox = 'untrusted' }: RunSpec, sink: Sink, start: Start | undefined): EngineFor {
-  if (sandbox === 'nothing') return () => nativeEngine;
+function codeEngines({ app, sandbox = 'untrusted' }: RunSpec, sink: Sink, start: Start | undefined): EngineFor {
+  const own = ownEngine(app);
+  if (sandbox === 'nothing') return () => own;
   const onKill = (entry: number): void => sink.onInput?.({ kind: 'sandbox-kill', entry });
   const limit =
     sandbox === 'everything'
       ? NO_WALL_TIME_LIMIT
       : new WallTimeLimit(onKill, start?.kind === 'repeat' ? start : undefined);
   const sandboxed = sandboxEngine(limit);
-  return ({ trusted }) => (trusted && sandbox === 'untrusted' ? nativeEngine : sandboxed);
+  return ({ trusted }) => (trusted && sandbox === 'untrusted' ? own : sandboxed);
 }

@@ -1,7 +1,9 @@
 import type { App } from '../../apps/app.ts';
+import { appFromFolder } from '../../apps/folder.ts';
 import { loadApp } from '../../apps/index.ts';
 import { appFromSpec } from '../../apps/user-app.ts';
 import type { Linted } from '../../changes/pipeline.ts';
+import { InputError } from '../../common/errors.ts';
 import type { RunConfig } from '../../config/run-config.ts';
 import { type AdmittedFault, catalogueOf } from '../../faults/catalogue.ts';
 import { faultsOfPack } from '../../faults/packs/pack.ts';
@@ -39,7 +41,7 @@ export type PlannedRun = Pick<RunSpec, 'config' | 'schedule'>;
 /** Loads a config's application and faults, and plans its schedule unless one is given. It throws if that cannot be done. */
 export function specOf(config: RunConfig, planned?: Schedule): RunSpec {
   const { spec: userApp, trials = [] } = config.ownApp ?? {};
-  const app = withTraffic(userApp ? appFromSpec(userApp) : loadApp(config.app), config.traffic);
+  const app = withTraffic(userApp ? appFromSpec(userApp) : appWithSource(config), config.traffic);
   const catalogue = userApp
     ? userAppCatalogue(userApp, trials)
     : [...catalogueOf(app), ...(config.faultPacks ?? []).flatMap((pack) => faultsOfPack(app, pack))];
@@ -52,4 +54,10 @@ export function specOf(config: RunConfig, planned?: Schedule): RunSpec {
     scripts.length > 0 ? (context) => Promise.race(scripts.map((each) => each(context))) : undefined;
   const dryRunNotes = userApp && dryRunNotesOf(userApp, config.cluster?.context);
   return { config, app, catalogue, schedule: planned ?? planSchedule(app, catalogue, config), script, dryRunNotes };
+}
+
+function appWithSource({ app, appFolder }: RunConfig): App {
+  if (!appFolder) return loadApp(app);
+  if (appFolder.contents) return appFromFolder(appFolder.contents);
+  throw new InputError(`this needs the folder of the application ${app}, with the hash ${appFolder.sha256}`);
 }

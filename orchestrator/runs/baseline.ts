@@ -3,6 +3,7 @@ import { MEMBER, WORLD_VERSION } from '../../bundles/manifest.ts';
 import { readBundle } from '../../bundles/read.ts';
 import { InputError } from '../../common/errors.ts';
 import { canonicalJson } from '../../common/hash.ts';
+import { folderHashesOf } from '../../config/app-folder/of-bundle.ts';
 import type { RunSpec } from '../engine/spec.ts';
 
 /** The journeys of a run with no agent, against which degradation is measured. */
@@ -29,6 +30,7 @@ export function readBaseline(path: string, { config, schedule }: RunSpec): Journ
     const found = bundle.manifest.config[field];
     if (found !== value) refuse(`its ${field} is ${String(found)} and not ${value}`);
   }
+  if (folderHashesOf(bundle)?.sha256 !== config.appFolder?.sha256) refuse("its application's source differs");
   if (canonicalJson(JSON.parse(String(bundle.member(MEMBER.schedule) ?? null))) !== canonicalJson(schedule))
     refuse('its schedule differs');
   if (!eventsOf(bundle.events, 'run.ended')[0]?.complete) refuse('it was cut short');

@@ -5,13 +5,16 @@ import { WORLD_VERSION } from '../../bundles/manifest.ts';
 import { writeAtomically } from '../../common/disk.ts';
 import { canonicalJson, sha256 } from '../../common/hash.ts';
 import { awaitLock } from '../../common/lock.ts';
+import { hashesOf } from '../../config/app-folder/stored.ts';
 import type { PlannedRun } from '../engine/spec.ts';
 import { JobWorker } from '../worker.ts';
 import type { SavedRun } from './saved-run.ts';
 
 /** Equal for runs that have the same paired run. */
-function pairingKey({ config: { app, seed, faultPacks = [], traffic }, schedule }: PlannedRun): string {
-  return sha256(canonicalJson([WORLD_VERSION, app, seed, schedule, faultPacks, traffic])).slice(0, 24);
+function pairingKey({ config: { app, appFolder, seed, faultPacks = [], traffic }, schedule }: PlannedRun): string {
+  return sha256(
+    canonicalJson([WORLD_VERSION, appFolder ? hashesOf(appFolder) : app, seed, schedule, faultPacks, traffic]),
+  ).slice(0, 24);
 }
 
 /** The journeys of the same run with no agent. The runs of a sweep share them. It rejects once `signal` aborts. */

@@ -7,6 +7,8 @@ import { type Bundle, linesOf } from '../../bundles/read.ts';
 import { InputError } from '../../common/errors.ts';
 import { canonicalJson } from '../../common/hash.ts';
 import { PRODUCT_VERSION } from '../../common/product.ts';
+import { folderHashesOf } from '../../config/app-folder/of-bundle.ts';
+import type { StoredFolder } from '../../config/app-folder/stored.ts';
 import { runConfigSchema } from '../../config/run-config.ts';
 import type { FaultPack } from '../../faults/packs/pack.ts';
 import { capabilitiesOf, VENUES } from '../../venues/capabilities.ts';
@@ -39,15 +41,16 @@ export async function replay(
   bundle: Bundle,
   onEvent?: (event: EvidenceEvent) => void,
   packs: readonly FaultPack[] = [],
+  appFolder?: StoredFolder,
 ): Promise<Replay> {
   const { path, manifest, evidenceSha256, baseline } = bundle;
-  const obstacle = replayObstacle(bundle, packs);
+  const obstacle = replayObstacle(bundle, packs, appFolder);
   if (obstacle) return { bundle: path, evidenceSha256, confirmed: null, obstacle, events: 0 };
   const config = runConfigSchema.safeParse(manifest.config).data;
   if (!config || !capabilitiesOf(config.venue).deterministic || config.cluster)
     throw new InputError(`${path}: its config is not that of its run`);
   const faultPacks = config.faultPacks?.flatMap(({ sha256 }) => packs.find((pack) => pack.sha256 === sha256) ?? []);
-  const spec = specOf({ ...config, faultPacks });
+  const spec = specOf({ ...config, faultPacks, appFolder });
   const stop = new AbortController();
   const paired = baseline?.length ? playPaired(spec, stop.signal) : undefined;
   // If the evidence differs, the paired run is aborted and never awaited.
@@ -66,15 +69,20 @@ export async function replay(
 }
 
 function replayObstacle(
-  { manifest: { productVersion, worldVersion, config }, events }: Bundle,
+  { manifest, events }: Bundle,
   packs: readonly FaultPack[],
+  folder: StoredFolder | undefined,
 ): string | undefined {
+  const { productVersion, worldVersion, config } = manifest;
   const { venue, app = '' } = eventsOf(events, 'run.started')[0] ?? {};
   if (!VENUES.some((name) => name === venue && capabilitiesOf(name).deterministic))
     return 'A run on a real cluster cannot be replayed.';
   if (worldVersion !== WORLD_VERSION)
     return `Replay needs marathon ${productVersion}, which made it in world ${worldVersion}. This is ${PRODUCT_VERSION}, with world ${WORLD_VERSION}.`;
-  if (!APP_NAMES.some((name) => name === app)) return `Replay needs the application ${app}.`;
+  const hashes = folderHashesOf({ manifest });
+  if (hashes && !folder)
+    return `Replay needs the application ${app}, with the hash ${hashes.sha256}: add --app FOLDER.`;
+  if (!hashes && !APP_NAMES.some((name) => name === app)) return `Replay needs the application ${app}.`;
   const [missing] = packsOf(config).filter(({ sha256 }) => !packs.some((pack) => pack.sha256 === sha256));
   return (
     missing && `Replay needs the fault pack ${missing.name}, with the hash ${missing.sha256}: add --fault-pack FOLDER.`

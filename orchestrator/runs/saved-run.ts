@@ -10,6 +10,7 @@ import { WORLD_VERSION, worldVersionSchema } from '../../bundles/manifest.ts';
 import { makeOutFolder, remove, unwritable, writeAtomically } from '../../common/disk.ts';
 import { InputError, messageOf, orElse } from '../../common/errors.ts';
 import { tryLock } from '../../common/lock.ts';
+import { hashesOf } from '../../config/app-folder/stored.ts';
 import { type RunConfig, runConfigSchema } from '../../config/run-config.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
 import { variablesIn } from '../../venues/user-app/spec.ts';
@@ -114,6 +115,7 @@ export function publicConfigOf(config: RunConfig, secrets: Secrets = {}): RunCon
     ...config,
     faultPacks,
     ownApp,
+    appFolder: config.appFolder && hashesOf(config.appFolder),
     prometheus,
     ...redacted(redactor(secrets), { command, model, scribe, label, url }),
   };

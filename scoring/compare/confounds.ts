@@ -55,6 +55,7 @@ const RULES: Readonly<Record<string, FieldRule>> = {
   'model.baseUrl': { name: 'base URL', among: sameModel },
   app: { name: 'application', partOf: ['app'], among: sameTask },
   ownApp: { name: 'app.yaml or its faults', partOf: ['app'] },
+  appFolder: { name: "the application's source or its faults", partOf: ['app'] },
   concurrency: { partOf: ['concurrency'] },
   task: { among: sameTask },
   'task.steps': { name: 'step budget' },

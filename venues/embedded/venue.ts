@@ -3,7 +3,7 @@ import { isStore, seriesOf } from '../application.ts';
 import { CAPABILITIES } from '../capabilities.ts';
 import { EPOCH_MS } from '../runtime/container.ts';
 import type { EngineFor } from '../runtime/engine.ts';
-import { liveOrStandIn, Mesh } from '../runtime/mesh.ts';
+import { type Carrier, liveOrStandIn, Mesh } from '../runtime/mesh.ts';
 import { checkCommand, checkRange } from '../stores/rules.ts';
 import { AlertManager } from '../telemetry/alerts.ts';
 import { MetricStore, SAMPLE_MS } from '../telemetry/metrics.ts';
@@ -20,13 +20,20 @@ import { StandIns } from './stand-ins.ts';
 import { ModelStores } from './stores/model-stores.ts';
 import type { World } from './world.ts';
 
-/** The application, its cluster and its stores, inside this process and on the given clock. */
-export function embeddedVenue({ application, releases, clock, seed }: VenueSetup, engineFor: EngineFor): Venue {
+/**
+ * The application, its cluster and its stores, inside this process and on the given clock. `around` lets a measurement
+ * see every request on its way to a service.
+ */
+export function embeddedVenue(
+  { application, releases, clock, seed }: VenueSetup,
+  engineFor: EngineFor,
+  around = (carry: Carrier): Carrier => carry,
+): Venue {
   const metrics = new MetricStore(seriesOf(application));
   const deps = { application, clock, metrics };
   const endpoints = new Endpoints();
   const standIns = new StandIns();
-  const mesh = new Mesh(deps, liveOrStandIn(endpoints.carry, standIns.carry));
+  const mesh = new Mesh(deps, around(liveOrStandIn(endpoints.carry, standIns.carry)));
   const stores = new ModelStores(deps, mesh);
   const world: World = { ...deps, engineFor, mesh, endpoints, stores };
   const cluster = new Cluster();

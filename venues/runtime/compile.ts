@@ -56,6 +56,13 @@ function statementOf(node: TopLevel, text: string): string {
   return statement ? `${text.slice(statement.start, statement.end)};` : '';
 }
 
+/** The names that a module exports. */
+export function exportedNames(text: string): string[] {
+  return parseModule(text)
+    .body.flatMap(exportsOf)
+    .map(([name]) => name);
+}
+
 function exportsOf(node: TopLevel): [exported: string, local: string][] {
   if (node.type !== 'ExportNamedDeclaration') return [];
   if (node.declaration) return namesDeclaredBy(node.declaration).map((name) => [name, name]);

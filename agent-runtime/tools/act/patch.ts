@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { applyPatch, parsePatch } from 'diff';
-import { type App, serviceFolder } from '../../../apps/app.ts';
+import { type App, serviceFolder, servicesFolderOf } from '../../../apps/app.ts';
 import { type Edit, editBetween, type Tree } from '../../../changes/edits.ts';
 import { configPath, entryPath, isTest } from '../../../changes/layout.ts';
 import { messageOf } from '../../../common/errors.ts';
@@ -35,7 +35,8 @@ function withLf(text: string): string {
 function patchablePath(app: App, service: string, typed: string): string {
   const folder = serviceFolder(app, service);
   const normal = posix.normalize(typed);
-  const path = normal.startsWith(`${app.name}/`) || normal.startsWith('lib/') ? normal : posix.join(folder, normal);
+  const roots = [servicesFolderOf(app).replace(/\/.*/, '/'), 'lib/'];
+  const path = roots.some((root) => normal.startsWith(root)) ? normal : posix.join(folder, normal);
   if (!path.startsWith(folder)) throw invalid(`${typed} is not in ${folder}; a patch changes one service`);
   if (isTest(path)) throw refused(`${path} is a unit test, and a patch must pass those as they are`);
   const configs = [undefined, ...ZONES].map((zone) => configPath(app, service, zone));

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { App } from '../../../apps/app.ts';
+import { folderOf, sourceHashOf } from '../../../apps/folder.ts';
 import { InputError, messageOf, orElse } from '../../../common/errors.ts';
 import { PRODUCT_VERSION } from '../../../common/product.ts';
 import type { RunConfig } from '../../../config/run-config.ts';
@@ -19,7 +20,9 @@ export function clusterSource(
   cluster: NonNullable<RunConfig['cluster']>,
   out: string,
 ): FaultSource<ClusterFindings> {
-  const name = `trials-${app.name}-${encodeURIComponent(cluster.context)}-${PRODUCT_VERSION}.jsonl`;
+  const folder = folderOf(app);
+  const version = folder ? `${PRODUCT_VERSION}-${sourceHashOf(folder).slice(0, 8)}` : PRODUCT_VERSION;
+  const name = `trials-${app.name}-${encodeURIComponent(cluster.context)}-${version}.jsonl`;
   return {
     app: app.name,
     ids: faults.map(({ id }) => id),

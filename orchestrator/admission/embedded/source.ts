@@ -1,4 +1,5 @@
 import type { App } from '../../../apps/app.ts';
+import { refOf } from '../../../apps/index.ts';
 import { must } from '../../../common/errors.ts';
 import { entryFor, type PackFolder, recordPathOf, writeRecord } from '../../../config/pack-folder.ts';
 import {
@@ -44,7 +45,7 @@ export function packSource(pack: PackFolder): FaultSource<EmbeddedFindings> {
   return {
     app: app.name,
     ids: [...defects.keys()],
-    rules: inWorkers((id) => ({ app: app.name, fault: { pack: name, defect: defectOf(id) } })),
+    rules: inWorkers((id) => ({ app: refOf(app), fault: { pack: name, defect: defectOf(id) } })),
     record: {
       path: recordPathOf(path),
       read: () =>
@@ -62,12 +63,13 @@ export function packSource(pack: PackFolder): FaultSource<EmbeddedFindings> {
 }
 
 /** Applies the embedded venue's rules on all cores, one fault to a job. */
-function inWorkers(jobOf: (id: string) => AdmissionJob): Rules<EmbeddedFindings> {
-  return async (ids, { onVerdict }) => {
+export function inWorkers(jobOf: (id: string) => AdmissionJob): Rules<EmbeddedFindings> {
+  return async (ids, { onVerdict, signal }) => {
     await onAllCores<AdmissionJob, EmbeddedVerdict>(
       'orchestrator/admission/embedded/worker',
       ids.map(jobOf),
       onVerdict,
+      () => signal?.aborted === true,
     );
   };
 }

@@ -1,4 +1,4 @@
-import { loadApp } from '../../../apps/index.ts';
+import { type AppRef, appOf } from '../../../apps/index.ts';
 import { must } from '../../../common/errors.ts';
 import { candidatesOf } from '../../../faults/catalogue.ts';
 import { type PackedDefect, packedFault } from '../../../faults/packs/pack.ts';
@@ -7,13 +7,13 @@ import { ADMISSION_SEED } from '../verdict.ts';
 import { admit } from './rules.ts';
 
 export interface AdmissionJob {
-  app: string;
+  app: AppRef;
   /** An id in the catalogue, or a pack's defect. */
   fault: string | { pack: string; defect: PackedDefect };
 }
 
-serveJobs(({ app: name, fault }: AdmissionJob) => {
-  const app = loadApp(name);
+serveJobs(({ app: ref, fault }: AdmissionJob) => {
+  const app = appOf(ref);
   const found =
     typeof fault === 'string'
       ? candidatesOf(app).find(({ id }) => id === fault)

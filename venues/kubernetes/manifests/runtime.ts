@@ -15,15 +15,19 @@ const REQUIRE =
   "import { createRequire as $createRequire } from 'node:module'; const require = $createRequire(import.meta.url);";
 
 /** Everything that a pod runs except the service's source, bundled for a stock Node.js image. */
-export function runtimeConfigMaps(namespace: string, application: Application): Promise<V1ConfigMap[]> {
+export async function runtimeConfigMaps(namespace: string, application: Application): Promise<V1ConfigMap[]> {
+  const journeys = application.journeysText?.();
   const entryPoints = {
     service: builtPath('venues/kubernetes/pods/service/main'),
     control: builtPath('venues/kubernetes/pods/control/main'),
     reference: builtPath('venues/kubernetes/pods/reference/main'),
-    journeys: application.journeysModule,
+    ...(journeys === undefined && { journeys: application.journeysModule }),
   };
   const wasm = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
-  return bundledConfigMaps(namespace, entryPoints, [wasm]);
+  const bundled = await bundledConfigMaps(namespace, entryPoints, [wasm]);
+  return journeys === undefined
+    ? bundled
+    : [...bundled, configMapOf(namespace, 'runtime', { 'journeys.mjs': journeys })];
 }
 
 /** Each entry point becomes NAME.mjs. `files` go beside them as they are. */

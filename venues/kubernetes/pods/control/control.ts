@@ -7,7 +7,7 @@ import { ModelStores } from '../../../embedded/stores/model-stores.ts';
 import { MESH_PREFIX } from '../../../prometheus/rules.ts';
 import { type Flow, type Hop, isLive, type ProbeMark } from '../../../runtime/hop.ts';
 import { type Carrier, liveOrStandIn, Mesh } from '../../../runtime/mesh.ts';
-import { nativeEngine } from '../../../runtime/native.ts';
+import { ownEngine } from '../../../runtime/own-engine.ts';
 import type { Session, StoreAccess } from '../../../runtime/store-access.ts';
 import { checkCommand, checkRange } from '../../../stores/rules.ts';
 import type { Gauge } from '../../../telemetry/metric-names.ts';
@@ -88,8 +88,11 @@ export async function startControl(
     while (await admins[store].setUp().catch(complain)) await clock.sleep(RETRY_MS);
     clock.spawn(() => maintain(store, admins[store]));
   }
-  await standIns.start({ ...deps, mesh, engineFor: () => nativeEngine }, new Map(knownGood), (service, platform) =>
-    liveOrStandInStores(realStores(deps, service, { ...platform, poolSize: 16 }, 'probe'), modelFor(service)),
+  await standIns.start(
+    { ...deps, mesh, engineFor: () => ownEngine(application) },
+    new Map(knownGood),
+    (service, platform) =>
+      liveOrStandInStores(realStores(deps, service, { ...platform, poolSize: 16 }, 'probe'), modelFor(service)),
   );
 
   const stored = async (flow: Flow, table: string, key: string): Promise<string | undefined> =>

@@ -4,7 +4,7 @@
  */
 import { StandIns } from '../../../embedded/stand-ins.ts';
 import { Mesh } from '../../../runtime/mesh.ts';
-import { nativeEngine } from '../../../runtime/native.ts';
+import { ownEngine } from '../../../runtime/own-engine.ts';
 import { HEALTH_PATH, SERVICE_PORT } from '../../../runtime/settings.ts';
 import { hostOf, readRelease, runtimeDepsOf } from '../environment.ts';
 import { CONTROL, type ControlApi, type ControlRelease } from '../protocol.ts';
@@ -22,8 +22,10 @@ const mesh = new Mesh(
   httpCarrier(deps.clock, () => CONTROL),
 );
 const standIns = new StandIns();
-await standIns.start({ ...deps, mesh, engineFor: () => nativeEngine }, new Map(knownGood), (service, platform) =>
-  standInStores(deps.clock, service, platform, control),
+await standIns.start(
+  { ...deps, mesh, engineFor: () => ownEngine(application) },
+  new Map(knownGood),
+  (service, platform) => standInStores(deps.clock, service, platform, control),
 );
 
 hopServer({

@@ -21,9 +21,10 @@ const DRAIN_MS = 3000;
 const LAST_REQUESTS_MS = 1500;
 
 const release = readRelease<ServiceRelease>();
-const engine: Engine = release.source?.trusted
-  ? nativeEngine
-  : (await import('../../../runtime/sandbox.ts')).sandboxEngine(new WallTimeLimit(() => undefined));
+const engine: Engine =
+  release.source?.trusted && !release.application.sandboxed
+    ? nativeEngine
+    : (await import('../../../runtime/sandbox.ts')).sandboxEngine(new WallTimeLimit(() => undefined));
 const pod = new ServicePod(release, () => engine);
 const { port, image } = pod.platform;
 let draining = false;
