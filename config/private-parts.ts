@@ -12,7 +12,11 @@ export interface PrivateParts {
 }
 
 /** Reads the values of `--fault-pack` and `--app` for a bundle. */
-export function privatePartsOf(bundle: Bundle, packPaths: readonly string[], appPath: string | undefined): PrivateParts {
+export function privatePartsOf(
+  bundle: Bundle,
+  packPaths: readonly string[],
+  appPath: string | undefined,
+): PrivateParts {
   const appFolder = appPath === undefined ? undefined : folderForBundle(bundle, appPath);
   // A pack cannot be read without its application, and the lack of that is the first thing to tell the user.
   if (!appFolder && folderHashesOf(bundle)) return { packs: [], appFolder };

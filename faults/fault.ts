@@ -75,7 +75,7 @@ export interface Fault extends Site {
   part: Part | undefined;
   /** The fault pack that it comes from. */
   pack?: string;
-  /** A mutant that `faults generate` has just made from trusted source. Admission runs it outside the sandbox. */
+  /** A mutant that `faults generate` has just made. Admission runs it as it runs the application's own code. */
   runsNatively?: boolean | undefined;
 }
 

@@ -8,28 +8,37 @@ import { packedFault } from '../../../faults/packs/pack.ts';
 import { ownEngine } from '../../../venues/runtime/own-engine.ts';
 import { serveJobs } from '../../worker.ts';
 import { ADMISSION_SEED } from '../verdict.ts';
+import { treeWith } from './bare-venue.ts';
 import { admit, type EmbeddedVerdict } from './rules.ts';
+import { failingShare } from './screen.ts';
 
 export interface MutantJob {
   app: AppRef;
   pack: string;
   mutant: Mutant;
+  /** A mutant that breaks a smaller share of its journeys is rejected without a trial. */
+  leastShare: number;
 }
+
+/** A verdict has a `share` if that was too small for a trial. */
+export type MutantVerdict = EmbeddedVerdict & { share?: number };
 
 // A mutant may drop a promise that later rejects. A run's sandbox ignores such a rejection, so this thread does too.
 process.on('unhandledRejection', () => undefined);
 
-serveJobs(async ({ app: ref, pack, mutant }: MutantJob): Promise<EmbeddedVerdict> => {
+// Most mutants fail a gate or break no journey, and either is much cheaper to find out than by a trial.
+serveJobs(async ({ app: ref, pack, mutant, leastShare }: MutantJob): Promise<MutantVerdict> => {
   const app = appOf(ref);
+  const { service, change, file, edits } = mutant;
   const fault = { ...packedFault(app, pack, mutant), runsNatively: true };
-  const path = serviceFolder(app, mutant.service) + mutant.file;
+  const rejected = (reason: string): EmbeddedVerdict => ({ id: fault.id, admitted: false, reason });
   const { tree } = applyEdits(
-    { ...app.files, ...(mutant.change && changeNamed(app, mutant.service, mutant.change).after) },
-    mutant.edits.map((edit) => ({ kind: 'text', path, ...edit })),
+    change === undefined ? app.files : treeWith(app, changeNamed(app, service, change)),
+    edits.map((edit) => ({ kind: 'text', path: serviceFolder(app, service) + file, ...edit })),
   );
-  // Most mutants fail a gate, which is much cheaper to find out than by playing them.
-  const failure = await new Gates(app).check(tree, mutant.service, ownEngine(app));
-  return failure
-    ? { id: fault.id, admitted: false, reason: `it fails ${failure.gate}` }
-    : admit(app, fault, ADMISSION_SEED);
+  const failure = await new Gates(app).check(tree, service, ownEngine(app));
+  if (failure) return rejected(`it fails ${failure.gate}`);
+  const share = await failingShare(app, tree, service).catch(() => undefined);
+  if (share === undefined) return rejected('its service does not start');
+  return share < leastShare ? { ...rejected('it breaks too few journeys'), share } : admit(app, fault, ADMISSION_SEED);
 });
