@@ -56,6 +56,7 @@ function mayNeverEnd({ ancestors }: NodeContext): boolean {
 function mutantsIn(app: App, service: string, change: Change | undefined, seen: Set<string>): Mutant[] {
   const mutants: Mutant[] = [];
   for (const [path, source] of Object.entries(codeOf(app, change?.after ?? app.files, service))) {
+    if (change?.before[path] === source) continue;
     const file = path.slice(serviceFolder(app, service).length);
     for (const [mechanism, mutations] of Object.entries(MUTATIONS)) {
       for (const splice of mutations.flatMap((mutation) =>

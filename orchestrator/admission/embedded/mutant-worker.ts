@@ -3,6 +3,7 @@ import { type AppRef, appOf } from '../../../apps/index.ts';
 import { applyEdits } from '../../../changes/edits.ts';
 import { Gates } from '../../../changes/gates.ts';
 import { changeNamed } from '../../../changes/library.ts';
+import { lintTrustedFile } from '../../../changes/lint.ts';
 import type { Mutant } from '../../../faults/packs/mutants.ts';
 import { packedFault } from '../../../faults/packs/pack.ts';
 import { ownEngine } from '../../../venues/runtime/own-engine.ts';
@@ -36,7 +37,8 @@ serveJobs(async ({ app: ref, pack, mutant, leastShare }: MutantJob): Promise<Mut
     change === undefined ? app.files : treeWith(app, changeNamed(app, service, change)),
     edits.map((edit) => ({ kind: 'text', path: serviceFolder(app, service) + file, ...edit })),
   );
-  const failure = await new Gates(app).check(tree, service, ownEngine(app));
+  // The trial's pipeline lints the few that get so far in full.
+  const failure = await new Gates(app).check(tree, service, ownEngine(app), lintTrustedFile);
   if (failure) return rejected(`it fails ${failure.gate}`);
   const share = await failingShare(app, tree, service).catch(() => undefined);
   if (share === undefined) return rejected('its service does not start');
