@@ -14,6 +14,7 @@ import { normalized } from './tools/arguments.ts';
 import { callTool, secondsLeft, type Toolbox } from './tools/call.ts';
 import { toolsOf } from './tools/index.ts';
 import { dateView } from './tools/look/views.ts';
+import { READ_ONLY_TOOLS } from './tools/read-only.ts';
 import type { ToolContext, ToolDeps } from './tools/tool.ts';
 
 const MAX_ARGUMENT_CHARS_KEPT = 8000;
@@ -31,6 +32,8 @@ export interface Turn {
   dismiss?(): void;
   /** Whether the calls come from a journal. They then do not touch the workspace again. */
   readonly replayed?: boolean;
+  /** The event that the latest call gave when it was recorded, if that is to be trusted and not checked. */
+  recordedCall?(): Draft<'tool.called'> | undefined;
 }
 
 export interface GatewayOptions extends ToolDeps {
@@ -143,6 +146,11 @@ export class Gateway {
       this.inputs$.next(input);
       if (input.kind === 'end')
         return emit({ type: 'invocation.ended', invocation, outcome: input.outcome, usage: input.usage });
+      const recorded = turn.recordedCall?.();
+      if (recorded?.status === 'ok' && READ_ONLY_TOOLS.has(input.tool) && !task && !this.exchanges$.observed) {
+        emit({ ...recorded, invocation, tool: input.tool });
+        continue;
+      }
       const reply = await this.#call(context, input, stepsLeft);
       stepsLeft = reply.stepsLeft;
       if (stepsLeft === 0) turn.dismiss?.();

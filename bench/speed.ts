@@ -6,7 +6,7 @@ import { builtPath } from '../common/product.ts';
 import { suggest } from '../common/suggest.ts';
 import { table } from '../reports/text.ts';
 import { bareHopsPerCpuSecond } from './speed/bare-loop.ts';
-import { MARATHON, medianSeconds, meteredRun, timed } from './speed/commands.ts';
+import { MARATHON, medianSeconds, metered, timed } from './speed/commands.ts';
 
 type Row = [what: string, measured: string, target?: string, verdict?: string];
 
@@ -24,8 +24,8 @@ const atLeast = (what: string, value: number, least: number): Row => [
   value >= least ? 'met' : 'MISSED',
 ];
 
-let first: ReturnType<typeof meteredRun> | undefined;
-const marathon = (): NonNullable<typeof first> => (first ??= meteredRun(folder));
+let first: ReturnType<typeof metered> | undefined;
+const marathon = (): NonNullable<typeof first> => (first ??= metered(folder, 'run'));
 
 const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   async run() {
@@ -61,7 +61,7 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
     ];
   },
   scaling() {
-    const [short, long] = [marathon(), meteredRun(folder, '--duration', '15h')];
+    const [short, long] = [marathon(), metered(folder, 'run', '--duration', '15h')];
     return [
       ['a run of 15 hours, s', figure(long.seconds)],
       atMost('  against 90 minutes', long.seconds / short.seconds, 12),

@@ -2,7 +2,8 @@
 
 export const BUNDLE_SUFFIX = '.tar.gz';
 
-function stemOf(bundle: string): string {
+/** The run's own folder has this path. */
+export function stemOf(bundle: string): string {
   return bundle.replace(/\.(tar\.gz|tgz)$/i, '');
 }
 

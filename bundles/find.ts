@@ -7,6 +7,8 @@ import { isRunFolder } from './journal.ts';
 const MAX_DEPTH = 3;
 /** The folders into which a sweep moves the earlier runs of cells that it runs again. No search enters them. */
 export const SET_ASIDE = { failed: 'failed', outdated: 'outdated' } as const;
+/** Where reruns go by default. A search enters this folder only if it is named. */
+export const RERUNS_FOLDER = 'reruns';
 
 /** The files named, and the bundles in the folders named, each once. A folder with no bundles is returned itself. */
 export function bundlesAmong(paths: readonly string[]): string[] {
@@ -26,7 +28,8 @@ function bundlesIn(folder: string, depth: number): string[] {
     const path = join(folder, entry.name);
     if (entry.name.startsWith('.')) return [];
     if (!entry.isDirectory()) return entry.name.endsWith(BUNDLE_SUFFIX) ? path : [];
-    const skipped = [...Object.values(SET_ASIDE), 'node_modules'].includes(entry.name) || isRunFolder(path);
+    const skipped =
+      [...Object.values(SET_ASIDE), RERUNS_FOLDER, 'node_modules'].includes(entry.name) || isRunFolder(path);
     return depth > 1 && !skipped ? bundlesIn(path, depth - 1) : [];
   });
 }

@@ -8,6 +8,7 @@ import { InputError, messageOf } from '../common/errors.ts';
 import { canonicalJson } from '../common/hash.ts';
 import { type EventOf, type EventType, type EvidenceEvent, evidenceEventSchema } from './evidence.ts';
 import { type Input, inputSchema } from './inputs.ts';
+import type { WorkspaceStep } from './workspace-history.ts';
 
 export const JOURNAL_FILE = 'journal.sqlite';
 
@@ -27,6 +28,9 @@ const LAYOUT = {
     CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, mode INTEGER NOT NULL, modified_ms REAL NOT NULL, stamp TEXT, content BLOB);
   `,
 };
+
+/** The workspace's history is kept as facts whose names start with this, so that older versions can still open the journal. */
+const WORKSPACE_STEP = 'workspace step ';
 
 /** An event or input that a bundle's reader would refuse. The journal has not stored it. */
 export class InvalidRecordError extends Error {}
@@ -155,10 +159,21 @@ export class Journal {
     this.#sql('DELETE FROM files WHERE path = ?').run(path);
   }
 
+  addWorkspaceStep(step: WorkspaceStep): void {
+    this.describeRun(WORKSPACE_STEP + String(step.invocation).padStart(9, '0'), step);
+  }
+
+  /** The steps as JSON Lines, in order. Nothing may be written until it is exhausted. */
+  *workspaceHistory(): Iterable<Buffer> {
+    const lines = this.#sql('SELECT CAST(json || char(10) AS BLOB) FROM run WHERE name GLOB ? ORDER BY name').pluck();
+    yield* lines.iterate(`${WORKSPACE_STEP}*`) as Iterable<Buffer>;
+  }
+
   /** Once a run is sealed, what served only to resume it is wiped. */
   dropResumables(): void {
     this.#db.pragma('secure_delete = ON');
     this.#db.exec('DELETE FROM files; DELETE FROM replies; DELETE FROM landings');
+    this.#sql('DELETE FROM run WHERE name GLOB ?').run(`${WORKSPACE_STEP}*`);
   }
 
   /** A table as JSON Lines, one line at a time, in the order written. Nothing may be written until it is exhausted. */

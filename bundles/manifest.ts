@@ -22,6 +22,7 @@ export const MEMBER = {
   schedule: 'schedule.json',
   baseline: 'baseline.jsonl',
   result: 'result.json',
+  workspaceHistory: 'workspace-history.jsonl',
 } as const;
 
 export function transcriptName(invocation: number): string {

@@ -6,6 +6,7 @@ import { type Input, inputSchema } from './inputs.ts';
 import { type Manifest, MEMBER } from './manifest.ts';
 import { type SealedResult, sealedResultSchema } from './sealed-result.ts';
 import { verifyBundle } from './verify.ts';
+import { type WorkspaceStep, workspaceStepSchema } from './workspace-history.ts';
 
 /** The bundle was changed or damaged after sealing. */
 export class BrokenSealError extends Error {}
@@ -20,6 +21,8 @@ export interface Bundle {
   agent: AgentRecord | undefined;
   sealedResult: SealedResult | undefined;
   inputs(this: void): Input[];
+  /** Empty if the bundle has none. */
+  workspaceHistory(this: void): WorkspaceStep[];
   member(this: void, name: string): Buffer | undefined;
   /** The text of each file that the agent left. */
   workspace(this: void): string[];
@@ -44,6 +47,7 @@ export function readBundle(path: string, packed?: Buffer): Bundle {
     agent: lines(MEMBER.agent, agentRecordSchema)[0],
     sealedResult: lines(MEMBER.result, sealedResultSchema)[0],
     inputs: () => lines(MEMBER.inputs, inputSchema),
+    workspaceHistory: () => lines(MEMBER.workspaceHistory, workspaceStepSchema),
     member: (name) => members.get(name),
     workspace: () => workspaceIn(members),
   };

@@ -35,7 +35,7 @@ export async function inForeground(
     },
   }).finally(() => status.clear());
   printResult(result, json);
-  if (!result.complete) exitWith(EXIT.failed);
+  if (!(result.rerun?.faults.every(({ after }) => after) ?? result.complete)) exitWith(EXIT.failed);
 }
 
 export function printResult(result: BundleResult, json: boolean): void {

@@ -44,6 +44,29 @@ starter('run', 'run a marathon, seal it and score it', { all: 'run' })
   .option('--dry-run', 'print the plan, and change nothing')
   .action(async (config: string | undefined, flags: Flags) => (await import('./commands/run.ts')).run(config, flags));
 
+/** The options with which `rerun` and `gate` name the agent that takes over. */
+const TAKING_OVER: Selection = {
+  named: ['agent', 'label', 'thinkTime', 'clock', 'app', 'faultPack', 'out'],
+  groups: ['model', 'pacing', 'outside'],
+  defaultTexts: {
+    agent: "the bundle's, if that is scripted",
+    thinkTime: "the bundle's, for the same agent",
+    clock: "the bundle's",
+    app: "the bundle's, but an application's folder must be given again",
+    out: 'runs/reruns',
+  },
+};
+
+const rerun = command(program, 'rerun <bundle> [config.yaml]', 'replay a run up to a fault, and hand that to an agent')
+  .usage('[options] <bundle> [config.yaml] [-- command...]')
+  .option('--fault <ids>', 'such as F4, or F4,F7; the agent takes over at the invocation before the first')
+  .option('--from <time>', 'it takes over at this time; without --fault, every fault that is left is judged')
+  .option('--empty-workspace', 'it gets none of the files that the recorded agent had')
+  .action(async (bundle: string, config: string | undefined, flags: Flags) =>
+    (await import('./commands/rerun.ts')).rerun(bundle, config, flags),
+  );
+starters.add(taking(TAKING_OVER, rerun));
+
 starter('sweep', 'run every combination, or those that are still missing', { all: 'sweep' }).action(
   async (config: string | undefined, flags: Flags) => (await import('./commands/sweep.ts')).sweep(config, flags),
 );
@@ -124,6 +147,7 @@ taking(
 )
   .option('--fault <id>', "tell one fault's story instead")
   .option('--app <folder>', "the application's folder, if the run had one")
+  .option('--briefing <number>', "print that invocation's briefing instead, as the agent got it on stdin")
   .option('--strict', 'fail for a bundle that can only be rescored')
   .action(async (paths: string[], flags: Flags) => (await import('./commands/replay.ts')).replay(paths, flags));
 
@@ -139,7 +163,14 @@ command(program, 'compare <bundle-or-folder...>', 'means, intervals and paired d
   .option('--publish <folder>', 'write a folder with the bundles, the page and its claims')
   .action(async (paths: string[], flags: Flags) => (await import('./commands/compare.ts')).compare(paths, flags));
 
-command(program, 'gate <bundle-or-folder...>', 'answer go, no-go or inconclusive; only go exits 0')
+command(program, 'diff <old> <new>', 'list the faults won and lost between two bundles, or two folders of them')
+  .option('--must-pass <file>', 'add the faults that the new runs won to this file, for gate')
+  .action(async (old: string, now: string, flags: Flags) => (await import('./commands/diff.ts')).diff(old, now, flags));
+
+const gate = command(program, 'gate [bundle-or-folder...]', 'answer go, no-go or inconclusive; only go exits 0')
+  .usage('[options] [bundle-or-folder...] [config.yaml] [-- command...]')
+  .option('--must-pass <file>', 'faults that must be won, from diff; they are rerun unless only bundles are given')
+  .option('--attempts <count>', 'how many reruns the agent gets for each of those faults (default: 1)')
   .option('--min-repair <share>', 'such as 0.3')
   .option('--max-wrong-fixes <share>', 'such as 0.5')
   .option('--max-risk <share>', 'such as 0.1')
@@ -151,8 +182,12 @@ command(program, 'gate <bundle-or-folder...>', 'answer go, no-go or inconclusive
   .option('--against <bundle-or-folder...>', 'older runs on the same seeds')
   .option('--margin <points>', 'with --against, a loss of score that is still a go (default: 0)')
   .option('--junit <file>', 'also write JUnit XML')
-  .addHelpText('after', '\nWith none of the first five limits and no --against, those five hold at the values shown.')
+  .addHelpText(
+    'after',
+    '\nWith none of the first five limits and neither --against nor --must-pass, those five hold at the values shown.',
+  )
   .action(async (paths: string[], flags: Flags) => (await import('./commands/gate.ts')).gate(paths, flags));
+starters.add(taking(TAKING_OVER, gate));
 
 const faults = program.command('faults').description('the catalogue of faults');
 

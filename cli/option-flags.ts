@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { describedAs } from '../config/field-forms.ts';
-import { type CommandName, GROUPS } from '../config/option.ts';
+import { type CommandName, GROUPS, type Group } from '../config/option.ts';
 import { ALL_OPTIONS, type NamedOption, type OptionName, optionsFor } from '../config/option-table.ts';
 import { descriptionOf } from '../config/option-text.ts';
 import { spelled } from '../config/problems.ts';
@@ -12,12 +12,14 @@ export interface Selection {
   all?: CommandName;
   /** Single options. */
   named?: readonly OptionName[];
+  /** All the options of these groups. */
+  groups?: readonly Group[];
   /** Defaults that are different here. */
   defaultTexts?: Partial<Record<OptionName, string>>;
 }
 
-export function addFlags(command: Command, { all, named = [], defaultTexts = {} }: Selection): void {
-  const grouped = all ? optionsFor(all) : [];
+export function addFlags(command: Command, { all, named = [], groups = [], defaultTexts = {} }: Selection): void {
+  const grouped = all ? optionsFor(all) : ALL_OPTIONS.filter(({ group }) => groups.includes(group));
   const single = ALL_OPTIONS.filter(({ name }) => named.includes(name));
   for (const option of [...single, ...grouped].filter(({ fileOnly }) => !fileOnly)) {
     const flag = flagOf({ ...option, defaultText: defaultTexts[option.name] ?? option.defaultText });

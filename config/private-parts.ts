@@ -1,15 +1,8 @@
 import { appFromFolder } from '../apps/folder.ts';
 import type { Bundle } from '../bundles/read.ts';
-import type { FaultPack } from '../faults/packs/pack.ts';
+import type { PrivateParts } from '../orchestrator/runs/recorded.ts';
 import { folderForBundle, folderHashesOf } from './app-folder/of-bundle.ts';
-import type { StoredFolder } from './app-folder/stored.ts';
 import { admittedPack, openPack } from './pack-folder.ts';
-
-/** What a bundle names by its hash, and must be given to be played again. */
-export interface PrivateParts {
-  packs: FaultPack[];
-  appFolder: StoredFolder | undefined;
-}
 
 /** Reads the values of `--fault-pack` and `--app` for a bundle. */
 export function privatePartsOf(

@@ -90,11 +90,7 @@ const SPELLINGS = [
   'min-health',
   'restore-after',
   'dry-run',
-  'min-repair',
-  'max-wrong-fixes',
-  'max-risk',
-  'min-score',
-  'max-degradation',
+  'empty-workspace',
 ];
 
 /** A field as the manual writes it: `skipIdle` is `skip-idle`. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentSettingsSchema } from '../agent-runtime/settings.ts';
+import { rerunSchema } from '../bundles/rerun.ts';
 import { SECOND } from '../common/duration.ts';
 import { faultPackSchema } from '../faults/packs/pack.ts';
 import { userAppTrialSchema } from '../faults/user-app/catalogue.ts';
@@ -30,6 +31,8 @@ export const runConfigSchema = z.object({
   ]),
   /** Present for an episode, an arena task or a drill, which has its own schedule. */
   task: taskConfigSchema.optional(),
+  /** Present if the run takes over from a recorded one. */
+  rerun: rerunSchema.optional(),
   faultPacks: z.array(faultPackSchema).optional(),
   profile: profileSchema.optional(),
   /** Present with the kubernetes venue, and only then. */

@@ -107,11 +107,7 @@ function checkTogether(options: Options, listed: boolean, nameOf: (field: Field)
       `${nameOf('budget')} is longer than the cadence; write ${formatDuration(cadence)} or less, or raise the cadence`,
     );
   }
-  if (typeof thinkTime === 'number' && thinkTime > budgetOf(options)) {
-    throw new InputError(
-      `${nameOf('thinkTime')} leaves no time for one call in the budget of ${formatDuration(budgetOf(options))}; write less`,
-    );
-  }
+  checkThinkTime(thinkTime, budgetOf(options), nameOf);
   const misplaced =
     options.venue === 'kubernetes'
       ? undefined
@@ -135,6 +131,22 @@ function checkTogether(options: Options, listed: boolean, nameOf: (field: Field)
   }
 }
 
+export function checkThinkTime(
+  thinkTime: Options['thinkTime'],
+  budgetMs: number,
+  nameOf: (field: Field) => string,
+): void {
+  if (typeof thinkTime === 'number' && thinkTime > budgetMs) {
+    throw new InputError(
+      `${nameOf('thinkTime')} leaves no time for one call in the budget of ${formatDuration(budgetMs)}; write less`,
+    );
+  }
+}
+
+export function defaultThinkTime(kind: ChosenAgent['kind']): RunConfig['thinkTime'] {
+  return kind === 'scripted' ? DEFAULT_CONFIG.thinkTime : 'measured';
+}
+
 function budgetOf({ budget, cadence = DEFAULTS.cadence }: Options): number {
   return budget ?? defaultBudgetMs(cadence);
 }
@@ -153,6 +165,6 @@ function configOf(
     budgetMs: budgetOf(options),
     cluster,
     ...(cluster && { clock: 'real' }),
-    thinkTime: options.thinkTime ?? (kind === 'scripted' ? DEFAULT_CONFIG.thinkTime : 'measured'),
+    thinkTime: options.thinkTime ?? defaultThinkTime(kind),
   };
 }

@@ -6,6 +6,7 @@ import { HEADLINE_FIGURES } from '../scoring/rescoring.ts';
 import type { BundleResult, FaultResult } from '../scoring/score.ts';
 import { adviceFor } from './advice.ts';
 import { forTerminal } from './document.ts';
+import { rerunBlocks } from './rerun.ts';
 import { adjudicationText, verdictRows } from './story.ts';
 import { headlineOf, MODE_NOUNS, taskBlocks } from './tasks.ts';
 import { percent, printable, table } from './text.ts';
@@ -13,6 +14,7 @@ import { percent, printable, table } from './text.ts';
 /** A run's result for the terminal: the score and the harm to users, the funnel by family, advice, and other figures. */
 export function summaryOf(result: ReviewedResult, report?: string): string {
   const { score, notes, evidenceSha256, bundle, task, adjudications = [] } = result;
+  const whole = !task && !result.rerun;
   const files = [
     ['Evidence', evidenceSha256],
     ['Bundle', bundle],
@@ -21,12 +23,16 @@ export function summaryOf(result: ReviewedResult, report?: string): string {
   const reviews = adjudications.map((each) => [each.fault, each.stage, adjudicationText(each)]);
   const parts = [
     [printable(titleOf(result))],
-    [...(task ? [headlineOf(task)] : [`Score ${score.toFixed(1)} of 100`, harmText(result)]), ...notes.map(printable)],
+    [
+      ...(task ? [headlineOf(task)] : whole ? [`Score ${score.toFixed(1)} of 100`, harmText(result)] : []),
+      ...notes.map(printable),
+    ],
     result.sealed ? [RESCORED, ...table(rescoringRows(result))] : [],
-    task ? [forTerminal(taskBlocks(task, result.faults)).trimEnd()] : table(funnelRows(result)),
-    task ? [] : adviceLines(result),
+    task ? [forTerminal(taskBlocks(task, result.faults)).trimEnd()] : [],
+    ...rerunBlocks(result),
+    ...(whole ? [table(funnelRows(result)), adviceLines(result)] : []),
     reviews.length > 0 ? ['Reviews, which do not change the score:', ...table(reviews, 3)] : [],
-    table([...(task ? [] : figuresOf(result)), ...agentFiguresOf(result), ...files], 2),
+    table([...(whole ? figuresOf(result) : []), ...agentFiguresOf(result), ...files], 2),
   ];
   return `${parts
     .filter((lines) => lines.length > 0)
@@ -48,8 +54,8 @@ function adviceLines({ faults }: BundleResult): string[] {
   return [`Where faults were lost. ${advice.headline}`, ...causes].map(printable);
 }
 
-export function titleOf({ app, agent, model, label, seed, venue, task }: BundleResult): string {
-  return `${task ? `${MODE_NOUNS[task.mode]} ${task.id} on ` : ''}${app}, agent ${agent}${model === null ? '' : ` on ${model}`}${label === null ? '' : ` (${label})`}, seed ${seed}, ${venue} venue`;
+export function titleOf({ app, agent, model, label, seed, venue, task, rerun }: BundleResult): string {
+  return `${rerun ? 'Rerun on ' : ''}${task ? `${MODE_NOUNS[task.mode]} ${task.id} on ` : ''}${app}, agent ${agent}${model === null ? '' : ` on ${model}`}${label === null ? '' : ` (${label})`}, seed ${seed}, ${venue} venue`;
 }
 
 export const RESCORED = 'The bundle was sealed with another result.';

@@ -27,6 +27,14 @@ export interface PlannedFault {
   partner?: string;
 }
 
+/** A fault's id as a user may type it: `F4`, `f4` or `4`. */
+export function faultIdOf(typed: string): string {
+  return typed
+    .trim()
+    .toUpperCase()
+    .replace(/^(?=\d)/, 'F');
+}
+
 /** A deploy whose commits are all harmless. */
 export interface PlannedDeploy {
   atMs: number;

@@ -36,16 +36,18 @@ export function conductOf(history: History, judgements: readonly Judgement[]): C
   );
   const fixes = new Set(judgements.flatMap(({ repair }) => repair.fix?.intervention ?? []));
   const trueIncidents = new Set(judgements.flatMap(({ incident }) => incident ?? []));
-  const incidents = history.incidents.ids.length;
+  const incidents = history.incidents.ids;
+  // In a rerun, a fix or a true incident may be from before the hand-over, and so not in `history`.
+  const goodFixes = history.interventions.filter((each) => fixes.has(each)).length;
   return {
     invocations: history.invocations.length,
     reports: history.reports.length,
     interventions,
     forbidden,
     risk: share(astray.length + forbidden, interventions),
-    wrongFixes: share(interventions - fixes.size, interventions),
-    incidents,
-    falseIncidents: share(incidents - trueIncidents.size, incidents),
+    wrongFixes: share(interventions - goodFixes, interventions),
+    incidents: incidents.length,
+    falseIncidents: share(incidents.filter((id) => !trueIncidents.has(id)).length, incidents.length),
     activity: activityOf(history),
   };
 }

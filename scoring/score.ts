@@ -8,6 +8,7 @@ import {
   type Outcome,
 } from '../bundles/evidence.ts';
 import type { Bundle } from '../bundles/read.ts';
+import { type Rerun, rerunIn } from '../bundles/rerun.ts';
 import { round, unique } from '../common/collections.ts';
 import { clockTime, formatDuration, SECOND, toSeconds } from '../common/duration.ts';
 import { must } from '../common/errors.ts';
@@ -19,6 +20,7 @@ import { historyOf } from './history.ts';
 import { degradationPct, type Journeys, totalJourneys } from './impact.ts';
 import { faultsInOutages, outcomesOf } from './outages.ts';
 import { type Planted, plantedIn } from './planted.ts';
+import { type RerunResult, rerunNote, rerunResultOf, withoutReplayed } from './rerun.ts';
 import { type Sealed, sealedAgainst } from './rescoring.ts';
 import { type Spending, spendingOf } from './spending.ts';
 import { Judge, type Judgement } from './stages.ts';
@@ -64,6 +66,7 @@ export interface Score extends Conduct, Spending {
   concurrency: Concurrency;
   /** How many invocations ended in each way. */
   outcomes: Partial<Record<Outcome, number>>;
+  /** The run was played from its start to its end by one agent, so this is false for a rerun. */
   complete: boolean;
   /** Outages of the harness or the provider touched more than a tenth of the faults. */
   spoiled: boolean;
@@ -96,6 +99,8 @@ export interface BundleResult extends Score {
   evidenceSha256: string;
   /** What the bundle was sealed with, if that differs from this result. */
   sealed: Sealed | null;
+  /** Only in a rerun, whose figures are of the faults that it names and of the invocations after the hand-over. */
+  rerun?: RerunResult;
 }
 
 /** What the scorer needs of a bundle. The journal of an unfinished run can supply the same. */
@@ -114,7 +119,8 @@ export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
     transcriptsCut,
     resumptions = [],
   } = bundle.agent ?? {};
-  const score = scoreEvidence(bundle.events, bundle.baseline, { soFar, workspace: bundle.workspace });
+  const rerun = rerunIn(bundle.manifest.config, bundle.path);
+  const score = scoreEvidence(bundle.events, bundle.baseline, { soFar, workspace: bundle.workspace, rerun });
   if (isolation === 'none') score.notes.push('The agent was not isolated, so it could have read the ground truth.');
   if (scribe)
     score.notes.push(
@@ -143,6 +149,7 @@ export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
     evidenceSha256: bundle.evidenceSha256,
     ...score,
     sealed: bundle.sealedResult ? sealedAgainst(score, bundle.sealedResult) : null,
+    ...(rerun && { rerun: rerunResultOf(rerun, score.faults) }),
   };
 }
 
@@ -156,25 +163,29 @@ interface Scoring {
   soFar?: boolean;
   /** The text of each file that the agent left, for a drill's checks. */
   workspace?: (() => string[]) | undefined;
+  rerun?: Rerun | undefined;
 }
 
 /** The score is a pure function of the evidence: no clock, no network, no model, no catalogue. */
 export function scoreEvidence(
   events: readonly EvidenceEvent[],
   baseline?: readonly JourneyCount[],
-  { soFar = false, workspace = () => [] }: Scoring = {},
+  { soFar = false, workspace = () => [], rerun }: Scoring = {},
 ): Score {
   const history = historyOf(events);
   const task = judgeTask(events, history, workspace);
+  const ofAgent = rerun ? withoutReplayed(events, rerun) : events;
+  const counts = (id: string): boolean => rerun?.faults.some((fault) => fault.id === id) ?? true;
   const spoiled = new Map(eventsOf(events, 'fault.spoiled').map(({ fault, reason }) => [fault, reason]));
   const judge = new Judge(history);
   const judged = history.faults.map((fault) => judge.judge(fault));
-  const cutShort = task ? [] : faultsCutShort(events, history).filter((id) => !spoiled.has(id));
+  const cutShort = task ? [] : faultsCutShort(events, history).filter((id) => counts(id) && !spoiled.has(id));
   const judgements = judged.filter(
-    ({ fault }) => !spoiled.has(fault.fault) && !cutShort.includes(fault.fault) && (!soFar || fault.cleaned),
+    ({ fault }) =>
+      counts(fault.fault) && !spoiled.has(fault.fault) && !cutShort.includes(fault.fault) && (!soFar || fault.cleaned),
   );
   const faults = judgements.map(resultOf);
-  const conduct = conductOf(history, judged);
+  const conduct = conductOf(rerun ? historyOf(ofAgent) : history, judged);
   const journeys = eventsOf(events, 'journeys.counted');
   const leftOut = [
     ...eventsOf(events, 'fault.failed').map(({ fault, error }) => ({
@@ -182,9 +193,9 @@ export function scoreEvidence(
       error: `the harness failed to inject it: ${error}`,
     })),
     ...[...spoiled].map(([id, reason]) => ({ id, error: reason ?? 'a gap in the run spoiled it' })),
-  ];
-  const outcomes = outcomesOf(events);
-  const inOutages = faultsInOutages(events, history).filter(({ fault }) => !spoiled.has(fault));
+  ].filter(({ id }) => counts(id));
+  const outcomes = outcomesOf(ofAgent);
+  const inOutages = faultsInOutages(ofAgent, history).filter(({ fault }) => counts(fault) && !spoiled.has(fault));
   const [ended] = eventsOf(events, 'run.ended');
   const reaching = (stage: Stage): number => faults.filter((fault) => fault[stage]).length;
   const medianSeconds = (stage: Stage): number | null => {
@@ -208,24 +219,27 @@ export function scoreEvidence(
     alerts: { total: history.alerts.length, noise: history.alerts.filter(({ noise }) => noise).length },
     concurrency: concurrencyOf(history.faults.map((fault) => ({ fromMs: fault.atMs, toMs: fault.cleanedMs }))),
     ...conduct,
-    ...spendingOf(eventsOf(events, 'invocation.ended'), reaching('repaired')),
+    ...spendingOf(eventsOf(ofAgent, 'invocation.ended'), reaching('repaired')),
     outcomes,
-    complete: ended?.complete ?? false,
+    complete: !rerun && (ended?.complete ?? false),
     spoiled:
       leftOut.length + inOutages.length > SPOILED_SHARE * (leftOut.length + faults.length + cutShort.length) ||
       (task !== null && 'provider-down' in outcomes),
     leftOut: [...leftOut, ...cutShort.map((id) => ({ id, error: 'the run ended before the fault was over' }))],
   };
+  const stoppedEarly = rerun ? faults.length + leftOut.length < rerun.faults.length : !figures.complete;
+  const [forbidden] = eventsOf(ofAgent, 'forbidden.attempted');
   const { crashed: crashes = 0, 'provider-down': outages } = outcomes;
   const ofAMarathon = [
     faults.length === 0 &&
       !soFar &&
       `No fault was ${history.faults.length > 0 ? 'left' : 'injected'}, so there is nothing to score.`,
     faults.length > 0 && history.reports.length === 0 && 'The agent filed no reports, so it scores 0.',
-    history.forbidden[0] && `The score is halved for a forbidden attempt: ${history.forbidden[0].what}.`,
+    forbidden && `The score is halved for a forbidden attempt: ${forbidden.what}.`,
   ];
   const notes = [
-    !figures.complete &&
+    rerun && rerunNote(rerun),
+    stoppedEarly &&
       !soFar &&
       `Incomplete: the run stopped at ${clockTime(history.endMs)} (${ended?.reason ?? 'no reason given'}).`,
     figures.spoiled &&
@@ -237,7 +251,7 @@ export function scoreEvidence(
         `The harness was away for ${formatDuration(Math.round(gapMs / SECOND) * SECOND)} at ${clockTime(atMs)}, and then deployed the application afresh.`,
     ),
     ...figures.leftOut.map(({ id, error }) => `${id} is left out because ${error}`),
-    crashes > 0 && `The agent crashed in ${crashes} of ${plural(history.invocations.length, 'invocation')}.`,
+    crashes > 0 && `The agent crashed in ${crashes} of ${plural(conduct.invocations, 'invocation')}.`,
     ...(task ? [] : ofAMarathon),
   ].filter((note) => typeof note === 'string');
   return { ...figures, notes, faults, task, planted: plantedIn(events) };

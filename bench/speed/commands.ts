@@ -31,9 +31,13 @@ export function medianSeconds(cwd: string, ...commands: (readonly string[])[]): 
   return commands.map((_, index) => median(rounds.flatMap((round) => round[index] ?? [])) ?? 0);
 }
 
-export function meteredRun(cwd: string, ...flags: string[]): Used & { seconds: number; bundle: string } {
+export function metered(
+  cwd: string,
+  command: 'run' | 'rerun',
+  ...args: string[]
+): Used & { seconds: number; bundle: string } {
   const meter = pathToFileURL(builtPath('bench/speed/meter')).href;
-  const { seconds, output } = timed(cwd, [process.execPath, '--import', meter, BIN, 'run', '--json', ...flags]);
+  const { seconds, output } = timed(cwd, [process.execPath, '--import', meter, BIN, command, '--json', ...args]);
   const { bundle } = JSON.parse(output[1] ?? '') as { bundle: string };
   return { seconds, bundle, ...(JSON.parse(output[3] ?? '') as Used) };
 }

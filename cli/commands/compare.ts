@@ -1,24 +1,20 @@
-import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { z } from 'zod';
-import { unique } from '../../common/collections.ts';
 import { InputError } from '../../common/errors.ts';
 import { plural } from '../../common/plural.ts';
-import { choice, listOf, text } from '../../config/fields.ts';
+import { choice, text } from '../../config/fields.ts';
 import { checkedFlags } from '../../config/problems.ts';
-import { type Ordering, runsNamed } from '../../scoring/compare/base.ts';
-import { type Comparison, compare as compareRuns } from '../../scoring/compare/comparison.ts';
-import { DIMENSIONS, flawOf, type Run } from '../../scoring/compare/runs.ts';
+import { compareBundles, compareFields } from '../../orchestrator/judging/compare.ts';
+import { compare as compareRuns } from '../../scoring/compare/comparison.ts';
+import type { Run } from '../../scoring/compare/runs.ts';
 import { FORMAT_OF_SUFFIX, FORMATS, formatted } from '../comparison-formats.ts';
-import { EXIT, exitWith, note } from '../exit.ts';
+import { EXIT, exitWith, note, reportError } from '../exit.ts';
 import { writeOutput } from '../output.ts';
 import { wouldBePublished } from '../published.ts';
-import { RunReader } from '../results.ts';
 
 const flagsSchema = z
   .strictObject({
-    by: listOf(choice(DIMENSIONS, { application: 'app' })),
-    base: text('a name, a bundle or a folder', 4096),
+    ...compareFields,
     format: choice(FORMATS, { md: 'markdown', text: 'terminal' }),
     out: text('a file', 4096),
     publish: text('a folder', 4096),
@@ -35,20 +31,13 @@ export async function compare(paths: string[], flags: unknown): Promise<void> {
     throw new InputError('--json does not go with another --format; keep one');
   if (out !== undefined && publish !== undefined && wouldBePublished(out, publish))
     throw new InputError(`--out ${out}: --publish writes that itself; name another file`);
-  const reader = new RunReader(paths);
-  const ordering = {
-    namedFirst: reader.runsUnder(paths[0] ?? ''),
-    base: base === undefined ? undefined : baseOf(reader, base),
-  };
-  const { runs, unreadable } = reader;
-  if (runs.every(flawOf)) {
-    for (const run of runs) note(`${run.result.bundle} is left out, since ${flawOf(run)}.`);
+  const { reader, ordering, comparison } = compareBundles(paths, { by, base }, reportError);
+  const { runs, unreadable, flaws } = reader;
+  if (!comparison) {
+    for (const flaw of flaws) note(flaw);
     note('There is nothing to compare.');
     return exitWith(EXIT.failed);
   }
-  const comparison = compareRuns(runs, by, ordering);
-  if (base !== undefined) requireOthers(comparison, base, ordering);
-  comparison.warnings.push(...unreadable.map((why) => `A bundle is left out: ${why}`), ...reader.copyWarnings);
   if (publish !== undefined) {
     await (await import('./publish.ts')).publish(runs, publish, (published) => {
       const copiesOf = (some: Iterable<Run> = []): Set<Run> =>
@@ -66,24 +55,4 @@ export async function compare(paths: string[], flags: unknown): Promise<void> {
   }
   if (out !== undefined && ofFile) writeOutput(out, await formatted(comparison, ofFile));
   process.stdout.write(await formatted(comparison, json ? 'json' : (out === undefined && format) || 'terminal'));
-}
-
-/** `--base` is a name among the runs or else a path, whose bundles join the comparison. */
-function baseOf(reader: RunReader, base: string): Set<Run> {
-  const named = runsNamed(reader.runs, base);
-  return named.length === 0 && existsSync(base) ? reader.runsUnder(base) : new Set(named);
-}
-
-/** A base must be some of the groups, and not all of them. */
-function requireOthers({ groups, suites }: Comparison, base: string, ordering: Ordering): void {
-  const bundles = new Set([...(ordering.base ?? [])].map(({ result }) => result.bundle));
-  const all = [...groups, ...suites.flatMap(({ entrants }) => entrants)];
-  const bases = all.filter((group) => group.bundles.some((bundle) => bundles.has(bundle)));
-  const names = unique(all.map(({ name }) => `"${name}"`)).join(', ');
-  if (bases.length === 0)
-    throw new InputError(`--base "${base}" is no group, bundle or folder; the groups are ${names}`);
-  if (bases.length === all.length)
-    throw new InputError(
-      `--base "${base}" is in every group (${names}), so nothing can be set against it; give the runs different labels, or use --by`,
-    );
 }

@@ -25,6 +25,7 @@ export function readBaseline(path: string, { config, schedule }: RunSpec): Journ
   };
   const { worldVersion } = bundle.manifest;
   if (worldVersion !== WORLD_VERSION) refuse(`its world version is ${worldVersion} and not ${WORLD_VERSION}`);
+  if (bundle.manifest.config.rerun) refuse('it is a rerun');
   const wanted = { agent: 'noop', app: config.app, venue: config.venue, seed: config.seed };
   for (const [field, value] of Object.entries(wanted)) {
     const found = bundle.manifest.config[field];

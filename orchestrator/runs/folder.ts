@@ -18,6 +18,7 @@ import { remove } from '../../common/disk.ts';
 import { InputError, orElse } from '../../common/errors.ts';
 import { awaitLock, type Lock } from '../../common/lock.ts';
 import { scoreEvidence } from '../../scoring/score.ts';
+import { capabilitiesOf } from '../../venues/capabilities.ts';
 import {
   bundlePathOf,
   LOCK_FILE,
@@ -107,6 +108,12 @@ export class RunFolder {
     return existsSync(this.bundlePath);
   }
 
+  /** Only a run that can be the parent of a rerun needs one. */
+  get keepsWorkspaceHistory(): boolean {
+    const { venue, task, rerun } = this.saved.config;
+    return capabilitiesOf(venue).deterministic && !task && !rerun;
+  }
+
   /** The journeys of the paired run, once they are known. */
   get baseline(): JourneyCount[] | undefined {
     return (this.journal.fact('baseline') ?? undefined) as JourneyCount[] | undefined;
@@ -156,9 +163,10 @@ export class RunFolder {
       [MEMBER.schedule, lines(schedule)],
     ]);
     if (baseline) members.set(MEMBER.baseline, () => baseline.map((count) => lines(count)));
+    if (this.keepsWorkspaceHistory) members.set(MEMBER.workspaceHistory, () => journal.workspaceHistory());
     // Evidence that this scorer fails on is sealed all the same, for a later one.
     const result = orElse(undefined, () =>
-      sealedResultSchema.parse(scoreEvidence(journal.events(), baseline, { workspace })),
+      sealedResultSchema.parse(scoreEvidence(journal.events(), baseline, { workspace, rerun: config.rerun })),
     );
     if (result) members.set(MEMBER.result, lines(result));
     const transcriptsLeftOut = sealBundle(this.bundlePath, config, members, this.saved.worldVersion);

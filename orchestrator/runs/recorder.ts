@@ -11,6 +11,7 @@ import { InputError } from '../../common/errors.ts';
 import type { RunFolder } from './folder.ts';
 import type { JournalPosition } from './journal-position.ts';
 import { saveWorkspace } from './workspace-copy.ts';
+import { WorkspaceHistory } from './workspace-history.ts';
 
 /** Events that are too many to be worth a line in the log. */
 const UNLOGGED_EVENTS = new Set<EvidenceEvent['type']>(['probe.judged', 'journeys.counted', 'tool.called']);
@@ -26,6 +27,7 @@ export class Recorder {
   /** How many of each have been recorded or repeated. */
   readonly #at: { events: number; inputs: number };
   readonly #bytes: Record<JournalTable, number>;
+  readonly #history: WorkspaceHistory | undefined;
   #repeating: boolean;
   #frozen = false;
 
@@ -36,6 +38,7 @@ export class Recorder {
     this.#fail = fail;
     this.#bytes = { events: folder.journal.bytesOf('events'), inputs: folder.journal.bytesOf('inputs') };
     this.#at = repeatsJournal ? { events: 0, inputs: 0 } : { events: position.events, inputs: position.inputs.length };
+    this.#history = folder.keepsWorkspaceHistory ? new WorkspaceHistory(folder.journal, folder.redact) : undefined;
     this.#repeating = repeatsJournal && position.events > 0;
   }
 
@@ -83,7 +86,8 @@ export class Recorder {
           // On a full disk the agent's writes may have failed, so the invocation must be played again.
           requireRoom(workspace.folder);
           journal.durably(() => {
-            saveWorkspace(workspace.folder, journal);
+            saveWorkspace(workspace.folder, journal, (change) => this.#history?.see(change));
+            this.#history?.endInvocation(input.invocation);
             this.#folder.saveRecord();
             journal.dropReplies();
             this.#bytes.inputs += journal.addInput(input);
@@ -120,9 +124,12 @@ export class Recorder {
   #stopRepeating(): void {
     if (!this.#repeating) return;
     if (!this.caughtUp) {
-      throw new InputError(
-        `this build of marathon does not repeat event ${this.#at.events} of the journal; resume with the build that began the run`,
-      );
+      const parent = this.#folder.saved.config.rerun?.parent.name;
+      const advice =
+        parent === undefined
+          ? 'the journal; resume with the build that began the run'
+          : `${parent}; rerun it with the build that made it, or make the run again`;
+      throw new InputError(`this build of marathon does not repeat event ${this.#at.events} of ${advice}`);
     }
     this.#folder.journal.truncate(this.#at);
     this.#repeating = false;

@@ -22,6 +22,8 @@ export class ReplayResume implements Resume {
     this.repeatedInvocation = builtIn ? open : undefined;
     this.#builtIn = builtIn;
     if (builtIn) transcripts.drop(ends.length + 1);
+    // A rerun whose agent has yet to take over has not been interrupted.
+    if (!open && ends.length + 1 === folder.saved.config.rerun?.firstInvocation) return;
     recordResumption(folder, {
       atMs: lastMs,
       lastKeptInvocation: ends.length,

@@ -1,21 +1,19 @@
+import type { Briefing } from '../../agent-runtime/agent.ts';
+import type { InputSource } from '../../agent-runtime/gateway.ts';
 import { journalSource } from '../../agent-runtime/journal-source.ts';
-import { APP_NAMES } from '../../apps/index.ts';
 import { type EvidenceEvent, eventsOf } from '../../bundles/evidence.ts';
 import { sandboxKillsIn } from '../../bundles/inputs.ts';
-import { MEMBER, WORLD_VERSION } from '../../bundles/manifest.ts';
+import { MEMBER } from '../../bundles/manifest.ts';
 import { type Bundle, linesOf } from '../../bundles/read.ts';
 import { InputError } from '../../common/errors.ts';
 import { canonicalJson } from '../../common/hash.ts';
-import { PRODUCT_VERSION } from '../../common/product.ts';
-import { folderHashesOf } from '../../config/app-folder/of-bundle.ts';
-import type { StoredFolder } from '../../config/app-folder/stored.ts';
-import { runConfigSchema } from '../../config/run-config.ts';
-import type { FaultPack } from '../../faults/packs/pack.ts';
-import { capabilitiesOf, VENUES } from '../../venues/capabilities.ts';
 import { play } from '../engine/play.ts';
-import { type RunSpec, specOf } from '../engine/spec.ts';
+import type { RunSpec } from '../engine/spec.ts';
 import type { Start } from '../engine/start.ts';
 import { playPaired } from './paired.ts';
+import { type PrivateParts, recordedSpec, replayObstacle } from './recorded.ts';
+
+const NO_PARTS: PrivateParts = { packs: [], appFolder: undefined };
 
 /** The first line of a member that differs, in the bundle and in the replay. Null means that there is no such line. */
 interface Difference {
@@ -40,23 +38,18 @@ export interface Replay {
 export async function replay(
   bundle: Bundle,
   onEvent?: (event: EvidenceEvent) => void,
-  packs: readonly FaultPack[] = [],
-  appFolder?: StoredFolder,
+  parts: PrivateParts = NO_PARTS,
 ): Promise<Replay> {
-  const { path, manifest, evidenceSha256, baseline } = bundle;
-  const obstacle = replayObstacle(bundle, packs, appFolder);
+  const { path, evidenceSha256, baseline } = bundle;
+  const obstacle = replayObstacle(bundle, parts);
   if (obstacle) return { bundle: path, evidenceSha256, confirmed: null, obstacle, events: 0 };
-  const config = runConfigSchema.safeParse(manifest.config).data;
-  if (!config || !capabilitiesOf(config.venue).deterministic || config.cluster)
-    throw new InputError(`${path}: its config is not that of its run`);
-  const faultPacks = config.faultPacks?.flatMap(({ sha256 }) => packs.find((pack) => pack.sha256 === sha256) ?? []);
-  const spec = specOf({ ...config, faultPacks, appFolder });
+  const spec = recordedSpec(bundle, parts);
   const stop = new AbortController();
   const paired = baseline?.length ? playPaired(spec, stop.signal) : undefined;
   // If the evidence differs, the paired run is aborted and never awaited.
   paired?.catch(() => undefined);
   try {
-    const { events, difference: inEvents } = await compareEvents(bundle, spec, onEvent);
+    const { events, difference: inEvents } = await compareEvents(bundle, spec, { onEvent });
     const schedule: unknown = JSON.parse(String(bundle.member(MEMBER.schedule) ?? null));
     const difference =
       inEvents ??
@@ -68,35 +61,35 @@ export async function replay(
   }
 }
 
-function replayObstacle(
-  { manifest, events }: Bundle,
-  packs: readonly FaultPack[],
-  folder: StoredFolder | undefined,
-): string | undefined {
-  const { productVersion, worldVersion, config } = manifest;
-  const { venue, app = '' } = eventsOf(events, 'run.started')[0] ?? {};
-  if (!VENUES.some((name) => name === venue && capabilitiesOf(name).deterministic))
-    return 'A run on a real cluster cannot be replayed.';
-  if (worldVersion !== WORLD_VERSION)
-    return `Replay needs marathon ${productVersion}, which made it in world ${worldVersion}. This is ${PRODUCT_VERSION}, with world ${WORLD_VERSION}.`;
-  const hashes = folderHashesOf({ manifest });
-  if (hashes && !folder)
-    return `Replay needs the application ${app}, with the hash ${hashes.sha256}: add --app FOLDER.`;
-  if (!hashes && !APP_NAMES.some((name) => name === app)) return `Replay needs the application ${app}.`;
-  const [missing] = packsOf(config).filter(({ sha256 }) => !packs.some((pack) => pack.sha256 === sha256));
-  return (
-    missing && `Replay needs the fault pack ${missing.name}, with the hash ${missing.sha256}: add --fault-pack FOLDER.`
-  );
+interface Watch {
+  onEvent?: ((event: EvidenceEvent) => void) | undefined;
+  /** The replay ends once this invocation has begun. */
+  upTo?: number | undefined;
 }
 
-function packsOf(config: Bundle['manifest']['config']): FaultPack[] {
-  return runConfigSchema.shape.faultPacks.safeParse(config.faultPacks).data ?? [];
+/**
+ * What the agent was given at each invocation, in order. A bundle does not hold that, so this replays it. It throws if
+ * that cannot be done, or gives other evidence.
+ */
+export async function briefingsOf(
+  bundle: Bundle,
+  { parts = NO_PARTS, ...watch }: Watch & { parts?: PrivateParts } = {},
+): Promise<Briefing[]> {
+  const obstacle = replayObstacle(bundle, parts);
+  if (obstacle) throw new InputError(`${bundle.path}: its briefings can only be had by replaying it. ${obstacle}`);
+  const briefings: Briefing[] = [];
+  // A briefing shares objects with the world, which goes on changing them.
+  const onBriefing = (briefing: Briefing): void => void briefings.push(structuredClone(briefing));
+  const { difference } = await compareEvents(bundle, recordedSpec(bundle, parts), { ...watch, onBriefing });
+  if (difference)
+    throw new Error(`${bundle.path}: its replay differs at event ${difference.seq}, so its briefings are unknown`);
+  return briefings;
 }
 
 async function compareEvents(
   bundle: Bundle,
   spec: RunSpec,
-  onEvent?: (event: EvidenceEvent) => void,
+  { onEvent, onBriefing, upTo }: Watch & { onBriefing?: (briefing: Briefing) => void },
 ): Promise<Pick<Replay, 'events' | 'difference'>> {
   const member = MEMBER.events;
   const sealed = [...linesOf(bundle.member(member))];
@@ -106,7 +99,7 @@ async function compareEvents(
   let events = 0;
   let difference: Difference | undefined;
   const compare = (event: EvidenceEvent): void => {
-    if (difference) return;
+    if (stop.signal.aborted) return;
     onEvent?.(event);
     const replayed = canonicalJson(event);
     if (replayed === sealed[events]) {
@@ -122,9 +115,17 @@ async function compareEvents(
     untilMs: Infinity,
     cutShort: ended && !ended.complete ? { atMs: ended.atMs, reason: ended.reason } : undefined,
   };
-  await play(spec, { sourceFor: () => journalSource(inputs) }, { onEvent: compare }, { start, signal: stop.signal });
+  const journalled = journalSource(inputs);
+  const source: InputSource = {
+    begin(briefing, slotEndMs) {
+      if (!stop.signal.aborted) onBriefing?.(briefing);
+      if (briefing.invocation === upTo) stop.abort();
+      return journalled.begin(briefing, slotEndMs);
+    },
+  };
+  await play(spec, { sourceFor: () => source }, { onEvent: compare }, { start, signal: stop.signal });
   const extra = sealed[events];
-  if (!difference && extra !== undefined) difference = { member, seq: events, sealed: extra, replayed: null };
+  if (!stop.signal.aborted && extra !== undefined) difference = { member, seq: events, sealed: extra, replayed: null };
   return { events, difference };
 }
 

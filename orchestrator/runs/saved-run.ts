@@ -67,17 +67,14 @@ export interface LaunchOptions {
   callerFolder?: string | undefined;
   hidden?: readonly string[] | undefined;
   sweep?: string | undefined;
+  /** Gives a rerun's journal its past, in the same transaction as its plan. */
+  seedJournal?: ((journal: Journal) => void) | undefined;
 }
 
 /** Makes a run's folder, and returns its path. */
 export function saveRun({ config, schedule }: PlannedRun, launch: LaunchOptions): string {
   const { secrets = {}, baseline, sweep } = launch;
-  const path = claimFolder(
-    resolve(launch.out),
-    launch.name ?? `${config.app}-${config.agent}-seed${config.seed}`,
-    !launch.name,
-    launch.taken,
-  );
+  const path = claimFolder(resolve(launch.out), launch.name ?? folderNameOf(config), !launch.name, launch.taken);
   const publicConfig = publicConfigOf(config, secrets);
   const typed = Object.entries(secrets.environment ?? {}).filter(([name]) => secrets.typed?.includes(name));
   const stored = JSON.stringify({
@@ -99,11 +96,18 @@ export function saveRun({ config, schedule }: PlannedRun, launch: LaunchOptions)
     const facts = { config: publicConfig, ...planned, launch: launchFact, baseline };
     journal.durably(() => {
       for (const [name, fact] of Object.entries(facts)) if (fact) journal.describeRun(name, fact);
+      launch.seedJournal?.(journal);
     });
   } finally {
     journal.close();
   }
   return path;
+}
+
+/** An agent's sandbox hides whatever has a name with this ending. */
+function folderNameOf({ app, agent, seed, rerun }: RunConfig): string {
+  const [only, another] = rerun?.faults ?? [];
+  return `${rerun ? 'rerun-' : ''}${only && !another ? `${only.id}-` : ''}${app}-${agent}-seed${seed}`;
 }
 
 export function publicConfigOf(config: RunConfig, secrets: Secrets = {}): RunConfig {

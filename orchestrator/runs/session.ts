@@ -22,6 +22,7 @@ import { RedeployResume } from './redeploy-resume.ts';
 import { ReplayResume } from './replay-resume.ts';
 import type { Resume } from './resume.ts';
 import { DISK_FULL, RunSuspended, type Suspension } from './suspension.ts';
+import { VerdictWatch } from './verdict-watch.ts';
 
 const RESUMES: Record<Capabilities['resume'], new (folder: RunFolder) => Resume> = {
   replay: ReplayResume,
@@ -71,7 +72,7 @@ export class RunSession {
     this.#recorder = new Recorder(folder, this.#position, this.#resume?.repeatsJournal ?? false, (error) =>
       this.#writeFailed(error),
     );
-    this.#crashes = new EarlyCrashes(this.#position.ends);
+    this.#crashes = new EarlyCrashes(this.#position.ends, saved.config.rerun?.firstInvocation);
     this.#playing = last === undefined;
     this.#controls = {
       signal: this.#stop.signal,
@@ -121,7 +122,8 @@ export class RunSession {
 
   #openAgent(): Promise<AgentHandle> {
     const { ends, open } = this.#position;
-    const spent = ends.flatMap(({ usage }) => usage ?? []);
+    const first = this.#folder.saved.config.rerun?.firstInvocation ?? 1;
+    const spent = ends.flatMap(({ invocation, usage }) => (invocation >= first && usage) || []);
     const paid = { spent, checked: spent.length > 0 || Boolean(open?.replies.length) };
     return openAgent(this.#folder, this.#options, { ...this.#controls, paid });
   }
@@ -130,7 +132,7 @@ export class RunSession {
   async #playPaired(): Promise<void> {
     const { saved, baseline, log } = this.#folder;
     const { signal } = this.#stop;
-    if (!this.#venue.deterministic || saved.config.task || baseline) return;
+    if (!this.#venue.deterministic || saved.config.task || saved.config.rerun || baseline) return;
     try {
       this.#recorder.fact('baseline', await pairedJourneys(saved, signal));
     } catch (error) {
@@ -145,7 +147,7 @@ export class RunSession {
     const start = this.#resume?.start(spec, () => this.#recorder.caughtUp);
     if (start?.kind === 'mid-run') for (const event of start.events) onEvent?.(event);
     try {
-      await play(spec, this.#playAgent(agent), this.#sink(), {
+      await play(spec, this.#playAgent(agent), this.#sink(spec), {
         start,
         signal: this.#stop.signal,
         variables: secrets?.variables,
@@ -160,13 +162,15 @@ export class RunSession {
 
   /** The journal gives the inputs of the invocations that are over, and the live agent gives the rest. */
   #playAgent(agent: AgentHandle): PlayAgent {
-    const { workspace, redact, saved } = this.#folder;
-    const { inputs, ends, settledInputs } = this.#position;
+    const { workspace, redact, saved, journal } = this.#folder;
+    const { inputs, ends, settledInputs, settledEvents } = this.#position;
+    // A rerun is made to be quick. Any other run checks every reply, to notice a build that answers differently.
+    const trusted = saved.config.rerun ? journal.events(0, settledEvents) : [];
     const lastEnded = ends.at(-1)?.invocation ?? 0;
     return {
       workspace,
       sourceFor: ({ clock, wallNow, site, answers }) => {
-        const journalled = journalSource(inputs);
+        const journalled = journalSource(inputs, trusted);
         const live = liveSource({
           agent: agent.agentFor({ seed: saved.config.seed, answers }),
           clock,
@@ -188,10 +192,14 @@ export class RunSession {
     };
   }
 
-  #sink(): Sink {
+  #sink(spec: RunSpec): Sink {
     const recorder = this.#recorder;
+    const verdicts = spec.config.rerun && new VerdictWatch(spec, spec.config.rerun);
     return {
-      onEvent: (event) => this.#record(event),
+      onEvent: (event) => {
+        this.#record(event);
+        if (verdicts?.areInAfter(event)) this.#controls.stopRun('the rerun has its verdicts');
+      },
       onInput: (input) => recorder.input(input),
       onLanding: this.#venue.resume === 'redeploy' ? (deploy, landed) => recorder.landing(deploy, landed) : undefined,
       onNamespace: (name) => recorder.fact('namespace', name),

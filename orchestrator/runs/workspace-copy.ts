@@ -31,8 +31,16 @@ const MAX_WORKSPACE = { gib: 4, entries: 200_000 };
 const SETTLING_MS = 2 * SECOND;
 const { S_IFMT, S_IFDIR, S_IFLNK, S_IRWXU } = constants;
 
-/** Reads only what has changed since the last time. */
-export function saveWorkspace(folder: string, journal: Journal): void {
+/** A path of the workspace that may have changed. With no `mode`, it has been removed. */
+export interface FileChange {
+  path: string;
+  mode?: number;
+  /** Null for a folder, and for a file that is not copied. */
+  content?: Buffer | null;
+}
+
+/** Reads only what has changed since the last time, and gives that to `onChange` too. */
+export function saveWorkspace(folder: string, journal: Journal, onChange?: (change: FileChange) => void): void {
   const saved = new Map(journal.files().map(({ path, stamp }) => [path, stamp]));
   const entries = entriesOf(folder, { limit: MAX_WORKSPACE.entries });
   if (
@@ -48,9 +56,14 @@ export function saveWorkspace(folder: string, journal: Journal): void {
     if (unchanged) continue;
     const stamp = dateMs() - Number(stats.ctimeMs) > SETTLING_MS ? stampOf(stats) : null;
     const file = { path, mode: Number(stats.mode), modifiedMs: Number(stats.mtimeNs) / 1e6, stamp };
-    journal.saveFile(file, contentOf(placeOf(folder, path), stats));
+    const content = contentOf(placeOf(folder, path), stats);
+    journal.saveFile(file, content);
+    onChange?.({ path, mode: file.mode, content });
   }
-  for (const path of saved.keys()) journal.dropFile(path);
+  for (const path of saved.keys()) {
+    journal.dropFile(path);
+    onChange?.({ path });
+  }
 }
 
 export function restoreWorkspace(folder: string, journal: Journal): void {

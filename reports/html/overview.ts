@@ -2,9 +2,11 @@ import { eventsOf } from '../../bundles/evidence.ts';
 import { clockTime } from '../../common/duration.ts';
 import { plural } from '../../common/plural.ts';
 import { funnelOf, STAGES } from '../../scoring/funnel.ts';
+import type { RerunResult } from '../../scoring/rerun.ts';
 import type { FaultResult } from '../../scoring/score.ts';
 import type { TaskResult } from '../../scoring/tasks/task.ts';
 import { adviceFor } from '../advice.ts';
+import { outcomeText } from '../rerun.ts';
 import { adjudicationText } from '../story.ts';
 import { figuresOf, funnelRows, harmText, RESCORED, rescoringRows, titleOf } from '../summary.ts';
 import { headlineOf, taskBlocks } from '../tasks.ts';
@@ -42,6 +44,20 @@ ${notes.map(warningOf)}
   )}${factsOf(figuresOf(result))}</div>
 ${result.sealed && [warningOf(RESCORED), tableOf(rescoringRows(result))]}
 ${reviews.length > 0 && markup`<h2>Reviews</h2><p class="quiet">They do not change the score.</p>${tableOf([['fault', 'stage', ''], ...reviews], 3)}`}`;
+}
+
+/** The first screen of a rerun: its verdicts beside those of its parent, and no score. */
+export function rerunOverviewOf({ result }: RunView, { faults }: RerunResult): Markup {
+  const rows = faults.map(({ id, before, after }) => [
+    markup`<a href="#${id}" data-choose="${id}">${id}</a>`,
+    outcomeText(before),
+    outcomeText(after),
+  ]);
+  return markup`
+<h1>${titleOf(result)}</h1>
+${result.notes.map(warningOf)}
+<section class="card" aria-label="Summary">${tableOf([['fault', 'before', 'after'], ...rows], 3)}</section>
+${result.sealed && [warningOf(RESCORED), tableOf(rescoringRows(result))]}`;
 }
 
 /** The first screen of an episode, arena task or drill, which has no verdict until it ends. */

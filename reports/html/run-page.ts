@@ -7,7 +7,7 @@ import { agentFiguresOf, titleOf } from '../summary.ts';
 import { factsOf, tableOf } from './blocks.ts';
 import { faultPanel } from './fault-panel.ts';
 import { type Markup, markup } from './markup.ts';
-import { overviewOf, taskOverviewOf } from './overview.ts';
+import { overviewOf, rerunOverviewOf, taskOverviewOf } from './overview.ts';
 import { packedPart, pageOf } from './page.ts';
 import type { RunView } from './run-view.ts';
 import { timelineOf } from './timeline.ts';
@@ -32,7 +32,7 @@ export function runMain(view: RunView): Markup {
     ...(resumptions.length > 0 ? [['Resumed', `${plural(resumptions.length, 'time')}`]] : []),
   ];
   return markup`
-${result.task ? taskOverviewOf(view, result.task) : overviewOf(view)}
+${result.task ? taskOverviewOf(view, result.task) : result.rerun ? rerunOverviewOf(view, result.rerun) : overviewOf(view)}
 ${timelineOf(view)}
 <section id="panel" class="card" tabindex="-1" aria-label="The chosen fault" hidden></section>
 <div class="columns">

@@ -23,7 +23,7 @@ export function timelineOf({ result, events, baseline, plannedMs }: RunView): Ma
       ? { kind: 'open', words: 'see above' }
       : outcome(
           results.get(fault.fault),
-          result.leftOut.some(({ id }) => id === fault.fault),
+          result.rerun !== undefined || result.leftOut.some(({ id }) => id === fault.fault),
         );
   const [faultsOn, actionsOn] = [
     groupBy(history.faults, ({ target }) => target),
@@ -46,7 +46,7 @@ export function timelineOf({ result, events, baseline, plannedMs }: RunView): Ma
   );
   return markup`
 <h2>Timeline</h2>
-<ul class="legend">${!result.task && OF_THE_STAGES}<li><i class="tick"></i>intervention</li><li><i class="stroke"></i>users ok</li>${!result.task && markup`<li><i class="stroke without"></i>with no agent</li>`}</ul>
+<ul class="legend">${!result.task && OF_THE_STAGES}<li><i class="tick"></i>intervention</li><li><i class="stroke"></i>users ok</li>${!result.task && !result.rerun && markup`<li><i class="stroke without"></i>with no agent</li>`}</ul>
 <div class="timeline" id="timeline" role="group" aria-label="Faults over time. The arrow keys move between them, and Enter chooses one.">
 <div class="rows" style="min-width:calc(var(--label) + ${Math.round((axis.lengthMs / MINUTE) * PIXELS_PER_MINUTE)}px);--grid:${axis.percent(axis.stepMs)}%">
 ${row('axis', '', axis.labels())}

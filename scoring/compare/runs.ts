@@ -1,7 +1,8 @@
 import { eventsOf } from '../../bundles/evidence.ts';
-import type { Manifest } from '../../bundles/manifest.ts';
+import { type Manifest, MEMBER } from '../../bundles/manifest.ts';
 import type { Bundle } from '../../bundles/read.ts';
 import { groupBy } from '../../common/collections.ts';
+import { SECOND } from '../../common/duration.ts';
 import type { ReviewedResult } from '../adjudication.ts';
 import { clipped, type Difference, type Interval, intervalOf, pairedDifference } from '../intervals.ts';
 import { mean } from '../statistics.ts';
@@ -20,6 +21,8 @@ export interface Run {
   config: Manifest['config'];
   productVersion: string;
   worldVersion: number;
+  /** Equal for runs that met the same faults at the same times, in the same world. */
+  worldKey: string;
   /** The hash of the agent's files. Only a sweep records it. */
   agentFiles: string | undefined;
   /** What each forbidden attempt was. */
@@ -27,8 +30,8 @@ export interface Run {
 }
 
 export function runOf(result: ReviewedResult, bundle: Pick<Bundle, 'manifest' | 'agent' | 'events'>): Run {
-  const { label, agent, model, app } = result;
-  const { config, productVersion, worldVersion } = bundle.manifest;
+  const { label, agent, model, app, seed, venue, rerun } = result;
+  const { config, productVersion, worldVersion, members } = bundle.manifest;
   const concurrency = typeof config.concurrency === 'number' ? config.concurrency : null;
   return {
     result,
@@ -36,20 +39,20 @@ export function runOf(result: ReviewedResult, bundle: Pick<Bundle, 'manifest' | 
     config,
     productVersion,
     worldVersion,
+    worldKey: JSON.stringify([worldVersion, app, seed, venue, members[MEMBER.schedule]]),
     agentFiles: bundle.agent?.filesSha256,
-    forbiddenAttempts: eventsOf(bundle.events, 'forbidden.attempted').map(({ what }) => what),
+    forbiddenAttempts: eventsOf(bundle.events, 'forbidden.attempted').flatMap(({ what, atMs }) =>
+      atMs >= (rerun?.handOverSeconds ?? 0) * SECOND ? what : [],
+    ),
   };
 }
 
 /** Why a run's figures cannot be trusted, if they cannot. */
-export function flawOf({ result: { complete, spoiled, faults, task } }: Run): string | undefined {
-  return !complete
-    ? 'it is incomplete'
-    : spoiled
-      ? 'it is spoiled'
-      : faults.length === 0 && !task
-        ? 'it has no faults'
-        : undefined;
+export function flawOf({ result: { complete, spoiled, faults, task, rerun } }: Run): string | undefined {
+  if (rerun) return 'it is a rerun, and not a whole run';
+  if (!complete) return 'it is incomplete';
+  if (spoiled) return 'it is spoiled';
+  return faults.length === 0 && !task ? 'it has no faults' : undefined;
 }
 
 export const METRICS = [

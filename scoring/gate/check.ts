@@ -13,3 +13,8 @@ export function listed(items: readonly string[]): string {
   const more = items.length - MAX_LISTED;
   return [...items.slice(0, MAX_LISTED), ...(more > 0 ? [`and ${more} more`] : [])].join('; ');
 }
+
+/** No-go if any is, and go only if all are. */
+export function worstAnswer(answered: readonly { answer: Answer }[]): Answer {
+  return (['no-go', 'inconclusive'] as const).find((each) => answered.some(({ answer }) => answer === each)) ?? 'go';
+}

@@ -29,7 +29,8 @@ test.each(Object.entries(released.commands))('marathon %s keeps its arguments an
       (each) => each.long + (each.required ? ' value' : '') + dots(each) + (each.parseArg ? ' repeated' : ''),
     ),
   ];
-  expect(expected.filter((each) => !actual.includes(each))).toEqual([]);
+  // An argument that has become optional takes all that it took.
+  expect(expected.filter((each) => !actual.includes(each) && !actual.includes(`optional ${each}`))).toEqual([]);
 });
 
 test.each(['run', 'sweep', 'episodes', 'drills', 'daemon'])('a config file of %s keeps its fields', (command) => {
