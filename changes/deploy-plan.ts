@@ -147,7 +147,7 @@ class Planner {
       if (left <= 0 || !commit) break;
       if (!applies(commit.after, [tidying])) continue;
       const after = applyEdits(commit.after, [tidying]).tree;
-      if (editedFunctions(commit.after, after).some((name) => this.#reserved.functions.includes(name))) continue;
+      if (editsAny({ before: commit.after, after }, this.#reserved.functions)) continue;
       if (earlier.some((inverse) => !applies(after, inverse))) continue;
       if (dependents.some(({ edits }) => !applies(after, edits))) continue;
       const slots = this.#slots.with(index, { ...commit.item, tidyings: [...(commit.item.tidyings ?? []), tidying] });
@@ -221,7 +221,7 @@ class Planner {
   }
 }
 
-function editsAny({ before, after }: Change, functions: readonly string[]): boolean {
+function editsAny({ before, after }: Pick<Change, 'before' | 'after'>, functions: readonly string[]): boolean {
   return functions.length > 0 && editedFunctions(before, after).some((name) => functions.includes(name));
 }
 

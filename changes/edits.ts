@@ -1,5 +1,5 @@
 import { parseDocument, stringify } from 'yaml';
-import { unique } from '../common/collections.ts';
+import { boundedCache, unique } from '../common/collections.ts';
 import type { SettingValue } from '../venues/runtime/settings.ts';
 import { mergeLines } from './merge.ts';
 
@@ -16,6 +16,8 @@ export type Edit = { path: string } & (
   /** Sets or (with no value) removes a key in a config file. */
   | { kind: 'setting'; key: string; value: SettingValue | undefined; expect?: { value: SettingValue | undefined } }
 );
+
+const valuesOfLines = boundedCache<SettingValue>(1000);
 
 /** An edit's anchor is not in the file, or what it expected has changed. */
 export class EditConflict extends Error {}
@@ -128,7 +130,9 @@ function lineOf(text: string, key: string): number {
 
 export function settingIn(text: string, key: string): SettingValue | undefined {
   const line = text.split('\n')[lineOf(text, key)];
-  return line === undefined ? undefined : (parseDocument(line).get(key) as SettingValue);
+  return line === undefined
+    ? undefined
+    : valuesOfLines(`${key}\n${line}`, () => parseDocument(line).get(key) as SettingValue);
 }
 
 function withSetting(text: string, key: string, value: SettingValue | undefined): string {

@@ -49,7 +49,7 @@ const RULES: readonly ((spot: NodeContext) => string | undefined)[] = [
 /** Pairs of lines that a module's developers could swap without changing what it does. */
 export function equivalentsIn(source: string): readonly Pair[] {
   return found(source, () =>
-    RULES.flatMap((rule) => splicesIn(source, rule)).flatMap((splice) => {
+    splicesIn(source, ...RULES).flatMap((splice) => {
       const pair = linesOf(source, splice);
       return pair?.[1].split('\n').every((line) => line.length <= MAX_LINE_CHARS) ? [pair] : [];
     }),

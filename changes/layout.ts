@@ -31,14 +31,16 @@ export function isCode(path: string): boolean {
 
 export function filesIn(tree: Tree, keep: (path: string) => boolean): Tree {
   return Object.fromEntries(
-    Object.entries(tree)
-      .filter(([path]) => keep(path))
-      .sort(([a], [b]) => (a < b ? -1 : 1)),
+    Object.keys(tree)
+      .filter((path) => keep(path))
+      .sort()
+      .map((path) => [path, tree[path] as string]),
   );
 }
 
 export function filesOf(app: App, tree: Tree, service: string): Tree {
-  return filesIn(tree, (path) => path.startsWith(serviceFolder(app, service)));
+  const folder = serviceFolder(app, service);
+  return filesIn(tree, (path) => path.startsWith(folder));
 }
 
 /** The JavaScript that a service's pods run. */

@@ -16,6 +16,7 @@ const diffs = boundedCache<Hunk[]>(500);
  * services are so short that most changes would otherwise conflict.
  */
 export function mergeLines(base: string, ours: string, theirs: string): string | undefined {
+  if (ours === base) return theirs;
   const [left, right] = [hunksOf(base, ours), hunksOf(base, theirs)];
   if (left.some((one) => right.some((other) => collide(one, other)))) return undefined;
   const lines = base.split('\n');

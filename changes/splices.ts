@@ -31,18 +31,21 @@ export function treeOf(source: string): Program | undefined {
   }
 }
 
-/** Applies a rule to every node in a module, and collects the replacements that it gives. */
-export function splicesIn(source: string, rule: (spot: NodeContext) => string | undefined): Splice[] {
-  const splices: Splice[] = [];
+/** Applies rules to every node in a module, and collects the replacements that they give, rule by rule. */
+export function splicesIn(source: string, ...rules: ((spot: NodeContext) => string | undefined)[]): Splice[] {
+  const found = rules.map((rule) => ({ rule, splices: [] as Splice[] }));
   const textOf = ({ start, end }: AnyNode): string => source.slice(start, end);
   const program = treeOf(source);
   if (!program) return [];
   fullAncestor(program, (node, _state, ancestors) => {
     const [indent = ''] = /^ */.exec(source.slice(source.lastIndexOf('\n', node.start) + 1, node.start)) ?? [];
-    const text = rule({ node, parent: ancestors.at(-2), ancestors, source, textOf, indent });
-    if (text !== undefined && text !== textOf(node)) splices.push({ node, text });
+    const spot = { node, parent: ancestors.at(-2), ancestors, source, textOf, indent };
+    for (const { rule, splices } of found) {
+      const text = rule(spot);
+      if (text !== undefined && text !== textOf(node)) splices.push({ node, text });
+    }
   });
-  return splices;
+  return found.flatMap(({ splices }) => splices);
 }
 
 /** The whole lines that a splice touches, in their old and new form. Undefined unless the old lines are unique. */

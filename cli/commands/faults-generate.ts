@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { featuresOf } from '../../apps/app.ts';
 import { InputError } from '../../common/errors.ts';
 import { plural } from '../../common/plural.ts';
+import { tuneV8 } from '../../common/tuning.ts';
 import { appChoice, openApp } from '../../config/app-source.ts';
 import { text, whole } from '../../config/fields.ts';
 import { MAX_SEED } from '../../config/limits.ts';
@@ -23,6 +24,7 @@ const flagsSchema = z.object({
 });
 
 export async function faultsGenerate(flags: unknown): Promise<void> {
+  tuneV8();
   const { seed, count, name, out, json, ...options } = checkedFlags(flagsSchema, flags);
   const app = openApp(options.app).load();
   if (!featuresOf(app).source)

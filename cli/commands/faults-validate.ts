@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { groupBy, unique } from '../../common/collections.ts';
 import { InputError } from '../../common/errors.ts';
 import { plural } from '../../common/plural.ts';
+import { tuneV8 } from '../../common/tuning.ts';
 import { readAppFile } from '../../config/app-file.ts';
 import { readAppFolder } from '../../config/app-folder/folder.ts';
 import { isAppFile, isAppName } from '../../config/app-source.ts';
@@ -43,6 +44,7 @@ const flagsSchema = z.object({
 type Options = z.infer<typeof flagsSchema> & { names: readonly string[] };
 
 export async function faultsValidate(names: string[], flags: unknown): Promise<void> {
+  tuneV8();
   const options = { ...checkedFlags(flagsSchema, flags), names };
   if (options.app !== undefined && isAppFile(options.app)) return validateUserApp(options.app, options);
   if (options.dryrun) throw new InputError('--dry-run is for an app.yaml; marathon faults list shows a catalogue');

@@ -2,6 +2,7 @@ import { type EvidenceEvent, eventsOf } from '../../bundles/evidence.ts';
 import { type Bundle, readBundle } from '../../bundles/read.ts';
 import { clockTime } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
+import { tuneV8 } from '../../common/tuning.ts';
 import type { PrivateParts } from '../../orchestrator/runs/recorded.ts';
 import type { Replay } from '../../orchestrator/runs/replay.ts';
 import { bar } from '../../reports/progress.ts';
@@ -26,6 +27,7 @@ interface Flags {
 }
 
 export async function replay(paths: string[], flags: Flags): Promise<void> {
+  tuneV8();
   const { fault, briefing } = flags;
   if (fault !== undefined && briefing !== undefined)
     throw new InputError('--briefing does not go with --fault; keep one');

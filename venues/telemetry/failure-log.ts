@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { unique } from '../../common/collections.ts';
+import { obtain, unique } from '../../common/collections.ts';
 import { SECOND } from '../../common/duration.ts';
 import type { Problem, VisitRecord } from '../traffic/visit.ts';
 import type { FailedJourney, Trace } from './records.ts';
@@ -22,14 +22,18 @@ interface Entry {
 /** Examples of user journeys that failed or were slow, with their traces. */
 export class FailureLog {
   readonly #entries: Entry[] = [];
+  /** The same entries, oldest first. In an outage every journey is looked up here. */
+  readonly #bySignature = new Map<string, Entry[]>();
 
   add(journey: string, record: VisitRecord, atMs: number): void {
     const signature = [journey, ...unique(record.problems.map(({ what }) => what))].join();
-    const alike = this.#entries.filter((entry) => entry.signature === signature);
+    const alike = obtain(this.#bySignature, signature, () => []);
     if (alike.some((entry) => atMs - entry.atMs < ALIKE.apartMs)) return;
-    const oldestAlike = alike.at(-ALIKE.kept);
-    if (oldestAlike) this.#entries.splice(this.#entries.indexOf(oldestAlike), 1);
-    if (this.#entries.push({ atMs, journey, record, signature }) > FAILURES_KEPT) this.#entries.shift();
+    const entry = { atMs, journey, record, signature };
+    alike.push(entry);
+    this.#entries.push(entry);
+    const dropped = alike.at(-ALIKE.kept - 1) ?? this.#entries.at(-FAILURES_KEPT - 1);
+    if (dropped) this.#drop(dropped);
   }
 
   /** Oldest first. */
@@ -52,6 +56,14 @@ export class FailureLog {
 
   traces(): Trace[] {
     return this.#entries.flatMap(({ record }) => record.exchanges.flatMap(({ answer }) => answer.trace ?? []));
+  }
+
+  /** The entry must be the oldest of its signature. */
+  #drop(entry: Entry): void {
+    this.#entries.splice(this.#entries.indexOf(entry), 1);
+    const alike = this.#bySignature.get(entry.signature);
+    alike?.shift();
+    if (alike?.length === 0) this.#bySignature.delete(entry.signature);
   }
 }
 
