@@ -3,6 +3,7 @@ import { messageOf } from '../../common/errors.ts';
 import type { EngineFor } from '../../venues/runtime/engine.ts';
 import { ownEngine } from '../../venues/runtime/own-engine.ts';
 import { sandboxEngine } from '../../venues/runtime/sandbox.ts';
+import { openInThread } from '../../venues/runtime/thread/client.ts';
 import { NO_WALL_TIME_LIMIT, WallTimeLimit } from '../../venues/runtime/wall-time-limit.ts';
 import { openVenue, type VenueAccess } from './open-venue.ts';
 import type { Sink } from './sink.ts';
@@ -52,7 +53,7 @@ function codeEngines({ app, sandbox = 'untrusted' }: RunSpec, sink: Sink, start:
   const limit =
     sandbox === 'everything'
       ? NO_WALL_TIME_LIMIT
-      : new WallTimeLimit(onKill, start?.kind === 'repeat' ? start : undefined);
+      : new WallTimeLimit(onKill, start?.kind === 'repeat' ? start : undefined, openInThread);
   const sandboxed = sandboxEngine(limit);
   return ({ trusted }) => (trusted && sandbox === 'untrusted' ? own : sandboxed);
 }

@@ -67,6 +67,7 @@ export class Container implements FailingHost {
 
   /** Ends the process: its open requests are reset and its transactions rolled back. */
   stop(): void {
+    this.#guest?.close?.();
     this.#guest = undefined;
     this.stores.close();
     for (const { done } of this.#requests.values()) done(503, 'read ECONNRESET');

@@ -1,10 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import type { QuickJSContext, QuickJSHandle, QuickJSSyncVariant } from 'quickjs-emscripten-core';
-import { z } from 'zod';
-import { messageOf } from '../../common/errors.ts';
-import { GuestFailure } from './engine.ts';
+import { messageOf, orElse } from '../../common/errors.ts';
+import type { GuestFailure } from './engine.ts';
 import type { Command } from './guest/bridge.ts';
-import { LOG_LEVELS, OPERATION_KINDS } from './protocol.ts';
-import type { Guard } from './wall-time-limit.ts';
 
 const WASM_PAGE_BYTES = 65_536;
 const INITIAL_MEMORY_BYTES = 16 * 2 ** 20;
@@ -14,52 +13,51 @@ const MAX_STACK_BYTES = 256 * 1024;
 const MAX_POLLS_PER_ENTRY = 300;
 const MAX_OUTPUT_CHARS = 4 * 2 ** 20;
 
-const id = z.number().int();
-const text = z.string();
-const operation = z.object({
-  id,
-  request: id,
-  kind: z.enum(OPERATION_KINDS),
-  name: text,
-  key: text,
-  body: text,
-  amount: z.number(),
-});
+const FLUSH = JSON.stringify(['flush'] satisfies Command);
 
-/** Sandboxed code can tamper with the runtime beside it, so nothing that comes out is taken on trust. */
-const outputsSchema = z.array(
-  z.union([
-    z.tuple([z.literal('perform'), operation]),
-    z.tuple([z.literal('finish'), id, z.union([z.literal(200), id.min(400).max(599)]), text]),
-    z.tuple([z.literal('log'), id, z.enum(LOG_LEVELS), text]),
-    z.tuple([z.literal('measured'), z.number().nonnegative()]),
-    z.tuple([z.literal('failed'), text]),
-    z.tuple([z.literal('tested'), z.array(z.object({ name: text, failure: text.optional() }))]),
-  ]),
-);
-export type Output = z.infer<typeof outputsSchema>[number];
+export type Failure = Pick<GuestFailure, 'kind' | 'message'>;
+/** The text that the guest gave, or why it gave none. It is plain data, so that it can pass between threads. */
+export type Outcome = string | Failure;
+
+export const BLOCKED: Failure = { kind: 'unresponsive', message: 'the event loop is blocked' };
+
+export function failureFrom(error: unknown): Failure {
+  const message = messageOf(error).slice(0, 500);
+  return { kind: /out of memory/.test(message) ? 'out-of-memory' : 'crashed', message };
+}
 
 // The project compiles without the DOM's types, which is where WebAssembly's live.
-declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => never };
+declare const WebAssembly: {
+  Memory: new (pages: { initial: number; maximum: number }) => never;
+  compile(bytes: Uint8Array): Promise<never>;
+};
+
+let compiling: Promise<undefined> | undefined;
+
+/** All isolates share the machine code. A pod has no packages, and there QuickJS finds its file beside the bundle. */
+async function compileQuickJs(): NonNullable<typeof compiling> {
+  const path = orElse(undefined, () =>
+    createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm'),
+  );
+  return path === undefined ? undefined : WebAssembly.compile(readFileSync(path));
+}
 
 /** One QuickJS instance with memory of its own, so that nothing in it can spoil another. It is freed by dropping it. */
 export class Isolate {
   readonly #context: QuickJSContext;
-  readonly #wallTimeLimit: Guard;
   readonly #program: string;
   #bridge: QuickJSHandle | undefined;
   #polls = 0;
 
-  private constructor(context: QuickJSContext, program: string, wallTimeLimit: Guard) {
+  private constructor(context: QuickJSContext, program: string) {
     this.#context = context;
     this.#program = program;
-    this.#wallTimeLimit = wallTimeLimit;
     context.runtime.setMaxStackSize(MAX_STACK_BYTES);
     context.runtime.setInterruptHandler(() => ++this.#polls > MAX_POLLS_PER_ENTRY);
   }
 
   /** `program` must evaluate to the guest's bridge. */
-  static async create(program: string, wallTimeLimit: Guard): Promise<Isolate> {
+  static async create(program: string): Promise<Isolate> {
     const { newQuickJSWASMModuleFromVariant, newVariant } = await import('quickjs-emscripten-core');
     // Its types describe its CommonJS build, in which the default export lies one level down.
     const { default: variant } = (await import('@jitl/quickjs-wasmfile-release-sync')) as unknown as {
@@ -70,28 +68,24 @@ export class Isolate {
       initial: INITIAL_MEMORY_BYTES / WASM_PAGE_BYTES,
       maximum: MAX_MEMORY_BYTES / WASM_PAGE_BYTES,
     });
-    const quickjs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }));
-    return new Isolate(quickjs.newContext(), program, wallTimeLimit);
+    const wasmModule = await (compiling ??= compileQuickJs());
+    const quickjs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory, wasmModule }));
+    return new Isolate(quickjs.newContext(), program);
   }
 
-  /** Runs a command and all that follows from it. After a `GuestFailure` the isolate must not be entered again. */
-  enter(command: Command): Output[] {
+  /** Runs a `Command`, given as JSON, and all that follows from it. After a failure the isolate must not be entered again. */
+  enter(command: string): Outcome {
     this.#polls = 0;
-    const result = this.#wallTimeLimit.guard(() => {
-      try {
-        return this.#run(command);
-      } catch (error) {
-        return this.#failureFrom(error);
-      }
-    });
-    if (result === undefined || this.#polls > MAX_POLLS_PER_ENTRY) {
-      throw new GuestFailure('unresponsive', 'the event loop is blocked');
+    let outcome: Outcome;
+    try {
+      outcome = this.#run(command);
+    } catch (error) {
+      outcome = failureFrom(error);
     }
-    if (result instanceof GuestFailure) throw result;
-    return result;
+    return this.#polls > MAX_POLLS_PER_ENTRY ? BLOCKED : outcome;
   }
 
-  #run(command: Command): Output[] {
+  #run(command: string): Outcome {
     const { runtime } = this.#context;
     this.#bridge ??= this.#context.unwrapResult(this.#context.evalCode(this.#program, 'service.js'));
     this.#send(this.#bridge, command);
@@ -100,26 +94,15 @@ export class Isolate {
       this.#context.unwrapResult(runtime.executePendingJobs(1000));
       this.#polls++;
     }
-    const flushed = this.#send(this.#bridge, ['flush']);
-    if (flushed.length > MAX_OUTPUT_CHARS) throw new Error('out of memory');
-    const outputs = outputsSchema.safeParse(JSON.parse(flushed)).data;
-    if (!outputs) throw new Error('the runtime was tampered with');
-    if (outputs.some((output) => output[0] === 'finish' && output[3] === 'InternalError: out of memory')) {
-      throw new Error('out of memory');
-    }
-    return outputs;
+    const flushed = this.#send(this.#bridge, FLUSH);
+    return flushed.length > MAX_OUTPUT_CHARS ? failureFrom('out of memory') : flushed;
   }
 
-  #send(bridge: QuickJSHandle, command: Command): string {
+  #send(bridge: QuickJSHandle, command: string): string {
     const context = this.#context;
     return context
-      .newString(JSON.stringify(command))
+      .newString(command)
       .consume((argument) => context.unwrapResult(context.callFunction(bridge, context.undefined, argument)))
       .consume((answer) => context.getString(answer));
-  }
-
-  #failureFrom(error: unknown): GuestFailure {
-    const message = messageOf(error).slice(0, 500);
-    return new GuestFailure(/out of memory/.test(message) ? 'out-of-memory' : 'crashed', message);
   }
 }

@@ -56,6 +56,8 @@ export interface Guest {
   settle(operation: number, status: number, body: string, nowMs: number): void;
   /** The size of what the modules' top-level variables hold, beyond what they held once loaded. */
   retainedBytes(): number;
+  /** The guest will not be entered again. */
+  close?(): void;
 }
 
 export interface GuestOptions {

@@ -3,9 +3,9 @@ import { compileModule } from './compile.ts';
 import { type Engine, type FailingHost, GuestFailure } from './engine.ts';
 import type { Command } from './guest/bridge.ts';
 import { GUEST_PARTS } from './guest/parts.ts';
-import { Isolate, type Output } from './isolate.ts';
+import { type Output, outputsOf } from './isolate-outputs.ts';
 import type { Guest } from './protocol.ts';
-import type { Guard } from './wall-time-limit.ts';
+import type { Guard, GuardedIsolate } from './wall-time-limit.ts';
 
 /** Modules get the pod's own `Date` and `Math`. This takes the real clock away from code that goes looking for it. */
 const SEAL_GLOBALS = `
@@ -22,19 +22,26 @@ const SEAL_GLOBALS = `
 export function sandboxEngine(wallTimeLimit: Guard): Engine {
   return {
     async serve(files, options, host) {
-      const isolate = await Isolate.create(programOf(files), wallTimeLimit);
-      const failure = isolate.enter(['serve', options]).find((output) => output[0] === 'failed');
-      if (failure) throw new GuestFailure('crashed', failure[1]);
-      return guestIn(isolate, host);
+      const isolate = await wallTimeLimit.open(programOf(files));
+      try {
+        const failure = outputsFor(isolate, ['serve', options]).find((output) => output[0] === 'failed');
+        if (failure) throw new GuestFailure('crashed', failure[1]);
+        return guestIn(isolate, host);
+      } catch (error) {
+        isolate.close?.();
+        throw error;
+      }
     },
     async test(files, path) {
-      const isolate = await Isolate.create(programOf(files), wallTimeLimit);
+      const isolate = await wallTimeLimit.open(programOf(files));
       try {
-        const tested = isolate.enter(['test', path]).find((output) => output[0] === 'tested');
+        const tested = outputsFor(isolate, ['test', path]).find((output) => output[0] === 'tested');
         return tested?.[1] ?? [{ name: path, failure: 'a test never finished' }];
       } catch (error) {
         if (!(error instanceof GuestFailure)) throw error;
         return [{ name: path, failure: `the test run was stopped: ${error.message}` }];
+      } finally {
+        isolate.close?.();
       }
     },
   };
@@ -46,11 +53,15 @@ function programOf(files: Source['files']): string {
   return `((parts, modules) => {${SEAL_GLOBALS} return parts.bridge(parts, modules); })({${parts.join()}}, {${modules.join()}})`;
 }
 
-function guestIn(isolate: Isolate, host: FailingHost): Guest {
+function outputsFor(isolate: GuardedIsolate, command: Command): Output[] {
+  return outputsOf(isolate.enter(JSON.stringify(command)));
+}
+
+function guestIn(isolate: GuardedIsolate, host: FailingHost): Guest {
   let alive = true;
   const enter = (command: Command): Output[] => {
     try {
-      return alive ? isolate.enter(command) : [];
+      return alive ? outputsFor(isolate, command) : [];
     } catch (error) {
       if (!(error instanceof GuestFailure)) throw error;
       alive = false;
@@ -69,5 +80,6 @@ function guestIn(isolate: Isolate, host: FailingHost): Guest {
     handle: (...request) => run(['handle', ...request]),
     settle: (...result) => run(['settle', ...result]),
     retainedBytes: () => enter(['measure']).find((output) => output[0] === 'measured')?.[1] ?? 0,
+    close: () => isolate.close?.(),
   };
 }

@@ -1,4 +1,5 @@
-import { createContext, Script } from 'node:vm';
+import { BLOCKED, Isolate, type Outcome } from './isolate.ts';
+import { withTimeout } from './timeout.ts';
 
 const WALL_LIMIT_MS = 5000;
 
@@ -8,47 +9,58 @@ interface Replayed {
   caughtUp?: (() => boolean) | undefined;
 }
 
-export interface Guard {
-  /** The work's result, or undefined if it was killed. */
-  guard<T>(work: () => T): T | undefined;
+export interface GuardedIsolate {
+  enter(command: string): Outcome;
+  /** Frees what dropping the isolate would free only late. */
+  close?(): void;
 }
 
-/**
- * For sandboxed code that the harness wrote itself. The step count still holds, and the wall-time limit is
- * most of what the sandbox costs: it starts a thread each time.
- */
-export const NO_WALL_TIME_LIMIT: Guard = { guard: (work) => work() };
+/** Makes isolates, and decides how long an entry into one may take. */
+export interface Guard {
+  open(program: string): Promise<GuardedIsolate>;
+}
+
+export interface TimedIsolate extends Pick<GuardedIsolate, 'close'> {
+  /** The result is undefined if the entry was killed, which it never is before `limitMs`. */
+  enter(command: string, limitMs: number): Outcome | undefined;
+}
+
+/** For sandboxed code whose kills nothing would record. The step count still holds. */
+export const NO_WALL_TIME_LIMIT: Guard = { open: (program) => Isolate.create(program) };
+
+/** It needs no file of its own, and so suits a pod. `openInThread` is cheaper for each entry. */
+async function openHere(program: string): Promise<TimedIsolate> {
+  const isolate = await Isolate.create(program);
+  return { enter: (command, limitMs) => withTimeout(limitMs, () => isolate.enter(command)) };
+}
 
 /**
  * Stops sandboxed work that the step count cannot see, such as a loop over a slow built-in. It goes by the wall clock,
  * so each kill is an input of the run: it is recorded, and a replay repeats it.
  */
 export class WallTimeLimit implements Guard {
-  readonly #scope = createContext({ work: undefined });
-  readonly #script = new Script('work()');
   readonly #replayed: Replayed | undefined;
   readonly #onKill: (entry: number) => void;
+  readonly #open: typeof openHere;
   #entries = 0;
 
-  constructor(onKill: (entry: number) => void, replayed?: Replayed) {
+  constructor(onKill: (entry: number) => void, replayed?: Replayed, open = openHere) {
     this.#onKill = onKill;
     this.#replayed = replayed;
+    this.#open = open;
   }
 
-  guard<T>(work: () => T): T | undefined {
+  async open(program: string): Promise<GuardedIsolate> {
+    const isolate = await this.#open(program);
+    return { enter: (command) => this.#enter(isolate, command), close: () => isolate.close?.() };
+  }
+
+  #enter(isolate: TimedIsolate, command: string): Outcome {
     const entry = ++this.#entries;
-    if (!this.#replayed?.sandboxKills.has(entry)) {
-      try {
-        this.#scope.work = work;
-        // A replay allows more time, so that a slower machine does not kill what the run let through.
-        return this.#script.runInContext(this.#scope, {
-          timeout: WALL_LIMIT_MS * (this.#replayed && !this.#replayed.caughtUp?.() ? 10 : 1),
-        }) as T;
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      }
-    }
-    this.#onKill(entry);
-    return undefined;
+    // A replay allows more time, so that a slower machine does not kill what the run let through.
+    const limitMs = WALL_LIMIT_MS * (this.#replayed && !this.#replayed.caughtUp?.() ? 10 : 1);
+    const outcome = this.#replayed?.sandboxKills.has(entry) ? undefined : isolate.enter(command, limitMs);
+    if (outcome === undefined) this.#onKill(entry);
+    return outcome ?? BLOCKED;
   }
 }
