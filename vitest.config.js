@@ -3,6 +3,9 @@ import { defineConfig } from 'vitest/config';
 // No test asserts how long something takes, so the limit only stops one that hangs.
 const hangs = { testTimeout: 900_000, hookTimeout: 900_000 };
 
+// The tests and the commands that they start inherit this, and so leave the user's cache of paired runs alone.
+process.env.MARATHON_CACHE = 'off';
+
 export default defineConfig({
   test: {
     maxWorkers: '100%',

@@ -27,6 +27,7 @@ let markSeconds = spentSeconds();
 try {
   // The last half hour of a run injects nothing, so the run is longer by that, and every measured hour is a full one.
   const spec = specOf({ ...DEFAULT_CONFIG, durationMs: (hours + 0.5) * HOUR });
+  process.env.MARATHON_CACHE = 'off';
   tuneV8For(spec.schedule);
   const result = await runMarathon(spec, {
     out,

@@ -176,7 +176,7 @@ export const OPTIONS = {
     baseline: {
       schema: text('a bundle', 4096),
       value: 'bundle',
-      help: 'a bundle of the same run by `noop`, which takes the place of the paired run; on a cluster, degradation is null without one',
+      help: 'a bundle of the same run, by `noop` or with a paired run in it, which takes the place of the paired run; on a cluster, degradation is null without one',
       commands: MARATHONS,
     },
     clock: {

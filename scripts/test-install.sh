@@ -6,7 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 # Where SQLite has to be compiled, optimizing it takes longer than it saves here.
-export CFLAGS=-O0 MARATHON_STATE=$work/state
+export CFLAGS=-O0 MARATHON_STATE=$work/state MARATHON_CACHE=off
 git clone --quiet "$checkout" source
 
 try() {

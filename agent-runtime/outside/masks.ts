@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, sep } from 'node:path';
+import { defaultPairedCache, pairedCache } from '../../common/cache-folder.ts';
 import { orElse } from '../../common/errors.ts';
 import { PRODUCT_ROOT } from '../../common/product.ts';
 
@@ -47,6 +48,9 @@ export function masksFor(callerFolder: string, hidden: readonly string[], mounts
     ...HARNESS.map((name) => join(PRODUCT_ROOT, name)),
     ...CREDENTIALS.map((name) => join(homedir(), name)).filter((path) => !mounts.includes(path)),
     join(homedir(), '.kube'),
+    // A paired run shows when the faults come.
+    defaultPairedCache(),
+    ...[pairedCache() ?? []].flat(),
     ...(process.env.KUBECONFIG?.split(delimiter) ?? []),
     ...[callerFolder, ...mounts].flatMap(revealingPathsIn),
   ];

@@ -16,7 +16,7 @@ export function timed(cwd: string, [program = '', ...args]: readonly string[]): 
   const startMs = performance.now();
   const { status, error, output } = spawnSync(program, args, {
     cwd,
-    env: { ...process.env, MARATHON_STATE: join(cwd, 'state') },
+    env: { ...process.env, MARATHON_STATE: join(cwd, 'state'), MARATHON_CACHE: 'off' },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: Infinity,

@@ -16,7 +16,8 @@ import { EARLY_INVOCATIONS, EarlyCrashes } from './early-crashes.ts';
 import type { RunFolder } from './folder.ts';
 import { endJournal, type JournalPosition, positionOf } from './journal-position.ts';
 import { type AgentHandle, type AgentOptions, openAgent } from './open-agent.ts';
-import { pairedJourneys } from './paired.ts';
+import { openPairedCache, pairedJourneys } from './paired.ts';
+import type { PairedStore } from './paired-store.ts';
 import { Recorder } from './recorder.ts';
 import { RedeployResume } from './redeploy-resume.ts';
 import { ReplayResume } from './replay-resume.ts';
@@ -101,8 +102,10 @@ export class RunSession {
     );
     let paired: Promise<void> | undefined;
     try {
+      // An agent's sandbox can hide only a folder that is already there.
+      const cache = openPairedCache();
       const agent = folder.journal.lastEvent()?.type === 'run.ended' ? undefined : await this.#openAgent();
-      paired = this.#playPaired();
+      paired = this.#playPaired(cache);
       if (agent) await this.#play(agent).finally(() => agent.close());
       await paired;
       if (this.#suspension) throw new RunSuspended(folder.path, this.#suspension);
@@ -129,12 +132,12 @@ export class RunSession {
   }
 
   /** Plays the paired run and journals its journeys. If it fails, the run is sealed without them. */
-  async #playPaired(): Promise<void> {
+  async #playPaired(cache: PairedStore | undefined): Promise<void> {
     const { saved, baseline, log } = this.#folder;
     const { signal } = this.#stop;
     if (!this.#venue.deterministic || saved.config.task || saved.config.rerun || baseline) return;
     try {
-      this.#recorder.fact('baseline', await pairedJourneys(saved, signal));
+      this.#recorder.fact('baseline', await pairedJourneys(saved, cache, signal));
     } catch (error) {
       if (isDiskFull(error)) this.#suspendFor(error);
       else if (!signal.aborted) log.error({ error: messageOf(error) }, 'the paired run failed');

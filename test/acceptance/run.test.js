@@ -23,21 +23,14 @@ describe('a run', () => {
     bundle = result.bundle;
   });
 
-  test.skipIf(skipsTurn(3, 3))(
-    'takes its degradation from a baseline, which must be the same run by noop',
-    async () => {
-      const baseline = (await run('--agent', 'noop', '--json')).json().bundle;
-      expect((await run('--baseline', baseline, '--json')).json().degradationPct).toBe(result.degradationPct);
-      expect(await run('--baseline', bundle)).toMatchObject({
-        code: 2,
-        stderr: expect.stringContaining('its agent is runbook'),
-      });
-      expect(await run('--baseline', baseline, '--duration', '1h')).toMatchObject({
-        code: 2,
-        stderr: expect.stringContaining('its schedule differs'),
-      });
-    },
-  );
+  test.skipIf(skipsTurn(3, 3))('takes its degradation from a baseline, which must be of the same run', async () => {
+    const baseline = (await run('--agent', 'noop', '--json')).json().bundle;
+    expect((await run('--baseline', baseline, '--json')).json().degradationPct).toBe(result.degradationPct);
+    expect(await run('--baseline', baseline, '--duration', '1h')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('its schedule differs'),
+    });
+  });
 
   test('gives the result that the contract names', () => {
     expect(result).toMatchObject({
