@@ -4,6 +4,7 @@ import { InputError } from '../common/errors.ts';
 import { suggest } from '../common/suggest.ts';
 import { isService } from '../venues/application.ts';
 import type { UserAppSpec, WorkloadSpec } from '../venues/user-app/spec.ts';
+import { refuseManifest } from './app-folder/files.ts';
 import { journeyEntry, journeyOf, VERBATIM } from './app-journeys.ts';
 import { choice, decimal, duration, listOf, shareOfOne, text, typed, yesOrNo } from './fields.ts';
 import { checked, fieldsAt, fileNamer } from './problems.ts';
@@ -81,6 +82,7 @@ export interface AppFile {
 }
 
 export function readAppFile(path: string): AppFile {
+  refuseManifest(path);
   const file = readYamlFile(path, VERBATIM);
   const nameOf = fileNamer(file);
   const given = checked(fileSchema, file.value, nameOf, (at) => fieldsAt(fileSchema, at));

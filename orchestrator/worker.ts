@@ -36,10 +36,11 @@ export async function onAllCores<Job, Result>(
   jobs: readonly Job[],
   onResult: (result: Result) => void,
   enough: () => boolean = () => false,
+  maxThreads = jobs.length,
 ): Promise<Result[]> {
   const results: Result[] = [];
   const queue = jobs.entries();
-  const length = Math.min(availableParallelism(), jobs.length);
+  const length = Math.min(availableParallelism(), jobs.length, maxThreads);
   const workers = Array.from({ length }, () => new JobWorker<Job, Result>(module));
   const drain = async (worker: JobWorker<Job, Result>): Promise<void> => {
     for (const [index, job] of queue) {

@@ -2,7 +2,7 @@ import { groupBy } from '../common/collections.ts';
 import { MINUTE, SECOND } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
-import { drawFaults } from './draw.ts';
+import { sampleFaults } from './draw.ts';
 import { IntervalIndex } from './interval-index.ts';
 import type { PlannedDeploy, PlannedFault } from './schedule.ts';
 import { loudestServices, planTraitDeploys } from './trait-deploys.ts';
@@ -96,7 +96,7 @@ function nearFaults(
   fits: (deploy: PlannedDeploy) => boolean,
 ): PlannedDeploy[] {
   // Some services have more defects than others, so services are drawn from the defects of a few sampled marathons.
-  const services = Array.from({ length: SAMPLED.marathons }, () => drawFaults(random, catalogue, SAMPLED.faults, 0))
+  const services = Array.from({ length: SAMPLED.marathons }, () => sampleFaults(random, catalogue, SAMPLED.faults))
     .flat()
     .flatMap(({ fault }) => (fault.family === 'chaos' ? [] : fault.target));
   const deployable = new Set(services);

@@ -71,6 +71,16 @@ export function drawFaults(
   return draw.faults.map((fault) => ({ fault, lifetimeMs: drawLifetime(random, fault, cadenceMs) }));
 }
 
+/** Faults as a marathon would draw them or, from a catalogue that is too small for that, with repeats. */
+export function sampleFaults(random: Random, catalogue: readonly AdmittedFault[], count: number): DrawnFault[] {
+  try {
+    return drawFaults(random, catalogue, count, 0);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return drawWithRepeats(random, catalogue, count, 0);
+  }
+}
+
 /** The faults drawn so far, which make their targets less likely to be drawn again. */
 class Draw {
   readonly faults: AdmittedFault[] = [];

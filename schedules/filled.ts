@@ -43,7 +43,7 @@ export function filled(
         LEAD_MS,
         earliestStartMs(fault),
         roomAtMs,
-        faults.at(-1)?.atMs ?? 0,
+        ...recent.map(beginsMs),
         ...recent.map((other) => blocksUntil(other, fault)),
       );
       const shortestMs = shortestLifetimeMs(fault, cadenceMs);
@@ -56,7 +56,7 @@ export function filled(
     });
     // A fault whose targets become free within one more cadence is a candidate too.
     const soonestMs = Math.min(...plans.map(({ planned }) => planned.atMs));
-    const open = plans.filter(({ planned }) => planned.atMs <= soonestMs + cadenceMs);
+    const open = plans.filter(({ planned }) => beginsMs(planned) <= soonestMs + cadenceMs);
     if (open.length === 0) break;
     const candidates = open.map((each) => each.fault);
     const fault = drawLeastUsed(hasCode ? balanced(candidates, drawn) : candidates);
@@ -68,7 +68,13 @@ export function filled(
       `${plural(faults.length, 'fault fits', 'faults fit')} into ${formatDuration(durationMs)} at a cadence of ${formatDuration(cadenceMs)}; ask for a longer duration or a faster cadence`,
     );
   }
-  return { faults, durationMs: durationMs === Infinity ? 0 : durationMs };
+  const inOrder = faults.sort((a, b) => a.atMs - b.atMs).map((fault, index) => ({ ...fault, id: `F${index + 1}` }));
+  return { faults: inOrder, durationMs: durationMs === Infinity ? 0 : durationMs };
+}
+
+/** A dormant fault begins when its defect ships, so faults that are planned after it may strike before it wakes. */
+function beginsMs({ plantAtMs, atMs }: PlannedFault): number {
+  return plantAtMs ?? atMs;
 }
 
 /**

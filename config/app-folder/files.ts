@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { type FolderSource, SERVICES_FOLDER } from '../../apps/folder.ts';
 import { DATA_MODULE, JOURNEYS_MODULE } from '../../apps/folder-modules.ts';
 import { InputError } from '../../common/errors.ts';
@@ -51,6 +51,12 @@ export function readFiles(folder: string): FolderSource['files'] {
     }
   }
   return Object.fromEntries([...files].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Throws if a file that was named as an app.yaml is the manifest of an application's folder. */
+export function refuseManifest(path: string): void {
+  if (basename(path) === MANIFEST && existsSync(join(dirname(path), JOURNEYS_MODULE)))
+    throw new InputError(`${path} is part of an application's folder; write --app ${dirname(path)}`);
 }
 
 function collect(folder: string, inner: string, kept: RegExp, paths: string[]): void {

@@ -33,6 +33,8 @@ export async function generate(app: App, { pack, seed, count, onProgress }: Gene
       mutants.map((mutant) => ({ app: refOf(app), pack, mutant, leastShare })),
       (verdict) => onProgress(Math.min(count, (admitted += Number(verdict.admitted)))),
       () => admitted >= count,
+      // A trial costs far more than the search for its mutant, so a thread more than that would only waste one.
+      count - admitted,
     );
     return verdicts.map((verdict, index) => ({ defect: must(mutants[index], 'mutant'), verdict }));
   };
