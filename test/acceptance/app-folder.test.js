@@ -42,6 +42,8 @@ test.skipIf(skipsTurn(2, 3))(
       obstacle: expect.stringContaining('add --app FOLDER'),
     });
     expect((await run('replay', result.bundle, ...parts)).json().confirmed).toBe(true);
+    const again = (await run('rerun', result.bundle, '--fault', 'F1', '--agent', 'oracle', ...parts)).json();
+    expect(again.faults).toContainEqual(expect.objectContaining({ id: 'F1', repaired: true }));
   },
 );
 
