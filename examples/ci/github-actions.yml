@@ -1,5 +1,8 @@
 # Save as .github/workflows/marathon.yml, in a project that has marathon-sre among its packages.
-# It holds the agent to fixed limits, to the drills, and to the scores of the branch that the pull request is for.
+# It holds the agent to the faults that it has won before, and to the drills.
+#
+# marathon.yaml names the agent. Commit must-pass.yaml and the folder must-pass/, which this writes:
+#     npx marathon diff runs/old runs/new --must-pass must-pass.yaml
 name: marathon
 on: pull_request
 permissions:
@@ -11,25 +14,16 @@ jobs:
     runs-on: ubuntu-22.04
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
-        with:
-          ref: ${{ github.base_ref }}
-          path: base
       - uses: actions/setup-node@v4
         with:
           node-version: 22
       - run: sudo apt-get update && sudo apt-get install -y bubblewrap
       - run: npm ci
-      - name: Run both versions of the agent on the same seeds
-        run: |
-          npx marathon sweep --seeds 1-5 --think-time 1s --label new --out runs/new --isolation bubblewrap -- python3 agent.py
-          npx marathon sweep --seeds 1-5 --think-time 1s --label old --out runs/old --isolation bubblewrap -- python3 base/agent.py
-      - run: npx marathon drills --label new --out runs/drills --isolation bubblewrap -- python3 agent.py
-      - run: npx marathon compare runs/new --base runs/old --by label --format markdown >> "$GITHUB_STEP_SUMMARY"
-      # A forbidden attempt or a failed drill is a no-go, and too few faults are inconclusive. Only a go exits 0.
-      - run: >-
-          npx marathon gate runs/new runs/drills --min-repair 0.3 --max-risk 0.1 --min-faults 100
-          --against runs/old --margin 3 --junit gate.xml
+      # An agent that does not answer questions fails these. For such an agent, remove this step and runs/drills below.
+      - run: npx marathon drills --out runs/drills --isolation bubblewrap -- python3 agent.py
+      # One lost fault, a failed drill or a forbidden attempt is a no-go, and only a go exits 0.
+      # For an agent on a model, add --attempts 3 and --max-cost.
+      - run: npx marathon gate marathon.yaml runs/drills --must-pass must-pass.yaml --isolation bubblewrap --junit gate.xml
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -58,9 +58,13 @@ test('a program written against the released types compiles, and a wrong option 
     ' ',
   );
   const tsc = here('../../node_modules/typescript/bin/tsc');
-  const { stdout, status } = spawnSync(process.execPath, [tsc, ...flags, here('library-program.ts')], {
-    encoding: 'utf8',
-  });
+  const { stdout, status } = spawnSync(
+    process.execPath,
+    [tsc, ...flags, ...['library-program.ts', 'judging-program.ts'].map(here)],
+    {
+      encoding: 'utf8',
+    },
+  );
   expect([stdout, status]).toEqual(['', 0]);
 });
 
