@@ -187,7 +187,7 @@ const gate = command(program, 'gate [bundle-or-folder...]', 'answer go, no-go or
     '\nWith none of the first five limits and neither --against nor --must-pass, those five hold at the values shown.',
   )
   .action(async (paths: string[], flags: Flags) => (await import('./commands/gate.ts')).gate(paths, flags));
-starters.add(taking(TAKING_OVER, gate));
+taking(TAKING_OVER, gate);
 
 const faults = program.command('faults').description('the catalogue of faults');
 
@@ -272,6 +272,8 @@ export async function main(given: readonly string[]): Promise<void> {
   try {
     const args = [...given];
     await programWith((subcommand) => args.includes(subcommand.name()));
+    // Only with this flag does `gate` take an agent. Without it, a path may follow `--`, or be named like a program.
+    if (args.some((arg) => arg.startsWith('--must-pass'))) starters.add(gate);
     const started = [...starters].find((each) => each.name() === args[0]);
     if (started && args.includes('--')) started.setOptionValue('command', args.splice(args.indexOf('--')).slice(1));
     if (started) checkDashes(started, args.slice(1));

@@ -51,7 +51,8 @@ export function updateMustPass(
       const { app, seed } = run.result;
       const { handOverMs: fromMs, emptyWorkspace } = rerunIn(run.config, run.result.bundle) ?? {};
       // An agent's sandbox hides a bundle whose name ends in this way.
-      const bundle = join(folder, `${recorded.evidenceSha256.slice(0, 12)}-${app}-seed${seed}${BUNDLE_SUFFIX}`);
+      const name = `${recorded.evidenceSha256.slice(0, 12)}-${app}-seed${seed}`.replace(/[^\w-]/g, '_');
+      const bundle = join(folder, name + BUNDLE_SUFFIX);
       copies.set(bundle, recorded);
       entries = withEntry(entries, { bundle, faults, fromMs, emptyWorkspace, worldKey: run.worldKey });
     }

@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { AGENTS } from '../../agent-runtime/agents/index.ts';
 import { READ_ONLY_TOOLS } from '../../agent-runtime/tools/read-only.ts';
 import { eventsOf } from '../../bundles/evidence.ts';
@@ -9,10 +9,11 @@ import { readBundle } from '../../bundles/read.ts';
 import { sealBundle } from '../../bundles/seal.ts';
 import { verifyBundle } from '../../bundles/verify.ts';
 import { resolveRerun } from '../../config/rerun-options.ts';
-import { gate, listTools, RunSuspended, rerun, resume } from '../../library/index.ts';
+import { gate, listTools, RunSuspended, rerun, resume, score } from '../../library/index.ts';
 import { replay } from '../../orchestrator/runs/replay.ts';
 import { runRerun } from '../../orchestrator/runs/rerun.ts';
-import { marathon } from '../support/cli.js';
+import { backgroundRun, marathon } from '../support/cli.js';
+import { KEY, modelServer } from '../support/model-server.js';
 import { runAgent } from '../support/run-agent.js';
 import { thinned } from '../support/sample.js';
 import { scratch } from '../support/scratch.js';
@@ -65,8 +66,10 @@ describe('after random has lost a fault', () => {
     sealBundle(path, { ...parent.bundle.manifest.config, ...config }, members, worldVersion);
     return path;
   }
-  const replacing = (from, to) => (members) =>
-    members.set('events.jsonl', Buffer.from(String(members.get('events.jsonl')).replace(from, to)));
+  const replacing =
+    (from, to, name = 'events.jsonl') =>
+    (members) =>
+      members.set(name, Buffer.from(String(members.get(name)).replace(from, to)));
 
   test('oracle wins it, in a bundle that names its parent and replays', async () => {
     const args = ['rerun', parent.result.bundle, '--fault', 'f1', '--agent', 'oracle'];
@@ -104,6 +107,43 @@ describe('after random has lost a fault', () => {
       mustPass: [{ reason: 'won' }],
     });
     expect(attempt).toBe(2);
+  });
+
+  test('no model is asked about the past, whose cost does not count', async () => {
+    const usage = ',"usage":{"costUsd":50,"tokens":9}}';
+    const change = (members) => {
+      replacing(/(?<="type":"invocation.ended")}/g, usage)(members);
+      replacing(/(?<="outcome":"finished")}/g, usage, 'inputs.jsonl')(members);
+    };
+    const costly = altered({ change });
+    expect(score(costly).costUsd).toBeGreaterThan(100);
+    const { baseUrl, requests, checks } = await modelServer(() => ({ text: 'All is well.' }));
+    vi.stubEnv('OPENAI_API_KEY', KEY);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const prices = join(scratch(), 'prices.yaml');
+    writeFileSync(prices, 'prices: [{ model: fake, input: 1000, output: 0 }]');
+    const model = { agent: 'plain', model: 'openai/fake', baseUrl, prices, maxCost: 40 };
+    const result = await rerun(costly, { from: '3m', ...model, out });
+    expect(result.rerun.faults[0].after).not.toBeNull();
+    expect(requests.length).toBeGreaterThan(0);
+    expect([result.invocations, result.costUsd]).toEqual([requests.length, requests.length + checks.length]);
+  });
+
+  test('a person who takes over gets the incidents that were open', async () => {
+    const args = ['rerun', parent.result.bundle, '--from', '3m', '--agent', 'external', '--think-time', '1s'];
+    const token = 'a-token-for-this-test';
+    const run = backgroundRun(folder, [...args, '--gateway-token', token]);
+    const [url] = await run.until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(run.stderr ?? ''));
+    const request = { method: 'POST', headers: { authorization: `Bearer ${token}` }, body: '{}' };
+    const next = async () => (await (await fetch(`${url}/tools/next_invocation`, request)).json()).result;
+    expect(await next()).toMatchObject({
+      invocation: 7,
+      nowSeconds: 180,
+      incidents: expect.arrayContaining([expect.anything()]),
+    });
+    while (await next());
+    const ended = await run.ended;
+    expect([ended.code, ended.json().agent, ended.json().rerun.handOverSeconds]).toEqual([0, 'external', 180]);
   });
 
   test('an agent that always crashes is stopped, and gets no verdict', async () => {
@@ -190,9 +230,11 @@ test('reads that a rerun skips change nothing, and replay gives the very briefin
       for (const tool of listed) await tools.call(tool, tool === 'show_change' ? { change } : (reads[tool] ?? {}));
       await tools.call('send_request', { service, route: 'none' });
       await AGENTS.get('random').make({ seed: 1 }).invoke(briefing, tools);
+      // The invocation then ends at the very time of the hand-over.
+      await tools.call('wait', { seconds: 60 });
     },
   };
-  const parent = await oneFault({}, { agent });
+  const parent = await oneFault({ budget: '30s' }, { agent });
   const briefed = stdin.get(5);
   const skipped = eventsOf(parent.bundle.events, 'tool.called').filter(
     ({ status, invocation }) => status === 'ok' && invocation < 6,

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { readBundle } from '../../bundles/read.ts';
 import { readMustPassFile } from '../../config/must-pass-file.ts';
 import { compare, diff, gate, InputError, score } from '../../library/index.ts';
+import { readBaseline } from '../../orchestrator/runs/baseline.ts';
 import { diffText } from '../../reports/diff.ts';
 import { runPage } from '../../reports/html/run-page.ts';
 import { sealedView } from '../../reports/html/run-view.ts';
@@ -197,6 +198,10 @@ describe('a rerun', () => {
       expect(text).toContain('This is a rerun');
       expect(text).not.toContain(' of 100');
     }
+  });
+
+  test('cannot stand in for the paired run', () => {
+    expect(() => readBaseline(bundle, {})).toThrow('it is a rerun');
   });
 
   test('is not found in the folder of runs that it came from', () => {
