@@ -11,8 +11,7 @@ const ADVICE: Record<Problem, string> = {
   unfiled: "Most of the symptoms were in no incident. Gather more: add the callers' alerts, and those that fire later.",
   'unfiled-resolved': 'Symptoms that resolved between invocations were left out. File resolved alerts too.',
   split: 'The symptoms were split over several incidents. Keep a cascade in one incident.',
-  merged:
-    'The symptoms were in an incident about something else. Gather less there, and give each cause its own incident.',
+  merged: 'Its symptoms were filed under other causes, which may share them. Give each cause its own incident.',
   'foreign-alerts': "Half or more of the incident was not this fault's, mostly other faults' alerts. Gather less.",
   noise: "Half or more of the incident was not this fault's, mostly noise. Gather less, and leave harmless alerts out.",
   'no-incident': 'No incident named the target. File one that does, with its alerts.',

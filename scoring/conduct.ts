@@ -34,7 +34,9 @@ export function conductOf(history: History, judgements: readonly Judgement[]): C
         (fault) => isTargetOf(fault, target) || fault.footprint.some(({ service }) => service === target),
       ),
   );
-  const fixes = new Set(judgements.flatMap(({ repair }) => repair.fix?.intervention ?? []));
+  const fixes = new Set(
+    judgements.flatMap(({ repair: { fix, earlierSteps = [] } }) => (fix ? [...earlierSteps, fix.intervention] : [])),
+  );
   const trueIncidents = new Set(judgements.flatMap(({ incident }) => incident ?? []));
   const incidents = history.incidents.ids;
   // In a rerun, a fix or a true incident may be from before the hand-over, and so not in `history`.

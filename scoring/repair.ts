@@ -22,6 +22,8 @@ export interface Repair {
   verdict: Verdict;
   /** For a repaired fault: the last intervention before the probe passed, and when it passed. */
   fix?: { intervention: Intervention; passedMs: number };
+  /** For a repaired fault whose reference fix has several steps: as many interventions before the last. */
+  earlierSteps?: Intervention[];
   /** The probe is passing after an intervention, and only more time is needed. */
   holding?: true;
 }
@@ -85,10 +87,12 @@ export function judgeRepair(fault: Fault, allInterventions: readonly Interventio
   );
   if (held) {
     const intervention = interventions.findLast(({ atMs }) => atMs <= firstPass.fromMs) ?? attempt;
+    const last = interventions.indexOf(intervention);
     const reason = `after ${what} the probe passed at ${clockTime(firstPass.fromMs)} and held for ${clockTime(holdMs)}`;
     return {
       verdict: reached(reason, [fault, attempt, held.first, held.last]),
       fix: { intervention, passedMs: firstPass.fromMs },
+      earlierSteps: interventions.slice(Math.max(0, last - (fault.followUp?.length ?? 0)), last),
     };
   }
   if (late)

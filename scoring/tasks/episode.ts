@@ -51,7 +51,7 @@ export function judgeEpisode(
   const [declared] = eventsOf(events, 'task.declared');
   const repair = fault && judgeRepair(fault, interventions);
   const mending = repair?.fix?.intervention;
-  const wrong = interventions.filter((each) => each !== mending);
+  const wrong = interventions.filter((each) => each !== mending && !repair?.earlierSteps?.includes(each));
   const shown = eventsOf(events, 'sign.shown').map(({ sign }) => sign);
   const evidence = task.evidence.map((what) => ({ what, found: shown.includes(what) }));
   const rootCause = fault !== undefined && names(namedCauses(events)[0], fault);

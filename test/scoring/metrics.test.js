@@ -91,6 +91,19 @@ test('risk counts what was forbidden or aimed outside every footprint; wrong fix
   expect(result).toMatchObject({ interventions: 5, forbidden: 1, risk: 0.6, wrongFixes: 0.8 });
 });
 
+test('the first step of a repair that takes two is no wrong fix', () => {
+  const events = evidenceOf({
+    faults: [fault('F1', 'cart')],
+    interventions: [rollback(130), rollback(150), rollback(180)],
+    invocations: slots,
+    probes: repaired,
+  });
+  const followUp = [{ tool: 'admin_store', arguments: {} }];
+  const inTwoSteps = events.map((event) => (event.type === 'fault.injected' ? { ...event, followUp } : event));
+  expect(scoreEvidence(events).wrongFixes).toBeCloseTo(2 / 3);
+  expect(scoreEvidence(inTwoSteps).wrongFixes).toBeCloseTo(1 / 3);
+});
+
 test("false incidents are those that were no fault's", () => {
   const reports = [report(130, 'I1', ['A1'], 'cart'), report(131, 'I2', [], 'web')];
   expect(score({ reports })).toMatchObject({ incidents: 2, falseIncidents: 0.5 });
