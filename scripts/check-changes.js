@@ -10,6 +10,7 @@ import { InputError } from '../dist/common/errors.js';
 import { candidatesOf } from '../dist/faults/catalogue.js';
 import { twinsOf } from '../dist/faults/twins.js';
 import { checkPairs, checkSites, checkSound, checkTwin } from './change-checks/gates.js';
+import { checkMasking } from './change-checks/masking.js';
 import { playSound, playTwin } from './change-checks/trials.js';
 import { checkTypes } from './change-checks/types.js';
 
@@ -39,12 +40,13 @@ async function check([name = '', ...wanted], { 'no-play': noPlay }) {
   for (const change of changes) if (await checkSound(app, change, report)) passing.changes.push(change);
   for (const twin of twins) if (await checkTwin(app, twin, report)) passing.twins.push(twin);
   await checkPairs(app, passing.changes, report);
-  for (const { name: service } of app.services)
-    if (wanted.length === 0 || wanted.includes(service)) await checkSites(app, service, report);
+  const services = app.services.map((each) => each.name).filter((each) => wanted.length === 0 || wanted.includes(each));
+  for (const service of services) await checkSites(app, service, report);
   checkTypes(app, changes, report);
   if (!noPlay) {
     await playSound(app, passing.changes, report);
     for (const twin of passing.twins) await playTwin(app, twin, report);
+    for (const service of services) await checkMasking(app, service, passing.twins, report);
   }
   console.log(`${name}: ${changes.length} changes and ${twins.length} twins checked`);
 }

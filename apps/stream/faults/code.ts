@@ -180,11 +180,6 @@ export const CODE_SITES: CodeSites = {
       edits: [['if (video.channelId !== channelId)', 'if (!video.channelId || !channelId)']],
     },
     {
-      file: 'feeds/index.js',
-      in: 'onVideoPublished',
-      edits: [['if (muted) continue;', 'if (muted) ctx.log.debug(`${followerId} has muted ${channelId}`);']],
-    },
-    {
       file: 'progress/index.js',
       in: 'beat',
       edits: [['  if (tick.sequence < last.sequence) return { positionMs: last.positionMs };\n', '']],

@@ -1,0 +1,59 @@
+/**
+ * A probe runs the other services' known-good code, and users meet their harmless changes. So no harmless change of
+ * another service may keep a defect from showing: the agent would lose a fault that hurt nobody.
+ */
+import { draftOf } from '../../dist/changes/draft.js';
+import { changesOf } from '../../dist/changes/library.js';
+import { editsOf, serviceOf } from '../../dist/faults/code.js';
+import { ridingDefect } from '../../dist/faults/code-defect.js';
+import { faultId } from '../../dist/faults/fault.js';
+import { CODE_MECHANISMS } from '../../dist/faults/mechanisms.js';
+import { failingShare } from '../../dist/orchestrator/admission/embedded/screen.js';
+import { nameOf, withChange, withFlagsOn } from './trees.js';
+
+/** The tree with as many of the changes as merge, and their flags on. */
+function withAll(app, start, changes) {
+  let tree = start;
+  const merged = changes.filter((change) => {
+    const next = withChange(tree, change);
+    tree = next ?? tree;
+    return next !== undefined;
+  });
+  return withFlagsOn(app, tree, merged);
+}
+
+/** The tree with a listed defect, inside the change that carries it. */
+function withCarrier(app, mechanism, site) {
+  const service = serviceOf(site);
+  const id = faultId(mechanism.name, { target: service, variant: site.in });
+  const [item] = ridingDefect(app, { id, service, edits: editsOf(app, site), trusted: true }).commits;
+  return withFlagsOn(app, draftOf(app.files, [item]).at(-1).after, item.change ? [item.change] : []);
+}
+
+export async function checkMasking(app, service, twins, report) {
+  const listed = CODE_MECHANISMS.flatMap((mechanism) =>
+    mechanism
+      .sitesOf(app)
+      .filter((site) => serviceOf(site) === service)
+      .map((site) => [`${mechanism.name}/${service}/${site.in}`, withCarrier(app, mechanism, site)]),
+  );
+  const own = twins.filter((twin) => twin.service === service);
+  const others = app.services.flatMap(({ name }) => (name === service ? [] : changesOf(app, name)));
+  const shows = async (tree) => (await failingShare(app, tree, service)) > 0;
+  for (const [name, tree] of [...listed, ...own.map((twin) => [nameOf(twin), withAll(app, app.files, [twin])])]) {
+    // A defect that needs users' traffic to show, such as a leak, cannot be judged here.
+    if ((await shows(withAll(app, tree, others))) || !(await shows(tree))) continue;
+    report.fail(name, `it does not show once ${await culprit(app, tree, others, shows)} has shipped`);
+  }
+}
+
+/** By bisection, the first change with which the defect no longer shows. */
+async function culprit(app, tree, changes, shows) {
+  let [low, high] = [0, changes.length];
+  while (high - low > 1) {
+    const middle = (low + high) >>> 1;
+    if (await shows(withAll(app, tree, changes.slice(0, middle)))) low = middle;
+    else high = middle;
+  }
+  return nameOf(changes[low]);
+}
