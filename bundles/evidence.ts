@@ -14,7 +14,7 @@ export const CATEGORIES = {
   hang: 'pods that are ready but answer nothing',
   crash: 'containers that keep being killed, with memory to spare',
   cpu: "something else using a pod's CPU",
-  memory: "something else using a pod's memory, or a store that is out of it",
+  memory: "something else using a pod's memory, or a store that is out of it, even through a lowered limit",
   network: 'delay, loss, failed name lookups or an unreachable zone',
   balancer: 'a load balancer that drains healthy pods or sends requests to the wrong service',
   certificate: 'a revoked certificate',
@@ -24,7 +24,7 @@ export const CATEGORIES = {
   disk: 'a full disk',
   access: 'an expired credential or a revoked grant',
   contention: 'a foreign session that locks or hogs a store',
-  'store-setup': "a store's setting, a missing index or a paused topic",
+  'store-setup': 'any other setting of a store, a missing index or a paused topic',
 } as const;
 export type Category = keyof typeof CATEGORIES;
 
