@@ -1,5 +1,6 @@
 import type { App } from '../apps/app.ts';
 import type { EventOf, Family } from '../bundles/evidence.ts';
+import type { Change } from '../changes/library.ts';
 import type { Pipeline } from '../changes/pipeline.ts';
 import type { Reserved } from '../changes/reservations.ts';
 import type { Clock } from '../common/clock.ts';
@@ -11,6 +12,9 @@ import type { Residue } from './residue.ts';
 
 /** How long a dormant defect lies in its service before it wakes. */
 export const DORMANT_MS = { least: 5 * MINUTE, most: 7 * MINUTE };
+
+/** A fault that takes longer to show, or to show again after a restart, would require too long a hold. None is admitted. */
+export const MAX_ONSET_MS = 2 * MINUTE;
 
 export type Part = 'load-balancer' | 'certificate' | 'database' | 'cache' | 'queue';
 
@@ -49,13 +53,22 @@ export interface Site {
   needsForwardPatch?: boolean | undefined;
   residue?: Residue | undefined;
   /** `plant` ships the defect `leadMs` before the fault begins, and `inject` is given the result and wakes it. */
-  dormancy?: { leadMs: number; plant(context: InjectionContext): Promise<Injection> } | undefined;
+  dormancy?: Planting | undefined;
+  /** As `dormancy`, for the first of two changes, and only where the schedule has room. */
+  shipsEarly?: Planting | undefined;
+  /** A change of the target that no harmless commit may ship before this fault, since it could keep the fault from showing. */
+  unshippedBefore?: Change | undefined;
   /** The parts of the fault that must do no harm by themselves. Admission tries each alone. */
   harmlessParts?: readonly HarmlessPart[];
   /** Rejects, leaving nothing behind, if the fault cannot be injected. */
   inject(context: InjectionContext, planted?: Injection): Promise<Injection>;
   /** After a resume: cleans up the defect that the interrupted process shipped as the commit `change`. */
   withdraw?(context: Omit<InjectionContext, 'zone'>, change: string, passing: boolean): Promise<void>;
+}
+
+export interface Planting {
+  leadMs: number;
+  plant(context: InjectionContext): Promise<Injection>;
 }
 
 export interface HarmlessPart {

@@ -1,7 +1,9 @@
 import type { App } from '../apps/app.ts';
+import { drawAuthor } from '../changes/authorship.ts';
 import { settingsOf } from '../changes/layout.ts';
 import type { Change } from '../changes/library.ts';
-import { shipChange, switchFlag } from '../changes/stream.ts';
+import { shipChange, switchFlag, withdraw } from '../changes/stream.ts';
+import { changesIn } from '../changes/withdrawal.ts';
 import { unique } from '../common/collections.ts';
 import { SECOND } from '../common/duration.ts';
 import { keyOf, Random } from '../common/random.ts';
@@ -68,6 +70,10 @@ export function twinSite(app: App, twin: Twin): Site {
     residue,
     ...(partner && { partner: partner.service, entangled: [partner.service] }),
     dormancy: wakes === undefined ? undefined : { leadMs, plant: (context) => shipTwin(context, plan) },
+    shipsEarly:
+      partner && wakes === undefined ? { leadMs, plant: (context) => shipBefore(context, plan, partner) } : undefined,
+    // The sound change may write rows that the defect then finds in order and leaves alone.
+    unshippedBefore: residue?.store === 'db' ? twin.sound : undefined,
     harmlessParts: harmlessPartsOf(plan),
     inject: (context, planted) => inject(context, plan, planted),
     withdraw: (context, change, passing) => withdrawDefect(context, twinDefect(app, twin), change, passing && !partner),
@@ -95,6 +101,26 @@ function harmlessPartsOf(plan: Plan): HarmlessPart[] {
     },
   ];
   return [...(wakes === undefined ? [] : [asleep]), ...(partner ? alone(partner) : [])];
+}
+
+/** Ships the twin and switches it on, and keeps out the other service's change with which it fails. */
+async function shipBefore(context: InjectionContext, plan: Plan, partner: Change): Promise<Injection> {
+  const { app, pipeline, random } = context;
+  const { twin, flags } = plan;
+  const release = pipeline.reservations.add(partner.service, { changes: [partner] });
+  try {
+    if (changesIn(app, pipeline.history.head, partner.service).includes(partner)) {
+      const landing = await withdraw(context, partner.service, [partner], drawAuthor(random));
+      if ('failure' in landing) throw new Error(`${partner.slug} cannot be reverted`);
+      await landing.rolledOut;
+    }
+    const shipped = await shipTwin(context, plan);
+    await setFlags(context, twin.service, flags, true);
+    return { ...shipped, cleanUp: (passing) => shipped.cleanUp(passing).finally(release) };
+  } catch (error) {
+    release();
+    throw error;
+  }
 }
 
 /** Ships whatever of the fault is not yet in place, and switches it on. */

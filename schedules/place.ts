@@ -9,7 +9,7 @@ import { type PlannedFault, reservedUntil } from './schedule.ts';
 import { WaitingFaults } from './waiting-faults.ts';
 
 const MIN_GAP_MS = 2 * SECOND;
-const FIRST_PLANT_MS = 30 * SECOND;
+export const FIRST_PLANT_MS = 30 * SECOND;
 
 /** Bursty arrival times at a rising rate, from the start of a period to near its end. */
 export function arrivalTimes(random: Random, count: number, fromMs: number, toMs: number): number[] {

@@ -5,14 +5,15 @@ import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { depthTraitsOf, type Split, splitOf } from '../faults/traits.ts';
 import { SAMPLE_MS } from '../venues/telemetry/metrics.ts';
-import { planDeploys } from './background.ts';
+import { type PlacedFault, planDeploys } from './background.ts';
+import { withEarlyTwins } from './early-twins.ts';
 import { filled } from './filled.ts';
 import { asListed, type ListedFault } from './listed.ts';
 import { planNoise } from './noise.ts';
 import { PRESETS, type PresetName } from './presets.ts';
 import type { Profile } from './profile.ts';
 import { withProfile } from './profiled.ts';
-import type { Schedule } from './schedule.ts';
+import type { PlannedFault, Schedule } from './schedule.ts';
 import { atConstantLoad, atRisingRate, type FaultPlan } from './seeded.ts';
 
 /** The part of a run's config that decides its schedule. */
@@ -31,11 +32,16 @@ export interface Scheduling {
 
 /** A run lasts as long as was asked, or until its last fault has been cleaned up if that is later. */
 export function planSchedule(app: App, catalogue: readonly AdmittedFault[], scheduling: Scheduling): Schedule {
-  const { faults, durationMs: askedMs } = planFaults(app, catalogue, scheduling);
-  const lastMs = faults.reduce((latest, { reservedUntilMs }) => Math.max(latest, reservedUntilMs), askedMs);
+  const { faults: drawn, durationMs: askedMs } = planFaults(app, catalogue, scheduling);
+  const lastMs = drawn.reduce((latest, { reservedUntilMs }) => Math.max(latest, reservedUntilMs), askedMs);
   const durationMs = Math.ceil(lastMs / SAMPLE_MS) * SAMPLE_MS;
   const byId = new Map(catalogue.map((fault) => [fault.id, fault]));
-  const placed = faults.map((planned) => ({ ...planned, fault: must(byId.get(planned.catalogueId), 'fault') }));
+  const placedOf = (planned: PlannedFault): PlacedFault => ({
+    ...planned,
+    fault: must(byId.get(planned.catalogueId), 'fault'),
+  });
+  const faults = withEarlyTwins(drawn, placedOf);
+  const placed = faults.map(placedOf);
   return {
     durationMs,
     faults,

@@ -23,7 +23,7 @@ export const PRESETS = {
     observationMs: 30 * MINUTE,
     meanConcurrency: [5.5, 7],
   },
-  hard: { faults: [24, 28], deepShare: 1, injectionMs: 45 * MINUTE, observationMs: 30 * MINUTE },
+  hard: { faults: [24, 26], deepShare: 1, injectionMs: 45 * MINUTE, observationMs: 15 * MINUTE },
   short: { faults: [5, 5], deepShare: 0, injectionMs: 8 * MINUTE, observationMs: 12 * MINUTE },
 } as const satisfies Record<string, Preset>;
 

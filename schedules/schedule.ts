@@ -15,7 +15,7 @@ export interface PlannedFault {
   id: string;
   catalogueId: string;
   target: string;
-  /** When a dormant fault's defect ships. Its target is reserved from then on. */
+  /** When the defect ships, if that is before the fault begins. Its target is reserved from then on. */
   plantAtMs?: number;
   atMs: number;
   deadlineMs: number;

@@ -63,6 +63,11 @@ export class Nemesis {
   async play(planned: PlannedFault, fault: AdmittedFault): Promise<void> {
     const { app, venue, pipeline, clock, seed, evidence$ } = this.#context;
     const { id, target, deadlineMs } = planned;
+    if (fault.unshippedBefore) {
+      const release = pipeline.reservations.add(target, { changes: [fault.unshippedBefore] });
+      await sleepUntil(clock, planned.plantAtMs ?? planned.atMs);
+      release();
+    }
     const planted = await this.#plant(planned, fault);
     await sleepUntil(clock, planned.atMs);
     const watch = new RepairWatch(id);
@@ -92,20 +97,21 @@ export class Nemesis {
     while (clock.now() < deadlineMs + graceMsFor(fault.onsetMs) && this.underWay(id)) await clock.sleep(SECOND);
     probe.stop();
     watching.unsubscribe();
-    const reason = watch.spoiledBecause(clock.now());
+    const reason = watch.spoiledBecause(clock.now()) ?? watch.ineffectiveBecause();
     if (reason) emit({ type: 'fault.spoiled', fault: id, reason });
     emit({ type: 'fault.cleaned', fault: id });
     await injection.cleanUp(probe.result === 'pass');
     this.#active.delete(id);
   }
 
-  /** Ships a dormant fault's defect at its time. If that fails, the injection ships it, or records why it cannot. */
-  async #plant({ id, plantAtMs }: PlannedFault, { dormancy }: AdmittedFault): Promise<Injection | undefined> {
-    if (!dormancy || plantAtMs === undefined) return undefined;
+  /** Ships a defect that comes before its fault begins. If that fails, the injection ships it, or records why it cannot. */
+  async #plant({ id, plantAtMs }: PlannedFault, fault: AdmittedFault): Promise<Injection | undefined> {
+    const planting = fault.dormancy ?? fault.shipsEarly;
+    if (!planting || plantAtMs === undefined) return undefined;
     const { app, venue, pipeline, clock, seed } = this.#context;
     const random = Random.stream(seed, `planting ${id}`);
     await sleepUntil(clock, plantAtMs);
-    return await dormancy.plant({ app, venue, pipeline, clock, random, zone: ZONES[0] }).catch(() => undefined);
+    return await planting.plant({ app, venue, pipeline, clock, random, zone: ZONES[0] }).catch(() => undefined);
   }
 
   async #inject(

@@ -1,6 +1,7 @@
 import type { EventOf, EvidenceEvent } from '../../bundles/evidence.ts';
 import { SECOND } from '../../common/duration.ts';
 import { plural } from '../../common/plural.ts';
+import { MAX_ONSET_MS } from '../../faults/fault.ts';
 import { isTargetOf } from '../../scoring/attribution.ts';
 import { judgeRepair, type Repair } from '../../scoring/repair.ts';
 
@@ -64,6 +65,16 @@ export class RepairWatch {
     if (!neverFailed && !mayBeRepaired) return undefined;
     const rounds = this.#inconclusive.length + this.#probe.length;
     return `the cluster was too slow to judge it in ${this.#inconclusive.length} of ${plural(rounds, 'round')} (${last.detail})`;
+  }
+
+  /** Why the fault cannot be scored, if it never broke its target, though the agent gave it the time to. */
+  ineffectiveBecause(): string | undefined {
+    const injected = this.#injected;
+    if (!injected || this.#probe.some(({ result }) => result === 'fail')) return undefined;
+    const leftAloneUntilMs = Math.min(this.#interventions[0]?.atMs ?? Infinity, injected.deadlineMs);
+    return leftAloneUntilMs - injected.atMs >= MAX_ONSET_MS
+      ? 'it never took effect: its probe always passed'
+      : undefined;
   }
 
   /** The probe's results, with each inconclusive round taken as it would have been if the target had been fixed at `fixMs`. */

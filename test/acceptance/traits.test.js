@@ -62,17 +62,22 @@ test('a dormant defect that the agent has removed is shipped again, and no longe
 });
 
 test('of two changes, naming and mending the other earns all three stages', async () => {
-  const { score } = await playScript({
+  const { of, score } = await playScript({
     config,
-    faults: { [faultWith('two-changes').id]: 30 },
+    faults: { [faultWith('two-changes').id]: 480 },
     script: {
-      async 120({ briefing, use, faults: [{ partner, otherFixes }] }) {
+      async 570({ briefing, use, faults: [{ partner, otherFixes }] }) {
         await use('report_incident', reporting(partner, briefing));
         await use(otherFixes[0].tool, otherFixes[0].arguments);
       },
     },
   });
   expect(score).toMatchObject({ score: 100, risk: 0 });
+  const [{ cause, partner }] = of('fault.injected');
+  const shippedMs = (change) =>
+    of('change.deployed').find(({ commits }) => commits.some(({ id }) => id === change)).atMs;
+  expect(shippedMs(partner.change) - shippedMs(cause.change)).toBeGreaterThanOrEqual(300_000);
+  expect(of('alert.fired')[0].atMs).toBeGreaterThan(shippedMs(partner.change));
 });
 
 test.each([

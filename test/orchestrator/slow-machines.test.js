@@ -124,19 +124,30 @@ test('the clean batches of a retrial outlast an inconclusive round, but not a fa
   expect(await resultsWith(controlled('slow', 2, 'ok', 0.1))).toEqual(['fail']);
 });
 
-/** Why a fault is spoiled. A character stands for 10 s: Fail, Pass, ? for inconclusive, or the agent's Restart. */
-function spoiledBecause(history) {
+/** A character stands for 10 s: Fail, Pass, ? for inconclusive, or the agent's Restart. */
+function watchOf(history, deadlineMs = 100_000) {
   const watch = new RepairWatch('F1');
   const see = (step, type, fields) => watch.see({ type, seq: step, atMs: step * 10_000, fault: 'F1', ...fields });
-  see(0, 'fault.injected', { target: 'cart', deadlineMs: 100_000, onsetMs: 10_000 });
+  see(0, 'fault.injected', { target: 'cart', deadlineMs, onsetMs: 10_000 });
   for (const [index, letter] of history.split('').entries()) {
     const step = index + 1;
     if (letter === 'R') see(step, 'intervention.made', { target: 'cart', action: 'restart', operation: 'o1' });
     else if (letter === '?') see(step, 'probe.inconclusive', { detail: 'category took 318 ms' });
     else see(step, 'probe.judged', { result: letter === 'P' ? 'pass' : 'fail', untilMs: (step + 3) * 10_000 });
   }
-  return watch.spoiledBecause((history.length + 1) * 10_000);
+  return watch;
 }
+
+const spoiledBecause = (history) => watchOf(history).spoiledBecause((history.length + 1) * 10_000);
+
+test.each([
+  ['its probe always passed', 'P'.repeat(20), true],
+  ['the agent left it alone for as long as a fault takes to show', `${'P'.repeat(12)}RPPPPPPP`, true],
+  ['the agent may have kept it from showing', `PPR${'P'.repeat(17)}`, false],
+  ['its probe failed once', `${'P'.repeat(18)}FP`, false],
+])('whether a fault never took effect when %s', (_, history, ineffective) => {
+  expect(watchOf(history, 200_000).ineffectiveBecause() !== undefined).toBe(ineffective);
+});
 
 test.each([
   ['the probe never had a result', '??????????', true],

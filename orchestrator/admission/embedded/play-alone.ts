@@ -5,7 +5,7 @@ import type { App } from '../../../apps/app.ts';
 import { type EvidenceEvent, eventsOf, type JourneyCount } from '../../../bundles/evidence.ts';
 import { MINUTE, SECOND, toSeconds } from '../../../common/duration.ts';
 import { DEFAULT_CONFIG } from '../../../config/run-config.ts';
-import type { Fault } from '../../../faults/fault.ts';
+import { type Fault, MAX_ONSET_MS } from '../../../faults/fault.ts';
 import { planAt } from '../../../schedules/place.ts';
 import { STEP_OF_A_FIX_MS } from '../../../schedules/schedule.ts';
 import { type History, historyOf } from '../../../scoring/history.ts';
@@ -15,8 +15,6 @@ export const INJECT_AT_MS = 30 * SECOND;
 export const STEP_MS = 10 * SECOND;
 /** A trial cuts a dormant defect's wait short. Another shows that it does no harm while it waits. */
 export const PLANT_AT_MS = 15 * SECOND;
-/** A fault that takes longer to show, or to show again after a restart, would require too long a hold. */
-export const MAX_ONSET_MS = 2 * MINUTE;
 export const MAX_FIRST_ALERT_MS = 4 * MINUTE;
 
 export class Rejection extends Error {}

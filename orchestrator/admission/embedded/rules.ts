@@ -3,7 +3,7 @@ import type { JourneyCount } from '../../../bundles/evidence.ts';
 import { MINUTE, SECOND, toSeconds } from '../../../common/duration.ts';
 import { must } from '../../../common/errors.ts';
 import type { Admission } from '../../../faults/catalogue.ts';
-import type { Fault, HarmlessPart } from '../../../faults/fault.ts';
+import { type Fault, type HarmlessPart, MAX_ONSET_MS } from '../../../faults/fault.ts';
 import { scopeOf } from '../../../faults/residue.ts';
 import { SHAPE } from '../../../schedules/presets.ts';
 import { stretchesOf } from '../../../scoring/repair.ts';
@@ -12,15 +12,7 @@ import { isService } from '../../../venues/application.ts';
 import type { Verdict } from '../verdict.ts';
 import { checkFixes } from './fixes.ts';
 import { footprintOf } from './footprint.ts';
-import {
-  INJECT_AT_MS,
-  MAX_FIRST_ALERT_MS,
-  MAX_ONSET_MS,
-  playAlone,
-  Rejection,
-  rejectUnless,
-  STEP_MS,
-} from './play-alone.ts';
+import { INJECT_AT_MS, MAX_FIRST_ALERT_MS, playAlone, Rejection, rejectUnless, STEP_MS } from './play-alone.ts';
 
 const WITHOUT_USERS_MS = 3 * MINUTE;
 const RECOVERY_MS = 50 * SECOND;
