@@ -79,6 +79,7 @@ function looksAt(app, targets) {
     ['list_alerts', { after: 0, limit: 500 }],
     ['get_events', { limit: 200 }],
     ['get_traces', { limit: 20 }],
+    ...app.journeys.map(({ name }) => ['get_failed_journeys', { journey: name, limit: 10 }]),
     ['get_operation', { operation: 'op1' }],
     ['search_source', { text: 'zq' }],
     ['wait', { seconds: 1 }],
