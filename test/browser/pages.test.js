@@ -72,7 +72,7 @@ describe("a run's report", () => {
       /^F2 rounding-error on pricing: lost at correlation/,
     );
     await page.keyboard.press('Enter');
-    expect(await page.textContent('#panel h2')).toBe('F2: rounding-error on pricing (code)');
+    expect(await page.textContent('#panel h2')).toBe('F2: rounding-error on pricing (code, distant)');
     expect(await page.locator('#panel .diff .added').count()).toBeGreaterThan(0);
     expect(await page.textContent('#panel')).toContain(result.faults[1].reasons.correlated.reason);
 

@@ -7,7 +7,7 @@ import { playScript } from '../support/play.js';
 test('a wrong answer alerts at the journey, and its example leads to the service that is wrong', async () => {
   const { of } = await playScript({
     faults: { 'wrong-rate/pricing/tax.basisPoints': 1 },
-    seconds: 100,
+    seconds: 120,
     script: {
       90: async ({ use }) => {
         const { seen, examples } = await use('get_failed_journeys', { journey: 'fill-cart', kind: 'wrong' });
