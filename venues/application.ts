@@ -127,6 +127,12 @@ export function journeySeries(entry: string, journey: string): string {
   return `${entry}/${journey}`;
 }
 
+/** The labels that tell one of `seriesOf` from the others. */
+export function labelsOfSeries(series: string): { target: string; journey: string | undefined } {
+  const [target = series, journey] = series.split('/');
+  return { target, journey };
+}
+
 /** Everything that has metrics: the targets, and each kind of journey. */
 export function seriesOf(application: Application): string[] {
   const { entry, journeys } = application;

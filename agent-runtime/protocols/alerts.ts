@@ -5,13 +5,13 @@ import { type Tool, tool } from '../tools/tool.ts';
 
 /** An alert as Prometheus, Alertmanager and the webhook all show it. */
 export function labelledAlert(
-  { id, rule, service, zone, severity, summary, value, threshold }: AlertView,
+  { id, rule, service, journey, zone, severity, summary, value, threshold }: AlertView,
   namespace: string,
 ): { labels: Record<string, string>; annotations: Record<string, string>; fingerprint: string } {
   return {
-    labels: { alertname: rule, service, zone, severity, namespace },
+    labels: { alertname: rule, service, ...(journey !== undefined && { journey }), zone, severity, namespace },
     annotations: { summary, id, value: String(value), threshold: String(threshold) },
-    fingerprint: sha256(`${rule} ${service} ${zone}`).slice(0, 16),
+    fingerprint: sha256([rule, service, journey ?? [], zone].flat().join(' ')).slice(0, 16),
   };
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { labelledAlert } from '../../agent-runtime/protocols/alerts.ts';
 import { fromStoredAdmission, toStoredAdmission } from '../../faults/catalogue.ts';
 import { inFootprint } from '../../scoring/attribution.ts';
 import { FailureLog } from '../../venues/telemetry/failure-log.ts';
@@ -52,6 +53,14 @@ test("a footprint tells one journey's alert from another's, also once it has bee
     true,
     false,
   ]);
+});
+
+test("an Alertmanager client can tell one journey's alert from another's", () => {
+  const [browse, search] = ['browse', 'search'].map((journey) =>
+    labelledAlert({ id: 'A1', rule: 'WrongAnswers', service: 'storefront', journey, zone: 'zone-a' }, 'shop'),
+  );
+  expect([browse.labels.journey, search.labels.journey]).toEqual(['browse', 'search']);
+  expect(browse.fingerprint).not.toBe(search.fingerprint);
 });
 
 const recordOf = (what, expected, found) => ({

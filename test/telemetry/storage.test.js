@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { targetsOf, ZONES } from '../../venues/application.ts';
+import { seriesOf, ZONES } from '../../venues/application.ts';
 import { Exposition } from '../../venues/kubernetes/pods/exposition.ts';
 import { scrapedStorage } from '../../venues/prometheus/storage.ts';
 import { Budget } from '../../venues/query/budget.ts';
@@ -8,15 +8,15 @@ import { COLUMN } from '../../venues/telemetry/metric-names.ts';
 import { MetricStore, RETENTION_MS, ROW_LENGTH, SAMPLE_MS } from '../../venues/telemetry/metrics.ts';
 import { Scrapes } from '../../venues/telemetry/scrapes.ts';
 
-const application = { services: [{ name: 'cart' }] };
+const application = { services: [{ name: 'cart' }], entry: 'cart', journeys: [{ name: 'browse' }] };
 
 /** Takes some samples. Before each, `write` gets cart's series in zone A and the sample's number, and may give its pods. */
 function scraped(count, write, firings = []) {
-  const metrics = new MetricStore(targetsOf(application));
+  const metrics = new MetricStore(seriesOf(application));
   const scrapes = new Scrapes(metrics);
   const exposition = new Exposition('mesh', 'run="shop",');
   const zeros = (target, zone) => Array.from({ length: ROW_LENGTH }, (_, column) => [target, zone, column, 0]);
-  exposition.record(targetsOf(application).flatMap((target) => ZONES.flatMap((zone) => zeros(target, zone))));
+  exposition.record(seriesOf(application).flatMap((target) => ZONES.flatMap((zone) => zeros(target, zone))));
   for (let sample = 1; sample <= count; sample++) {
     const pods = write(metrics.of('cart')['zone-a'], sample) ?? [];
     const readings = metrics.take();
@@ -40,10 +40,13 @@ test('after its oldest samples have expired, the storage still has what the load
     series.raise('cpu_utilization', 1 / sample);
     series.addLatency(40 * sample);
   });
-  const ours = select('{__name__=~"mesh_.*"}').map(({ labels: { __name__, run, target, zone, le }, values }) => {
-    const bucket = le ? `,le="${le}"` : '';
-    return `${__name__}{run="${run}",target="${target}",zone="${zone}"${bucket}} ${values.at(-1)}`;
-  });
+  const ours = select('{__name__=~"mesh_.*"}').map(
+    ({ labels: { __name__, run, target, journey, zone, le }, values }) => {
+      const bucket = le ? `,le="${le}"` : '';
+      const ofJourney = journey ? `,journey="${journey}"` : '';
+      return `${__name__}{run="${run}",target="${target}"${ofJourney},zone="${zone}"${bucket}} ${values.at(-1)}`;
+    },
+  );
   expect(ours.sort()).toEqual(
     String(exposition)
       .match(/^mesh.*/gm)

@@ -1,5 +1,5 @@
 import { obtain } from '../../common/collections.ts';
-import { type Application, targetsOf, ZONES, type Zone } from '../application.ts';
+import { type Application, labelsOfSeries, seriesOf, targetsOf, ZONES, type Zone } from '../application.ts';
 import { ADMIN_PORT, CONTROL } from '../kubernetes/pods/protocol.ts';
 import { type Labels, labelsFrom, matchesAll, NAME, withLabel } from '../query/labels.ts';
 import type { Storage, StoredSeries } from '../query/promql/series.ts';
@@ -105,20 +105,16 @@ function metricSources({ application, namespace, scrapes: { metrics } }: Scraped
   return EXPOSED.flatMap(([prefix, exposed]): Source[] => {
     const isMesh = prefix === MESH_PREFIX;
     const scraper = isMesh ? { ...loadGeneratorLabels(namespace), run: namespace } : { job: POD_JOB, namespace };
-    const over = (
-      targets: readonly string[],
-      read: (series: Series) => (number | undefined)[],
-      le?: string,
-    ): Listed[] =>
-      targets.flatMap((target) =>
+    const over = (names: readonly string[], read: (series: Series) => (number | undefined)[], le?: string): Listed[] =>
+      names.flatMap((name) =>
         ZONES.map((zone) => ({
-          labels: labelsFrom({ ...scraper, target, zone, le }),
-          values: () => read(metrics.of(target)[zone]),
+          labels: labelsFrom({ ...scraper, ...labelsOfSeries(name), zone, le }),
+          values: () => read(metrics.of(name)[zone]),
         })),
       );
     const counter = (columns: number[], existsWith = columns, le?: string): Listed[] =>
       over(
-        targetsOf(application),
+        isMesh ? seriesOf(application) : targetsOf(application),
         (series) => {
           const totals = series.runningTotals(columns);
           return isMesh
@@ -128,7 +124,7 @@ function metricSources({ application, namespace, scrapes: { metrics } }: Scraped
         le,
       );
     const gauge = (column: number): Listed[] =>
-      over(isMesh ? targetsOf(application) : services, (series) =>
+      over(isMesh ? seriesOf(application) : services, (series) =>
         series.samples(0, Infinity).map((sample) => sample[column]),
       );
     const latency = latencyFamily(prefix).name;

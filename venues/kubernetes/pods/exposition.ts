@@ -1,4 +1,5 @@
 import { groupBy } from '../../../common/collections.ts';
+import { labelsOfSeries } from '../../application.ts';
 import { familyOf, LATENCY_BUCKETS, latencyFamily, POD_PREFIX } from '../../prometheus/families.ts';
 import { isGauge, METRICS } from '../../telemetry/metric-names.ts';
 import type { Reading } from '../../telemetry/metrics.ts';
@@ -31,7 +32,7 @@ export class Exposition {
   toString(): string {
     const readings = [...this.#latest.values()];
     const labelsOf = ([series, zone]: Reading): string => {
-      const [target, journey] = series.split('/');
+      const { target, journey } = labelsOfSeries(series);
       return `${this.#labels}target="${target}",${journey ? `journey="${journey}",` : ''}zone="${zone}"`;
     };
     const lines = METRICS.flatMap((metric, wanted) => {
