@@ -40,6 +40,10 @@ function starter(name: string, description: string, selection: Selection): Comma
   return subcommand.usage('[options] [config.yaml] [-- command...]');
 }
 
+command(program, 'init <folder>', 'write a small working agent, a typed client for its tools, and a config')
+  .option('--language <name>', 'python or javascript', 'python')
+  .action(async (folder: string, flags: Flags) => (await import('./commands/init.ts')).init(folder, flags));
+
 starter('run', 'run a marathon, seal it and score it', { all: 'run' })
   .option('--dry-run', 'print the plan, and change nothing')
   .action(async (config: string | undefined, flags: Flags) => (await import('./commands/run.ts')).run(config, flags));

@@ -16,10 +16,13 @@ const settings = z.record(text, z.unknown());
 const alerts = listOf({
   id: text,
   rule: text,
-  service: text,
+  service: text.describe('A service, store or zone'),
+  journey: text.optional().describe('The kind of user journey, if the rule watches each by itself'),
   zone: text,
   severity: text,
   summary: text,
+  value: number,
+  threshold: number,
   startedAtSeconds: number,
   resolvedAtSeconds: number.nullable(),
 });
@@ -42,8 +45,36 @@ const operation = object({
   detail: text,
   startedAtSeconds: number,
   finishedAtSeconds: number.nullable(),
+}).meta({ title: 'Operation' });
+const recorded = object({ recorded: flag }).meta({ title: 'Receipt' });
+
+export const briefingSchema = object({
+  invocation: number,
+  nowSeconds: number,
+  date: text.optional().describe("The world's calendar date, in ISO 8601"),
+  budgetSeconds: number,
+  instructions: text,
+  alerts: alerts.describe('Every alert of the run so far, oldest first'),
+  news: object({ cursor: number, previousCursor: number, fired: texts, resolved: texts })
+    .optional()
+    .describe('The ids of the alerts that have changed since the previous briefing'),
+  incidents: listOf({
+    id: text,
+    alerts: texts,
+    rootCause: object({ target: text, category: text.optional(), change: text.optional() }).nullable(),
+    summary: text.nullable(),
+    updatedAtSeconds: number,
+  }),
+  pendingOperations: z.array(operation),
+  task: object({
+    mode: text,
+    steps: number,
+    question: text.optional(),
+    earlier: listOf({ question: text, answer: text.nullable() }).optional(),
+  })
+    .optional()
+    .describe('Absent in a marathon'),
 });
-const recorded = object({ recorded: flag });
 
 const RESULTS: Readonly<Record<string, z.ZodType>> = {
   list_alerts: object({ alerts, omitted, cursor: number.optional() }),
@@ -128,15 +159,7 @@ const RESULTS: Readonly<Record<string, z.ZodType>> = {
   resolve: recorded,
   escalate: recorded,
   answer: recorded,
-  next_invocation: object({
-    invocation: number,
-    nowSeconds: number,
-    budgetSeconds: number,
-    instructions: text,
-    alerts,
-    incidents: listOf({ id: text, alerts: texts }),
-    pendingOperations: z.array(operation),
-  }),
+  next_invocation: briefingSchema,
 };
 
 export function resultSchemaOf(tool: string): z.ZodType | undefined {

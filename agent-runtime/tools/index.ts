@@ -85,3 +85,12 @@ export function toolsOf(mode?: ModeName): ReadonlyMap<string, Tool> {
 
 /** The tools that every mode has. */
 export const TOOLS = toolsOf();
+
+/** Every tool of any mode, with the modes that have it. A tool of a marathon has none, since it is in all. */
+export function everyTool(): { tool: Tool; modes: ModeName[] }[] {
+  const modes = Object.keys(OF_A_MODE) as ModeName[];
+  return [...ALL, ...new Set(Object.values(OF_A_MODE).flat())].map((tool) => ({
+    tool,
+    modes: modes.filter((mode) => OF_A_MODE[mode].includes(tool)),
+  }));
+}

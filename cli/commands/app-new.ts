@@ -10,6 +10,7 @@ import { appName } from '../../config/app-folder/manifest.ts';
 import { isAppName } from '../../config/app-source.ts';
 import { checkedFlags } from '../../config/problems.ts';
 import { printJson, printLines } from '../exit.ts';
+import { shellWord } from '../shell-word.ts';
 
 const flagsSchema = z.object({ name: appName.optional(), json: z.boolean().optional() });
 
@@ -48,8 +49,4 @@ function requireEmpty(folder: string): void {
   if (!statSync(folder).isDirectory()) throw new InputError(`${folder} is a file; name a new or empty folder`);
   const taken = readdirSync(folder).find((entry) => !entry.startsWith('.'));
   if (taken) throw new InputError(`${folder} already has ${taken} in it; name a new or empty folder`);
-}
-
-function shellWord(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -8,13 +8,15 @@ export const MAX_ALERTS = 20_000;
 export const alertIds = z.array(name).max(MAX_ALERTS);
 
 /** One flat object, since OpenAI's strict mode cannot take a union of a list and an object. */
-export const alertSelector = z.strictObject({
-  ids: alertIds.optional(),
-  service: name.optional().describe('The service, store or zone that the alert is on'),
-  journey: name.optional().describe('The user journey that the alert names'),
-  zone: zone.optional(),
-  sinceSeconds: z.number().nonnegative().optional().describe('Alerts that began at this time in the run or later'),
-});
+export const alertSelector = z
+  .strictObject({
+    ids: alertIds.optional(),
+    service: name.optional().describe('The service, store or zone that the alert is on'),
+    journey: name.optional().describe('The user journey that the alert names'),
+    zone: zone.optional(),
+    sinceSeconds: z.number().nonnegative().optional().describe('Alerts that began at this time in the run or later'),
+  })
+  .meta({ title: 'AlertSelector' });
 
 /** The ids without repeats. An id that no alert has is an invalid call. */
 export function knownAlerts({ alertHistory }: ToolContext, ids: readonly string[]): string[] {
