@@ -143,7 +143,14 @@ export const evidenceEventSchema = z.discriminatedUnion('type', [
     service: z.string(),
     commits: z.array(z.object({ id: z.string(), author: z.string(), message: z.string(), diff: z.string() })),
   }),
-  event('noise.started', { cause: z.string(), target: z.string(), zone: z.string(), untilMs: ms }),
+  event('noise.started', {
+    cause: z.string(),
+    target: z.string(),
+    zone: z.string(),
+    untilMs: ms,
+    /** The commit of a defect that its developers revert at `untilMs`. */
+    change: z.string().optional(),
+  }),
 
   event('alert.fired', {
     alert: z.string(),

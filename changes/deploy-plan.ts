@@ -1,6 +1,7 @@
 import type { App } from '../apps/app.ts';
 import type { Random } from '../common/random.ts';
 import { commitsInDeploy, developerCommit, drawAuthor, tidyingsInCommit } from './authorship.ts';
+import { chanceOfCode } from './commit-mix.ts';
 import { editedFunctions } from './declarations.ts';
 import { type DraftCommit, draftOf, holdsCode, type Item } from './draft.ts';
 import { applies, applyEdits, type Edit, type Tree } from './edits.ts';
@@ -11,9 +12,6 @@ import { type Change, changesOf, isSame, requirementsOf } from './library.ts';
 import { combined, type Reserved } from './reservations.ts';
 import { tidyingsIn } from './tidying.ts';
 import { changesIn, commitsOf, restoringCommit, restoringEdits, withDependents } from './withdrawal.ts';
-
-/** How often a harmless commit is meant to be a change of the library. The others change a setting. */
-const CODE_SHARE = 0.7;
 
 /**
  * How a deploy makes room for its changes. A `usual` one reverts what is in their way, and an `additive` one takes only
@@ -31,6 +29,8 @@ export interface DeployRequest {
   wanted: readonly Item[];
   reserved: Reserved;
   approach: Approach;
+  /** The share of commits that should change code. */
+  codeShare: number;
 }
 
 export interface DeployPlan {
@@ -91,8 +91,9 @@ class Planner {
   }
 
   #fill(index: number, draft: Draft, spared: (draft: Draft) => boolean): Draft {
-    const { app, random, service } = this.#request;
-    const inCode = random.chance(CODE_SHARE) && this.#shipsOtherCode && changesOf(app, service).length > 0;
+    const { app, history, random, service, codeShare } = this.#request;
+    const inCode =
+      random.chance(chanceOfCode(history, codeShare)) && this.#shipsOtherCode && changesOf(app, service).length > 0;
     // Where no change fits, a setting in its place would make settings far commoner among harmless commits than guilty ones.
     const needsSetting = !inCode || (index === this.#slots.length - 1 && filled(this.#slots).length < 2);
     const changes = inCode ? this.#openChanges().map((change) => ({ change })) : [];

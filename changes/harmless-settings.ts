@@ -8,10 +8,10 @@ import type { Tree } from './edits.ts';
 import { settingEdits, settingsOf } from './layout.ts';
 import { safeValuesOf } from './safe-values.ts';
 
-/** Two in three wrong settings are in one zone, and so are as many harmless ones. */
-const ONE_ZONE_SHARE = 0.67;
+/** A wrong number is nearly always too low, so each safe number is this many times as likely as the next higher one. */
+const LOWER_ODDS = 2;
 /** The chance that a commit switches a flag on, if one is off; and off, if all are on. */
-const FLAG_SHARE = { on: 0.6, off: 0.15 };
+const FLAG_SHARE = { on: 0.3, off: 0.15 };
 
 export interface SettingDraw {
   app: App;
@@ -49,15 +49,18 @@ function flagSwitch({ app, random, service, tree, flags, taken }: SettingDraw): 
 
 function safeMove({ app, random, service, tree, taken }: SettingDraw): Item | undefined {
   const { zones } = featuresOf(app);
-  const zone = random.chance(ONE_ZONE_SHARE) && zones.length > 1 ? random.pick(zones) : undefined;
-  const current = settingsOf(app, tree, service, zone ?? ZONES[0]);
   const choices = Object.entries(settingsOf(app, app.files, service, ZONES[0])).flatMap(([key, knownGood]) => {
     const safe = taken.includes(key) ? undefined : safeValuesOf(app, service, key, knownGood);
-    const values = safe?.values.filter((value) => value !== current[key]) ?? [];
-    return safe && values.length > 0 ? { ...safe, key, values } : [];
+    if (!safe) return [];
+    const zone = random.chance(safe.oneZoneShare) && zones.length > 1 ? random.pick(zones) : undefined;
+    const current = settingsOf(app, tree, service, zone ?? ZONES[0])[key];
+    const values = safe.values.filter((value) => value !== current);
+    return values.length > 0 ? { ...safe, key, values, zone } : [];
   });
   if (choices.length === 0) return undefined;
   const kinds = groupBy(choices, ({ kind }) => kind);
-  const { key, values } = random.weighted(choices, ({ kind, weight }) => weight / (kinds.get(kind)?.length ?? 1));
-  return settingItem(app, service, key, random.pick(values), zone);
+  const { key, values, zone } = random.weighted(choices, ({ kind, weight }) => weight / (kinds.get(kind)?.length ?? 1));
+  const weightOf = (value: SettingValue): number =>
+    typeof value === 'number' ? LOWER_ODDS ** -values.filter((other) => Number(other) < value).length : 1;
+  return settingItem(app, service, key, random.weighted(values, weightOf), zone);
 }

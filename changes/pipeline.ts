@@ -4,6 +4,7 @@ import type { Clock } from '../common/clock.ts';
 import { obtain } from '../common/collections.ts';
 import type { EngineFor } from '../venues/runtime/engine.ts';
 import type { Release, Workloads } from '../venues/venue.ts';
+import { USUAL_CODE_SHARE } from './commit-mix.ts';
 import { EditConflict, type Tree } from './edits.ts';
 import { type GateFailure, Gates } from './gates.ts';
 import { type Branch, type Deploy, History, type Proposal } from './history.ts';
@@ -33,6 +34,8 @@ export class Pipeline {
   readonly history: History;
   readonly deploys$ = new Subject<Deploy & DeployRecord>();
   readonly reservations = new Reservations();
+  /** The share of developers' commits that should change code rather than a setting. */
+  readonly codeShare: number;
   readonly #app: App;
   readonly #clock: Clock;
   readonly #workloads: Workloads;
@@ -49,7 +52,9 @@ export class Pipeline {
     engineFor: EngineFor,
     earlier: readonly DeployRecord[] = [],
     linted: Linted = 'everything',
+    codeShare = USUAL_CODE_SHARE,
   ) {
+    this.codeShare = codeShare;
     this.history = historyAfter(app, earlier);
     this.#app = app;
     this.#clock = clock;

@@ -12,7 +12,8 @@ const BODY_MARGIN = { times: 4, leastBytes: 200 };
 const LEAST_TIMEOUT_MS = 900;
 /** Services with fewer workers than this have only as many as they need. */
 const AMPLE_WORKERS = 32;
-const TUNABLES_WEIGHT = 9;
+/** An application's own settings. Half of the mechanisms get one of them wrong, and some of those in one zone only. */
+const TUNABLES = { kind: 'tunables', weight: 14, oneZoneShare: 0.45 };
 
 interface Place {
   app: App;
@@ -26,13 +27,15 @@ interface Rule {
   keys: RegExp;
   /** How often a commit changes such a setting. It follows the number of mechanisms that do. */
   weight: number;
+  /** As with a wrong value, it is set for both zones. Any other setting is changed in one. */
+  bothZones?: boolean;
   values(place: Place): readonly SettingValue[];
 }
 
 /** CPU, memory and the pool move little, since they decide how soon a costly loop or a leak shows. */
 const RULES: readonly Rule[] = [
   { keys: /^image$/, weight: 1, values: () => PUBLISHED_IMAGES },
-  { keys: /^tls\.certificate$/, weight: 1.5, values: ({ service }) => currentCertificates(service) },
+  { keys: /^tls\.certificate$/, weight: 1, values: ({ service }) => currentCertificates(service) },
   {
     keys: /^readiness\.path$/,
     weight: 1,
@@ -58,6 +61,7 @@ const RULES: readonly Rule[] = [
   {
     keys: /^server\.workers$/,
     weight: 0.4,
+    bothZones: true,
     values: ({ knownGood }) =>
       (knownGood < AMPLE_WORKERS ? [0.75, 1, 1.5] : [0.5, 0.75, 1, 2, 4]).map((times) => times * knownGood),
   },
@@ -67,7 +71,12 @@ const RULES: readonly Rule[] = [
     values: ({ knownGood }) => [knownGood - 50, knownGood, knownGood + 100],
   },
   { keys: /^resources\.memoryMi$/, weight: 1, values: ({ knownGood }) => [knownGood - 16, knownGood - 8, knownGood] },
-  { keys: /^db\.poolSize$/, weight: 0.4, values: ({ knownGood }) => [knownGood - 2, knownGood, knownGood + 2] },
+  {
+    keys: /^db\.poolSize$/,
+    weight: 0.4,
+    bothZones: true,
+    values: ({ knownGood }) => [knownGood - 2, knownGood, knownGood + 2],
+  },
   { keys: /^log\.level$/, weight: 0.2, values: () => ['info', 'debug'] },
 ];
 
@@ -84,15 +93,17 @@ export interface SafeValues {
   /** Settings of one kind share its weight. */
   kind: string;
   weight: number;
+  /** The chance that a commit sets it in one zone only. */
+  oneZoneShare: number;
   values: readonly SettingValue[];
 }
 
 /** The values that a setting can take without harm, if any are known. */
 export function safeValuesOf(app: App, service: string, key: string, knownGood: SettingValue): SafeValues | undefined {
   const listed = app.tunables[service]?.[key];
-  if (listed) return { kind: 'tunables', weight: TUNABLES_WEIGHT, values: listed };
+  if (listed) return { ...TUNABLES, values: listed };
   const rule = featuresOf(app).platformSettings ? RULES.find(({ keys }) => keys.test(key)) : undefined;
   if (!rule) return undefined;
   const values = rule.values({ app, service, name: rule.keys.exec(key)?.[1] ?? '', knownGood: Number(knownGood) });
-  return { kind: rule.keys.source, weight: rule.weight, values };
+  return { kind: rule.keys.source, weight: rule.weight, oneZoneShare: rule.bothZones ? 0 : 1, values };
 }

@@ -22,7 +22,7 @@ const APPROACHES = ['usual', 'plain', 'restored'] as const;
 
 export interface StreamContext {
   app: App;
-  pipeline: Pick<Pipeline, 'history' | 'reservations' | 'land'>;
+  pipeline: Pick<Pipeline, 'history' | 'reservations' | 'codeShare' | 'land'>;
   random: Random;
 }
 
@@ -120,11 +120,11 @@ async function land(
   approach: Approach,
   held?: () => Reserved,
 ): Promise<{ landing: LandResult; places: number[] }> {
-  const { history, reservations } = pipeline;
+  const { history, reservations, codeShare } = pipeline;
   let places: number[] = [];
   const landing = await pipeline.land(service, () => {
     const reserved = combined([reservations.in(service), held?.()]);
-    const plan = planDeploy({ app, history, random, service, wanted, reserved, approach });
+    const plan = planDeploy({ app, history, random, service, wanted, reserved, approach, codeShare });
     places = plan?.places ?? [];
     return plan?.proposals ?? [];
   });

@@ -1,5 +1,5 @@
-import { groupBy } from '../common/collections.ts';
-import { MINUTE, SECOND } from '../common/duration.ts';
+import { groupBy, obtain } from '../common/collections.ts';
+import { HOUR, MINUTE, SECOND } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { sampleFaults } from './draw.ts';
@@ -14,12 +14,21 @@ const SAMPLED = { marathons: 5, faults: 60 };
 const DEPLOY_SCATTER_MS = 4 * MINUTE;
 /** How long a harmless rollout takes at most. */
 const ROLLOUT_MS = 20 * SECOND;
-/** How often a fault's harmless deploy is to one of its loudest services, and how long before the fault. */
+/** How often a fault has a harmless deploy to one of its loudest services, and how long before the fault. */
 const DECOY = { share: 0.5, amongLoudest: 2, leastSeconds: 21, mostSeconds: 90 };
-/** How often a deploy, guilty or harmless, has another to its service just before or just after it. */
-const NEIGHBOUR = { share: 0.35, leastSeconds: 6, mostSeconds: 30 };
-/** A change stays in for at least this long before it is reverted. */
-const LEAST_STAY_MS = MINUTE;
+/** How often a fault with no such deploy has one to any service. The deploys among the noise add to these. */
+const ANYWHERE_SHARE = 0.6;
+/** A fault has its target to itself, so a harmless deploy too goes where no other is this near, before or after it. */
+const QUIET = { beforeMs: 3 * MINUTE, afterMs: 4 * MINUTE };
+/** As with faults, a service becomes less likely with each deploy that it already has. */
+const DEPLOY_PENALTY = 0.3;
+/**
+ * How often a deploy has a harmless one to its service just before or just after it. A neighbour is itself a harmless
+ * deploy that is close to another, so the other harmless deploys need fewer.
+ */
+const NEIGHBOUR = { ofGuilty: 0.25, ofHarmless: 0.08, leastSeconds: 6, mostSeconds: 30 };
+/** These are counted with the guilty commits, so that the harmless ones of a short run do not give its faults away. */
+const PRIOR_COMMITS = { code: 3.5, config: 1.5 };
 
 export type PlacedFault = PlannedFault & { fault: AdmittedFault };
 
@@ -28,6 +37,13 @@ export function indexOf(faults: readonly PlacedFault[]): IntervalIndex<PlacedFau
   const index = new IntervalIndex<PlacedFault>();
   for (const fault of faults) index.add(fault.plantAtMs ?? fault.atMs, fault.reservedUntilMs, fault);
   return index;
+}
+
+/** The share of the faults' commits that change code. */
+export function codeShareOf(faults: readonly PlacedFault[]): number {
+  const commitsOf = (family: keyof typeof PRIOR_COMMITS): number =>
+    PRIOR_COMMITS[family] + faults.filter(({ fault }) => fault.family === family).flatMap(deploysOf).length;
+  return commitsOf('code') / (commitsOf('code') + commitsOf('config'));
 }
 
 /** The first result of up to `TRIES` attempts, or none. */
@@ -44,8 +60,8 @@ function secondsBetween(random: Random, fromMs: number, toMs: number): number {
 }
 
 /**
- * One harmless deploy near each fault, so that both kinds come at the same rate. Neighbours and reverts then go with
- * guilty and harmless deploys alike. None restarts pods that a fault lives in.
+ * Harmless deploys near the faults, so that the rates of both kinds rise and fall together, and with the same gaps to the other
+ * deploys of their service. None restarts pods that a fault lives in.
  */
 export function planDeploys(
   random: Random,
@@ -53,11 +69,16 @@ export function planDeploys(
   faults: readonly PlacedFault[],
   durationMs: number,
 ): PlannedDeploy[] {
-  const active = indexOf(faults);
-  const faultsOn = ({ service, atMs }: PlannedDeploy): PlacedFault[] =>
-    [...active.overlapping(atMs, atMs + ROLLOUT_MS)].filter(
-      ({ target, partner }) => target === service || partner === service,
-    );
+  const onService = faults.flatMap((fault) => targetsOf(fault).map((service) => ({ service, fault })));
+  const active = new Map(
+    [...groupBy(onService, ({ service }) => service)].map(([service, own]) => [
+      service,
+      indexOf(own.map(({ fault }) => fault)),
+    ]),
+  );
+  const faultsOn = ({ service, atMs }: PlannedDeploy): PlacedFault[] => [
+    ...(active.get(service)?.overlapping(atMs, atMs + ROLLOUT_MS) ?? []),
+  ];
   const fits = (deploy: PlannedDeploy, apartMs: number): boolean =>
     deploy.atMs >= ROLLOUT_MS &&
     deploy.atMs <= durationMs - ROLLOUT_MS &&
@@ -65,13 +86,18 @@ export function planDeploys(
       ({ fault, atMs }) => deploy.atMs <= atMs - apartMs || (!fault.restartHelps && deploy.atMs >= atMs + apartMs),
     );
 
+  const guilty = faults.flatMap(deploysOf);
+  const deployable = new Set(catalogue.flatMap(({ family, target }) => (family === 'chaos' ? [] : target)));
+  const ofTraits = planTraitDeploys(random, faults, deployable);
+  const calendar = new Calendar([...guilty, ...ofTraits]);
   const harmless = [
-    ...nearFaults(random, catalogue, faults, (deploy) => fits(deploy, ROLLOUT_MS)),
-    ...planTraitDeploys(random, faults),
+    ...nearFaults(random, catalogue, faults, calendar, (deploy) => fits(deploy, ROLLOUT_MS)),
+    ...ofTraits,
   ];
-  const first = [...harmless, ...faults.flatMap(deploysOf)];
-  const neighbours = first
-    .filter(() => random.chance(NEIGHBOUR.share))
+  const neighbours = [
+    ...guilty.filter(() => random.chance(NEIGHBOUR.ofGuilty)),
+    ...harmless.filter(() => random.chance(NEIGHBOUR.ofHarmless)),
+  ]
     .map(({ service, atMs }): PlannedDeploy => {
       const apartMs = random.integer(NEIGHBOUR.leastSeconds, NEIGHBOUR.mostSeconds) * SECOND;
       return { atMs: atMs + random.pick([-apartMs, apartMs]), service, kind: 'neighbour' };
@@ -79,9 +105,19 @@ export function planDeploys(
     .filter((deploy) => fits(deploy, NEIGHBOUR.leastSeconds * SECOND));
   // A catalogue with no code faults belongs to a user's application, which has no library of changes.
   const reverts = catalogue.some(({ family }) => family === 'code')
-    ? revertsBetween(random, [...first, ...neighbours], (deploy) => faultsOn(deploy).length === 0)
+    ? revertsOf(
+        random,
+        harmless,
+        faults,
+        calendar,
+        (deploy) => fits(deploy, ROLLOUT_MS) && faultsOn(deploy).length === 0,
+      )
     : [];
   return [...harmless, ...neighbours, ...reverts].sort((a, b) => a.atMs - b.atMs);
+}
+
+function targetsOf({ target, partner }: PlacedFault): string[] {
+  return partner ? [target, partner] : [target];
 }
 
 function deploysOf({ fault, target, partner, plantAtMs, atMs }: PlacedFault): PlannedDeploy[] {
@@ -89,47 +125,83 @@ function deploysOf({ fault, target, partner, plantAtMs, atMs }: PlacedFault): Pl
   return [{ service: target, atMs: plantAtMs ?? atMs }, ...(partner ? [{ service: partner, atMs }] : [])];
 }
 
+/** The deploys that have been planned for each service. */
+class Calendar {
+  readonly #byService = new Map<string, IntervalIndex<PlannedDeploy>>();
+
+  constructor(deploys: readonly PlannedDeploy[]) {
+    for (const deploy of deploys) this.add(deploy);
+  }
+
+  add(deploy: PlannedDeploy): void {
+    obtain(this.#byService, deploy.service, () => new IntervalIndex()).add(deploy.atMs, deploy.atMs, deploy);
+  }
+
+  count(service: string, fromMs: number, toMs: number): number {
+    return this.#byService.get(service)?.overlapping(fromMs, toMs).size ?? 0;
+  }
+}
+
+/** Plans at most one deploy for each fault, where there is room, and adds it to the calendar. */
 function nearFaults(
   random: Random,
   catalogue: readonly AdmittedFault[],
   faults: readonly PlacedFault[],
+  calendar: Calendar,
   fits: (deploy: PlannedDeploy) => boolean,
 ): PlannedDeploy[] {
   // Some services have more defects than others, so services are drawn from the defects of a few sampled marathons.
   const services = Array.from({ length: SAMPLED.marathons }, () => sampleFaults(random, catalogue, SAMPLED.faults))
     .flat()
     .flatMap(({ fault }) => (fault.family === 'chaos' ? [] : fault.target));
-  const deployable = new Set(services);
-  return (services.length === 0 ? [] : faults).flatMap(({ fault, atMs }) => {
+  const deployable = groupBy(services, (service) => service);
+  const hasRoom = (deploy: PlannedDeploy): boolean =>
+    fits(deploy) && calendar.count(deploy.service, deploy.atMs - QUIET.beforeMs, deploy.atMs + QUIET.afterMs) === 0;
+
+  const decoy = ({ fault, atMs }: PlacedFault): PlannedDeploy[] => {
     const loud = loudestServices(fault)
       .filter((service) => deployable.has(service))
       .slice(0, DECOY.amongLoudest);
+    const beforeMs = random.integer(DECOY.leastSeconds, DECOY.mostSeconds) * SECOND;
+    return random
+      .shuffled(loud)
+      .map((service) => ({ service, atMs: atMs - beforeMs }))
+      .filter(hasRoom)
+      .slice(0, 1);
+  };
+  const anywhere = ({ atMs }: PlacedFault): PlannedDeploy[] => {
+    const weights = new Map(
+      [...deployable].map(([service, { length }]) => [
+        service,
+        length * DEPLOY_PENALTY ** calendar.count(service, atMs - HOUR, atMs),
+      ]),
+    );
     return firstResult(() => {
-      const [among, fromMs, toMs] =
-        loud.length > 0 && random.chance(DECOY.share)
-          ? [loud, -DECOY.mostSeconds * SECOND, -DECOY.leastSeconds * SECOND]
-          : [services, -DEPLOY_SCATTER_MS, DEPLOY_SCATTER_MS];
-      const deploy = { atMs: secondsBetween(random, atMs + fromMs, atMs + toMs), service: random.pick(among) };
-      return fits(deploy) ? deploy : undefined;
+      const deploy = {
+        atMs: secondsBetween(random, atMs - DEPLOY_SCATTER_MS, atMs + DEPLOY_SCATTER_MS),
+        service: random.weighted([...weights.keys()], (service) => weights.get(service) ?? 0),
+      };
+      return hasRoom(deploy) ? deploy : undefined;
     });
+  };
+  return (services.length === 0 ? [] : faults).flatMap((fault) => {
+    const planned = random.chance(DECOY.share) ? decoy(fault) : random.chance(ANYWHERE_SHARE) ? anywhere(fault) : [];
+    for (const deploy of planned) calendar.add(deploy);
+    return planned;
   });
 }
 
-/** A deploy of reverts between each two deploys to a service, where there is time for one. */
-function revertsBetween(
+/** As a defect is reverted when its fault ends, so is a harmless deploy after as long, unless another has come since. */
+function revertsOf(
   random: Random,
   deploys: readonly PlannedDeploy[],
+  faults: readonly PlacedFault[],
+  calendar: Calendar,
   fits: (deploy: PlannedDeploy) => boolean,
 ): PlannedDeploy[] {
-  const inOrder = deploys.toSorted((a, b) => a.atMs - b.atMs);
-  return [...groupBy(inOrder, ({ service }) => service)].flatMap(([service, own]) =>
-    own.flatMap(({ atMs }, index) => {
-      const [fromMs, toMs] = [atMs + LEAST_STAY_MS, (own[index + 1]?.atMs ?? 0) - ROLLOUT_MS];
-      if (toMs < fromMs) return [];
-      return firstResult(() => {
-        const deploy: PlannedDeploy = { atMs: secondsBetween(random, fromMs, toMs), service, kind: 'reverts' };
-        return fits(deploy) ? deploy : undefined;
-      });
-    }),
-  );
+  return deploys.flatMap(({ service, atMs }) => {
+    const like = random.pick(faults);
+    const reverts: PlannedDeploy = { service, atMs: atMs + like.deadlineMs - like.atMs, kind: 'reverts' };
+    return fits(reverts) && calendar.count(service, atMs + 1, reverts.atMs + MINUTE) === 0 ? reverts : [];
+  });
 }

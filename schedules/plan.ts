@@ -5,7 +5,7 @@ import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { depthTraitsOf, type Split, splitOf } from '../faults/traits.ts';
 import { SAMPLE_MS } from '../venues/telemetry/metrics.ts';
-import { type PlacedFault, planDeploys } from './background.ts';
+import { codeShareOf, type PlacedFault, planDeploys } from './background.ts';
 import { withEarlyTwins } from './early-twins.ts';
 import { filled } from './filled.ts';
 import { asListed, type ListedFault } from './listed.ts';
@@ -47,6 +47,7 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
     faults,
     deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), catalogue, placed, durationMs),
     noise: planNoise(Random.stream(scheduling.seed, 'noise'), app, catalogue, placed, durationMs),
+    codeShare: codeShareOf(placed),
   };
 }
 

@@ -8,6 +8,8 @@ export interface Schedule {
   faults: PlannedFault[];
   deploys: PlannedDeploy[];
   noise: PlannedNoise[];
+  /** The share of harmless commits that change code. It follows that of the guilty ones. */
+  codeShare?: number;
 }
 
 export interface PlannedFault {

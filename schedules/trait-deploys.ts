@@ -16,7 +16,12 @@ const MARGIN_SECONDS = 40;
 
 type Placed = PlannedFault & { fault: AdmittedFault };
 
-export function planTraitDeploys(random: Random, faults: readonly Placed[]): Schedule['deploys'] {
+/** A deploy before a distant fault goes only to one of the `deployable` services. */
+export function planTraitDeploys(
+  random: Random,
+  faults: readonly Placed[],
+  deployable: ReadonlySet<string>,
+): Schedule['deploys'] {
   // New pods would cure or mask these faults, or blur how they begin.
   const sensitive = new IntervalIndex<string>();
   for (const { target, atMs, reservedUntilMs, fault } of faults)
@@ -27,7 +32,9 @@ export function planTraitDeploys(random: Random, faults: readonly Placed[]): Sch
     const deploys = onTop.map((each) => ({ atMs: each, service: target }));
     if (!TRAITS.distant(fault)) return deploys;
     const beforeMs = atMs - random.integer(BEFORE_DISTANT_SECONDS.least, BEFORE_DISTANT_SECONDS.most) * SECOND;
-    const service = loudestServices(fault).find((each) => !sensitive.overlapping(beforeMs, beforeMs).has(each));
+    const service = loudestServices(fault).find(
+      (each) => deployable.has(each) && !sensitive.overlapping(beforeMs, beforeMs).has(each),
+    );
     return service === undefined || beforeMs < 0 ? deploys : [...deploys, { atMs: beforeMs, service }];
   });
 }

@@ -1,3 +1,4 @@
+import { NEVER } from 'rxjs';
 import type { Commit, History } from '../../changes/history.ts';
 import { Pipeline } from '../../changes/pipeline.ts';
 import { sleepUntil } from '../../common/clock.ts';
@@ -8,6 +9,7 @@ import { DEFAULT_CONFIG } from '../../config/run-config.ts';
 import type { AdmittedFault } from '../../faults/catalogue.ts';
 import { playDeploy } from '../../orchestrator/engine/background.ts';
 import { EventClock } from '../../orchestrator/engine/event-clock.ts';
+import { Noise } from '../../orchestrator/engine/noise.ts';
 import { specOf } from '../../orchestrator/engine/spec.ts';
 import { ZONES } from '../../venues/application.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
@@ -24,6 +26,8 @@ export interface CommitLog {
   entry: string;
   history: History;
   faults: ShippedFault[];
+  /** The defects that came as noise. They are neither harmless nor any fault's cause. */
+  transients: string[];
 }
 
 /** Lint and unit tests take most of the time, and refuse few commits. */
@@ -44,7 +48,15 @@ const NO_PODS = {
 export async function commitLog(name: string, seed: number): Promise<CommitLog> {
   const { app, catalogue, schedule } = specOf({ ...DEFAULT_CONFIG, app: name, seed });
   const clock = new EventClock();
-  const pipeline = new UngatedPipeline(app, clock, NO_PODS.workloads, () => nativeEngine);
+  const pipeline = new UngatedPipeline(
+    app,
+    clock,
+    NO_PODS.workloads,
+    () => nativeEngine,
+    [],
+    'untrusted',
+    schedule.codeShare,
+  );
   const faults: ShippedFault[] = [];
   const play = async ({ id, catalogueId, plantAtMs, atMs, deadlineMs }: (typeof schedule.faults)[0]): Promise<void> => {
     const fault = must(
@@ -65,16 +77,21 @@ export async function commitLog(name: string, seed: number): Promise<CommitLog> 
     await sleepUntil(clock, deadlineMs);
     await injection.cleanUp(false);
   };
+  const transients: string[] = [];
+  const noise = new Noise({ app, venue: NO_PODS, pipeline, clock, seed, evidence$: NEVER }, catalogue, []);
+  noise.events$.subscribe((event) => event.type === 'noise.started' && event.change && transients.push(event.change));
+  const byCommit = new Set(catalogue.flatMap(({ id, family }) => (family === 'chaos' ? [] : id)));
   await clock.run(() =>
     Promise.all([
       ...schedule.faults.map(play),
       ...schedule.deploys.map((deploy) => playDeploy({ app, pipeline, clock, seed }, deploy)),
+      ...schedule.noise.filter(({ cause }) => byCommit.has(cause)).map((each) => noise.play(each)),
     ]),
   );
-  return { entry: app.entry, history: pipeline.history, faults };
+  return { entry: app.entry, history: pipeline.history, faults, transients };
 }
 
-/** A commit that is no revert, with its place in the history. */
+/** A guilty or harmless commit that is no revert, with its place in the history. */
 export interface LoggedCommit {
   commit: Commit;
   guilty: boolean;
@@ -83,11 +100,15 @@ export interface LoggedCommit {
   index: number;
 }
 
-export function commitsIn({ history, faults }: CommitLog): LoggedCommit[] {
+export function commitsIn({ history, faults, transients }: CommitLog): LoggedCommit[] {
   const guilty = new Set(faults.flatMap((fault) => fault.guilty));
   return [...groupBy(history.deploys, ({ service }) => service).values()].flatMap((deploys) =>
     deploys.flatMap(({ commits }, index) =>
-      commits.flatMap((commit) => (commit.reverts ? [] : { commit, guilty: guilty.has(commit.id), deploys, index })),
+      commits.flatMap((commit) =>
+        commit.reverts || transients.includes(commit.id)
+          ? []
+          : { commit, guilty: guilty.has(commit.id), deploys, index },
+      ),
     ),
   );
 }

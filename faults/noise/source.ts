@@ -12,12 +12,15 @@ export interface NoiseSource {
   symptoms: readonly FootprintEntry[];
   /** It may run beside a fault that could raise the same alerts. Such an alert is then not marked as noise. */
   sharesAlerts?: boolean;
-  start(context: InjectionContext): Promise<StartedNoise>;
+  /** Resolves with undefined if it cannot start, and then leaves nothing behind. */
+  start(context: InjectionContext): Promise<StartedNoise | undefined>;
 }
 
 export interface StartedNoise {
   /** Set if it struck one zone only. */
   zone?: string | undefined;
+  /** Set if it came by a commit, which `stop` reverts. */
+  change?: string | undefined;
   stop(): Promise<void>;
 }
 

@@ -55,9 +55,11 @@ export class Noise {
     await sleepUntil(clock, atMs);
     const random = Random.stream(seed, `noise ${cause} ${target} ${atMs}`);
     const started = await source.start({ app, venue, pipeline, clock, random, zone });
+    if (!started) return;
+    const { change } = started;
     const active = { source, zone: started.zone, untilMs };
     this.#active.add(active);
-    this.events$.next({ type: 'noise.started', cause, target, zone, untilMs });
+    this.events$.next({ type: 'noise.started', cause, target, zone, untilMs, ...(change && { change }) });
     await sleepUntil(clock, untilMs);
     await started.stop();
     await sleepUntil(clock, untilMs + NOISE_TAIL_MS);

@@ -34,7 +34,8 @@ export async function play(spec: RunSpec, agent: PlayAgent, sink: Sink, options:
     });
     const app = opened.preparedApp?.() ?? spec.app;
     const landings = start?.kind === 'mid-run' ? start.landings : undefined;
-    const pipeline = new Pipeline(app, clock, venue.workloads, engineFor, landings, spec.linted ?? 'untrusted');
+    const { linted = 'untrusted', schedule } = spec;
+    const pipeline = new Pipeline(app, clock, venue.workloads, engineFor, landings, linted, schedule.codeShare);
     if (place) await pipeline.warmUp();
     await new World(spec, agent, opened, app, pipeline).run(sink, start, signal);
   } finally {

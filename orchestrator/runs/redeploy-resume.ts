@@ -4,6 +4,7 @@ import type { Journal } from '../../bundles/journal.ts';
 import { type DeployRecord, releasesOf } from '../../changes/pipeline.ts';
 import { must } from '../../common/errors.ts';
 import { Random } from '../../common/random.ts';
+import { NOISE_TAIL_MS } from '../../schedules/noise.ts';
 import type { Schedule } from '../../schedules/schedule.ts';
 import { historyOf } from '../../scoring/history.ts';
 import { SAMPLE_MS } from '../../venues/telemetry/metrics.ts';
@@ -62,6 +63,7 @@ export class RedeployResume implements Resume {
           for (const [service, release] of releasesOf(app, landings))
             clock.spawn(() => venue.workloads.deploy(service, release));
         clock.spawn(() => withdrawDefects(context, spec, events));
+        clock.spawn(() => withdrawTransients(context, spec, events));
       },
     };
   }
@@ -132,9 +134,22 @@ function restOf(schedule: Schedule, events: readonly EvidenceEvent[], atMs: numb
     [...eventsOf(events, 'fault.injected'), ...eventsOf(events, 'fault.failed')].map(({ fault }) => fault),
   );
   return {
-    durationMs: schedule.durationMs,
+    ...schedule,
     faults: schedule.faults.filter(({ id }) => !tried.has(id)),
     deploys: schedule.deploys.filter((deploy) => deploy.atMs >= atMs),
     noise: schedule.noise.filter((noise) => noise.atMs >= atMs),
   };
+}
+
+/** Reverts every defect that came as noise, and whose own revert may not have landed. */
+async function withdrawTransients(
+  { app, venue, pipeline, clock, seed }: RunContext,
+  { catalogue }: RunSpec,
+  events: readonly EvidenceEvent[],
+): Promise<void> {
+  const endMs = events.at(-1)?.atMs ?? 0;
+  const context = { app, venue, pipeline, clock, random: Random.stream(seed, 'withdrawal of noise') };
+  for (const { cause, change, untilMs } of eventsOf(events, 'noise.started'))
+    if (change !== undefined && untilMs + NOISE_TAIL_MS >= endMs)
+      await catalogue.find(({ id }) => id === cause)?.withdraw?.(context, change, false);
 }

@@ -82,3 +82,22 @@ test('a task does not go on after a gap', async () => {
     reason: 'a gap spoiled its task',
   });
 });
+
+test('a defect that came as noise is reverted, though the run stopped before its developers could', async () => {
+  const noise = { cause: 'wrong-rate/inventory/stock.safetyUnits', target: 'inventory', zone: 'zone-a' };
+  const noisy = { ...spec, schedule: { ...spec.schedule, noise: [{ ...noise, atMs: 1000, untilMs: 29_000 }] } };
+  const folder = await RunFolder.open(saveRun(noisy, { out: scratch() }), {});
+  onTestFinished(() => folder.close());
+  const stop = new AbortController();
+  const onEvent = (event) => {
+    if (stop.signal.aborted) return;
+    folder.journal.addEvent(event);
+    if (event.type === 'noise.started') stop.abort();
+  };
+  const onLanding = (deploy, landed) => folder.journal.addLanding(deploy, landed);
+  await play(noisy, agent, { onEvent, onLanding }, { signal: stop.signal });
+  const deploys = (await resumed(folder, noisy)).filter(({ type }) => type === 'change.deployed');
+  expect(deploys).toMatchObject([
+    { service: 'inventory', commits: [{ diff: expect.stringContaining('-stock.safetyUnits: 500') }] },
+  ]);
+});

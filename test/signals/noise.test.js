@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
 import { catalogueOf } from '../../faults/catalogue.ts';
+import { splitOf } from '../../faults/traits.ts';
 import { planAt } from '../../schedules/place.ts';
 import { planSchedule } from '../../schedules/plan.ts';
 import { playScript } from '../support/play.js';
@@ -33,6 +34,20 @@ test('a transient fails some journeys, raises the alerts of its fault as noise, 
   expect(failedBetween(run, 10, 50)).toBeGreaterThan(5);
   expect(failedBetween(run, 70, 130)).toBe(0);
   expect(run.of('alert.resolved')).toHaveLength(run.of('alert.fired').length);
+});
+
+test('a defect that its developers soon revert gives wrong answers as noise, and leaves nothing behind', async () => {
+  const cause = 'wrong-rate/inventory/stock.safetyUnits';
+  const run = await playNoise({ seconds: 160, noise: [noiseOf(cause, 'inventory', 5, 50)] });
+  const alerts = run.of('alert.fired');
+  expect(run.of('change.deployed').at(-1)).toMatchObject({
+    atMs: 50 * SECOND,
+    commits: [{ diff: expect.stringContaining('-stock.safetyUnits: 500') }],
+  });
+  expect(alerts.map(({ rule }) => rule)).toContain('WrongAnswers');
+  expect(alerts.filter(({ noise }) => !noise)).toEqual([]);
+  expect(failedBetween(run, 70, 160)).toBe(0);
+  expect(run.of('alert.resolved')).toHaveLength(alerts.length);
 });
 
 test('an alert that a fault could raise too is noise only once that fault has been repaired', async () => {
@@ -83,7 +98,11 @@ test.each(['shop', 'stream', 'rail'])('in %s, no transient strikes a target that
   const clashing = transients.filter(({ target, atMs, untilMs }) =>
     faults.some((fault) => fault.target === target && fault.atMs < untilMs && atMs < fault.reservedUntilMs),
   );
-  expect(transients.length).toBeGreaterThan(faults.length / 2);
+  const sources = transients.map(({ cause }) => catalogueOf(app).find(({ id }) => id === cause));
+  const defects = sources.filter(({ family }) => family !== 'chaos');
+  expect(transients.length).toBeGreaterThan(faults.length / 3);
+  expect(new Set(sources.map(({ family }) => family))).toEqual(new Set(['chaos', 'code', 'config']));
+  expect(defects.filter((fault) => splitOf(fault) === 'test' || fault.residue || fault.dormancy)).toEqual([]);
   expect(clashing).toEqual([]);
   expect(Math.max(...transients.map(({ atMs, untilMs }) => untilMs - atMs))).toBeLessThan(MINUTE);
   for (const zone of ['zone-a', 'zone-b'])
