@@ -1,5 +1,7 @@
 /** The thread that holds isolates. One timeout watches a whole batch of entries, and a kill unwinds nothing but this loop. */
 
+// Node.js loads the global of this name on first use, and a kill during that would leave it undefined.
+import { performance } from 'node:perf_hooks';
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { messageOf, must } from '../../../common/errors.ts';
 import { failureFrom, Isolate } from '../isolate.ts';
