@@ -39,6 +39,9 @@ describe('looking', () => {
           expect((await use('list_workloads')).workloads).toHaveLength(22);
           expect((await use('get_topology')).services).toHaveLength(11);
           expect((await use('inspect_store', { store: 'cache' })).roles.every(({ granted }) => granted)).toBe(true);
+          expect((await use('read_store', { store: 'cache', service })).items).toHaveLength(10);
+          const { examples } = await use('get_failed_journeys', { kind: 'error', limit: 1 });
+          expect(examples[0].requests.some(({ status }) => status >= 500)).toBe(true);
           expect((await use('inspect_balancer')).services).toHaveLength(11);
           const input = { cartId: 'mine', sku: 'sku-001', quantity: 1 };
           expect((await use('send_request', { service, route: 'setItem', input, zone })).status).toBe(502);

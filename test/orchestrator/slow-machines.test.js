@@ -90,7 +90,7 @@ test.each([
     await visit.request('home', {}, 100);
   };
   const send = () => clock.sleep(tookMs).then(() => ({ status, body: '{}' }));
-  const result = await clock.run(() => runJourney({ run }, 1, { clock, attempts: 1, send }));
+  const { result } = await clock.run(() => runJourney({ run }, 1, { clock, attempts: 1, send }));
   expect(result).toMatchObject({ failedPromptly, slowness: tookMs / 100 });
 });
 
