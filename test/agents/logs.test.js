@@ -48,11 +48,15 @@ test('a service whose logs a drill withholds has none in its replaced pods eithe
 
 test("after a rollback, the broken pods' errors can still be read and counted, until later pods displace them", async () => {
   const service = 'cart';
+  let host;
   await playScript({
     faults: { 'wrong-dependency-address/cart/catalog': 5 },
     seconds: 150,
     script: {
-      60: ({ use }) => use('rollback', { service }),
+      60: async ({ use, faults: [{ zone }] }) => {
+        [host] = (await use('get_config', { service })).settings[zone]['upstream.catalog.address'].split(':');
+        await use('rollback', { service });
+      },
       90: async ({ use }) => {
         const asked = { service, contains: 'ENOTFOUND' };
         expect(await use('get_logs', asked)).toEqual({ lines: [], omitted: 0 });
@@ -62,7 +66,7 @@ test("after a rollback, the broken pods' errors can still be read and counted, u
         expect(linesGrouped).toBe(lines.length + omitted);
         expect(patterns.reduce((total, { count }) => total + count, 0)).toBe(linesGrouped);
         expect(patterns.length).toBeLessThan(linesGrouped / 3);
-        expect(patterns[0].example.message).toContain('ENOTFOUND catalog-v2');
+        expect(patterns[0].example.message).toContain(`ENOTFOUND ${host}`);
         for (let times = 0; times < REPLACED_PODS_KEPT; times++) await use('restart', { service });
       },
       120: async ({ use }) => {

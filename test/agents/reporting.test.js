@@ -71,7 +71,7 @@ test('a list of alerts replaces the root cause too, and an alert that has moved 
 
 test.each([
   [{}, 'a new incident needs alerts, add or a rootCause'],
-  [{ add: {} }, 'add: give ids, service, zone or sinceSeconds'],
+  [{ add: {} }, 'add: give ids, service, journey, zone or sinceSeconds'],
   [{ add: { ids: ['A9'] } }, 'there is no alert A9'],
   [{ add: { service: 'crat' } }, 'did you mean cart'],
   [{ incident: 'I7', remove: { ids: ['A1'] } }, 'there is no incident "I7"'],
