@@ -8,6 +8,7 @@ import { isStore, ZONES } from '../../venues/application.ts';
 import { currentCertificates } from '../../venues/runtime/certificates.ts';
 import { PUBLISHED_IMAGES } from '../../venues/runtime/images.ts';
 import { HEALTH_PATH, SERVICE_PORT, type Settings, STORE_PORTS } from '../../venues/runtime/settings.ts';
+import { readYamlFile } from '../yaml-file.ts';
 
 /** Checks that each service's config has what the platform needs, and that a healthy pod can start with it. */
 
@@ -46,7 +47,10 @@ function parsed(place: string, text: string): Settings {
   try {
     return parseConfig(place, text);
   } catch (error) {
-    throw error instanceof ConfigError ? new InputError(error.message) : error;
+    if (!(error instanceof ConfigError)) throw error;
+    // If the file is not even YAML, this throws with the line and the cure.
+    readYamlFile(place);
+    throw new InputError(error.message);
   }
 }
 
@@ -76,7 +80,7 @@ function problemsOf(service: string, services: readonly string[], settings: Sett
     key === 'image' ? PUBLISHED_IMAGES.includes(String(settings.image)) : settings[key] === fixed[key];
   return [
     ...needed.flatMap(([key, value]) => (key in settings ? [] : `${key} is missing; add "${key}: ${value}"`)),
-    ...Object.entries(fixed).flatMap(([key, value]) => (works(key) ? [] : `${key} would not work; write ${value}`)),
     ...settingProblems(settings, { ...base, ...Object.fromEntries(needed) }),
+    ...Object.entries(fixed).flatMap(([key, value]) => (works(key) ? [] : `${key} would not work; write ${value}`)),
   ];
 }

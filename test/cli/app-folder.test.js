@@ -86,6 +86,8 @@ test.each(
     [[MANIFEST, '[8, 10, 12]', '[8, many]'], /application.yaml:15: .*must be a number, not "many"/],
     [[MANIFEST, 'tight-limit', 'tight-limits'], /application.yaml:21: tight-limits is not a config mechanism/],
     [[MANIFEST, 'maxSize: 3', 'maxSize: 8'], /application.yaml:22: party.maxSize 8 is a value that works/],
+    [[CONFIG, 'image: ', 'image:\u00a0'], /config.yaml:1: .*has a no-break space/],
+    [[CONFIG, 'port: 8080', 'port: "8080"'], /config.yaml:2: server.port must be a number/],
     [[CONFIG], /kiosk\/config.yaml: no such file/],
     [[CONFIG, 'log.level: info\n', ''], /kiosk\/config.yaml: log.level is missing; add "log.level: info"/],
     [[CONFIG, 'kiosk-2030-06', 'shows-2030-06'], /config.yaml:9: tls.certificate would not work; write kiosk-2030-06/],
