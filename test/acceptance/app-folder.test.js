@@ -27,7 +27,7 @@ test.skipIf(skipsTurn(2, 3))(
     const first = backgroundRun(home, ['run', '--agent', 'oracle', '--schedule', 'short', ...parts]);
     const path = join(home, 'runs', 'cinema-oracle-seed1');
     await first.until(async () =>
-      (await readFile(join(path, 'log.jsonl'), 'utf8').catch(() => '')).includes('invocation'),
+      (await readFile(join(path, 'log.jsonl'), 'utf8').catch(() => '')).includes('fault.injected'),
     );
     await first.kill();
     const result = (await run('resume', path)).json();
@@ -50,8 +50,8 @@ test.skipIf(skipsTurn(2, 3))(
 test.skipIf(skipsTurn(3, 3)).each([
   [
     'a change',
-    ['changes/shows/details-cache.patch', 'cache.set(key, show,', 'cache.set(key, { ...show, screen: 0 },'],
-    /details-cache.patch: with this change, the journey book fails its check that the ticket is for the right show/,
+    ['changes/bookings/cancelled-once.patch', 'Math.max(0, booking', 'Math.min(900, booking'],
+    /cancelled-once.patch: with this change, the journey cancel fails its check that all but the fee is refunded/,
   ],
   [
     'a tunable',

@@ -16,7 +16,7 @@ import { examineFolder } from '../../orchestrator/admission/folder/examine.ts';
 import { candidateIdsOf } from '../../orchestrator/admission/folder/source.ts';
 import { specOf } from '../../orchestrator/engine/spec.ts';
 import { publicConfigOf, readSavedRun, saveRun } from '../../orchestrator/runs/saved-run.ts';
-import { edit } from '../support/app-folder.js';
+import { edit, requireSandbox } from '../support/app-folder.js';
 import { marathon } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
 
@@ -139,6 +139,12 @@ test.each([
   ],
 ])('validation stops at a failure of %s', async (_, change, message) => {
   await expect(examineFolder(readAppFolder(copy(...change)))).rejects.toThrow(message);
+});
+
+test("a change's patch still applies when lines are added elsewhere in its file", () => {
+  const folder = copy();
+  requireSandbox(folder);
+  expect(candidateIdsOf(readAppFolder(folder))).toContain('wrong-operand/bookings/price-module');
 });
 
 test('line ends, encodings, comments in application.yaml and stray files do not change the source', () => {

@@ -15,13 +15,6 @@ export function edit(folder, file, find, replace) {
 
 /** Makes the services fail to load, and so their unit tests too, wherever they can reach Node.js. */
 export function requireSandbox(folder) {
-  for (const service of ['kiosk', 'shows', 'bookings']) {
-    const guard = "\nif (globalThis.process) throw new Error('this is not the sandbox');\n";
-    edit(
-      folder,
-      `services/${service}/index.js`,
-      /(?=\n\/\*\* @type \{Route<'\w+', '(ticket|details|onBooked)'>)/,
-      guard,
-    );
-  }
+  const guard = "\nif (globalThis.process) throw new Error('this is not the sandbox');\n";
+  for (const service of ['kiosk', 'shows', 'bookings']) edit(folder, `services/${service}/index.js`, /$/, guard);
 }
