@@ -1,13 +1,13 @@
 import { refused } from './policy.ts';
 
-const MAX_RESULT_CHARS = 32_000;
+export const MAX_RESULT_CHARS = 32_000;
 const MAX_PROTOCOL_RESULT_CHARS = 2 ** 24;
 /** The room for a reply's main list. The rest is for its other fields. */
 export const LIST_CHARS = 27_000;
 
 /** The first items that fit into a reply, and at least one. For tools that must say exactly what they left out. */
-export function firstThatFit<T>(items: readonly T[]): T[] {
-  let left = LIST_CHARS;
+export function firstThatFit<T>(items: readonly T[], roomChars = LIST_CHARS): T[] {
+  let left = roomChars;
   return items.filter((item, at) => (left -= JSON.stringify(item).length + 1) >= 0 || at === 0);
 }
 

@@ -28,6 +28,9 @@ export interface PaidReply {
   spent: Usage[];
 }
 
+/** Of a model that an agent calls by itself, only the usage is journalled. Such an agent never repeats an invocation. */
+export type JournalledReply = PaidReply | Pick<PaidReply, 'spent'>;
+
 export interface ProtocolCall {
   tool: string;
   args: unknown;
@@ -58,7 +61,7 @@ export interface AgentContext extends ToolClient {
   noteProviderDelay(ms: number): void;
   spend(usage: Usage): void;
   /** Journals a reply, so that a resumed run need not ask again. */
-  journalReply(reply: PaidReply): void;
+  journalReply(reply: JournalledReply): void;
   /** The next reply that this invocation journalled before the run was interrupted, if any is left. */
   nextJournalledReply(): PaidReply | undefined;
   /** Registers work to run, in order, after the invocation is over and before its end is recorded. */
@@ -97,6 +100,8 @@ export interface AgentSetup extends RunControls {
   /** What the run's finished invocations have spent, and whether its model has answered before. */
   paid: { spent: readonly Usage[]; checked: boolean };
   sharedLimits: SharedLimits | undefined;
+  /** Gets each line of a program's output as it is written, if the user is watching. */
+  onOutput?: ((stream: 'stdout' | 'stderr', line: string) => void) | undefined;
   /** Tells the user where a client can attach. The token is written to no log. */
   announce(this: void, attachment: Attachment): void;
 }

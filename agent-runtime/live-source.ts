@@ -10,7 +10,14 @@ import { isTooDeep, MAX_NESTING } from '../common/nesting.ts';
 import { plural } from '../common/plural.ts';
 import { type Briefing, InvocationOver, type Reply } from './agent.ts';
 import { bounded } from './bound.ts';
-import { type AgentContext, type AgentDriver, InvocationEnded, type PaidReply, type ProtocolCall } from './driver.ts';
+import {
+  type AgentContext,
+  type AgentDriver,
+  InvocationEnded,
+  type JournalledReply,
+  type PaidReply,
+  type ProtocolCall,
+} from './driver.ts';
 import type { InputSource, Turn } from './gateway.ts';
 import type { Site } from './protocols/names.ts';
 import { type Redact, redacted } from './redaction.ts';
@@ -68,14 +75,14 @@ export interface LiveOptions {
   /** Applied to a call's arguments before the world or the journal sees them. */
   redact?: Redact;
   transcribe?(this: void, invocation: number, entry: TranscriptEntry): void;
-  keep?(this: void, invocation: number, reply: PaidReply): void;
+  keep?(this: void, invocation: number, reply: JournalledReply): void;
   /** The calls of the invocations that were over before the run was resumed. They count towards its limit. */
   earlierCalls?: readonly CallInput[] | undefined;
   /**
    * The invocation that was open when the run was interrupted. While the agent repeats its calls, each takes effect at
    * its original time.
    */
-  interrupted?: { invocation: number; calls: readonly CallInput[]; replies: readonly PaidReply[] } | undefined;
+  interrupted?: { invocation: number; calls: readonly CallInput[]; replies: readonly JournalledReply[] } | undefined;
 }
 
 /** Turns a running agent's calls into timed inputs. */
@@ -123,7 +130,7 @@ class LiveTurn implements Turn {
     this.#slotEndMs = slotEndMs;
     this.#budgetMs = slotEndMs - options.clock.now();
     const { calls = [], replies = [] } = options.interrupted?.invocation === invocation ? options.interrupted : {};
-    this.#earlier = { calls: [...calls], replies: [...replies] };
+    this.#earlier = { calls: [...calls], replies: replies.filter((reply) => 'answered' in reply) };
     setMaxListeners(0, this.#over.signal);
     this.#record({
       kind: 'prompt',

@@ -54,6 +54,13 @@ export function redactor({ apiKey, environment = {}, variables = {}, url, token 
   return (text) => [...patterns, TOKENS].reduce((rest, pattern) => rest.replace(pattern, '[redacted]'), text);
 }
 
+/** For text that is shown a line at a time, in which a secret of several lines, such as a private key, is never whole. */
+export function lineRedactor(secrets: Secrets): Redact {
+  const values = [secrets.environment, secrets.variables].flatMap((each) => Object.values(each ?? {}));
+  const lines = values.flatMap((value) => [value, ...value.split(/\r?\n/)]);
+  return redactor({ ...secrets, variables: {}, environment: Object.fromEntries(lines.entries()) });
+}
+
 /** A copy of plain data with every string and key redacted. */
 export function redacted<T>(redact: Redact, value: T): T {
   const json = JSON.stringify(value, (_, each: unknown) => {

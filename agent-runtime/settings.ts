@@ -76,6 +76,8 @@ export const agentSettingsSchema = z.object({
   shell: z.boolean().optional(),
   /** The model that files the agent's prose. */
   scribe: modelSchema.optional(),
+  /** The limit on the cost that an agent with no `model` and no `scribe` reports of itself. */
+  maxCostUsd: z.number().optional(),
   /** Where the gateway listens, and the name by which the agent reaches it. */
   gateway: z.object({ port: z.number(), listen: z.string(), host: z.string() }).partial().optional(),
   /** Prometheus can also be read at the gateway's root, with no token. */

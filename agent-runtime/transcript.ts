@@ -16,12 +16,32 @@ export type TranscriptEntry =
       tokens?: Tokens | undefined;
       costUsd?: number | undefined;
     }
+  /** A request to a model, as the agent itself tells it. */
+  | {
+      kind: 'reported';
+      messages: ReportedMessage[];
+      model: string | undefined;
+      tokens: Tokens | undefined;
+      costUsd: number | undefined;
+    }
   /** A call that reached the gateway. It has an id if a reply asked for it. */
   | { kind: 'call'; id?: string | undefined; atMs: number; tool: string; arguments: unknown; reply: Reply }
   /** The answer to a call that the agent dealt with itself. */
   | { kind: 'result'; id: string; content: string }
   | { kind: 'output'; stream: 'stdout' | 'stderr'; text: string }
   | { kind: 'end'; atMs: number; outcome: Outcome; error?: string | undefined };
+
+interface ReportedMessage {
+  role: 'system' | 'user' | 'assistant' | 'tool';
+  content: string;
+  reasoning?: string | undefined;
+}
+
+/** What someone who watches a run is shown: the transcript, the start of each invocation, and each line of output. */
+export type Activity =
+  | TranscriptEntry
+  | { kind: 'start'; invocation: number; atMs: number }
+  | { kind: 'line'; stream: 'stdout' | 'stderr'; text: string };
 
 interface Step {
   source: 'system' | 'user' | 'agent';
@@ -31,7 +51,7 @@ interface Step {
   tool_calls?: { tool_call_id: string; function_name: string; arguments: object }[];
   observation?: { results: { source_call_id: string; content: string }[] };
   metrics?:
-    | { prompt_tokens: number; completion_tokens: number; cached_tokens: number; cost_usd?: number | undefined }
+    | { prompt_tokens?: number; completion_tokens?: number; cached_tokens?: number; cost_usd?: number | undefined }
     | undefined;
   llm_call_count?: number | undefined;
   extra?: object;
@@ -55,6 +75,7 @@ export function trajectoryOf(session: string, speaker: Speaker, entries: readonl
     if (entry.kind === 'prompt') steps.push({ source: entry.source, message: entry.message });
     if (entry.kind === 'output') steps.push({ source: 'agent', message: entry.text, extra: { stream: entry.stream } });
     if (entry.kind === 'reply') steps.push(stepOf(entry));
+    if (entry.kind === 'reported') steps.push(...reportedSteps(entry));
     if (entry.kind === 'result') observe(entry.id, entry.content);
     if (entry.kind !== 'call') continue;
     const { id = `call-${steps.length + 1}`, atMs } = entry;
@@ -73,9 +94,9 @@ export function trajectoryOf(session: string, speaker: Speaker, entries: readonl
   const metrics = steps.flatMap((step) => step.metrics ?? []);
   const costs = metrics.flatMap(({ cost_usd }) => cost_usd ?? []);
   const totals = metrics.length > 0 && {
-    total_prompt_tokens: sum(metrics.map((each) => each.prompt_tokens)),
-    total_completion_tokens: sum(metrics.map((each) => each.completion_tokens)),
-    total_cached_tokens: sum(metrics.map((each) => each.cached_tokens)),
+    total_prompt_tokens: sum(metrics.map((each) => each.prompt_tokens ?? 0)),
+    total_completion_tokens: sum(metrics.map((each) => each.completion_tokens ?? 0)),
+    total_cached_tokens: sum(metrics.map((each) => each.cached_tokens ?? 0)),
     total_cost_usd: costs.length === metrics.length ? sum(costs) : undefined,
   };
   const end = entries.find((entry) => entry.kind === 'end');
@@ -111,6 +132,23 @@ function stepOf({
     },
     llm_call_count: 1,
   };
+}
+
+/** The usage goes with the model's answer, which is an empty one if the report does not end with it. */
+function reportedSteps({ messages, ...usage }: Extract<TranscriptEntry, { kind: 'reported' }>): Step[] {
+  const answer = messages.at(-1)?.role === 'assistant' ? messages.at(-1) : undefined;
+  const before = (answer ? messages.slice(0, -1) : messages).map(
+    ({ role, content, reasoning }): Step => ({
+      source: role === 'assistant' ? 'agent' : role === 'system' ? 'system' : 'user',
+      message: content,
+      reasoning_content: role === 'assistant' ? reasoning : undefined,
+      extra: { selfReported: true, role },
+    }),
+  );
+  if (!answer && !usage.tokens && usage.costUsd === undefined) return before;
+  const last = stepOf({ ...usage, kind: 'reply', message: answer?.content ?? '', reasoning: answer?.reasoning });
+  const metrics = last.metrics ?? (usage.costUsd === undefined ? undefined : { cost_usd: usage.costUsd });
+  return [...before, { ...last, metrics, extra: { selfReported: true, role: 'assistant' } }];
 }
 
 /** The format requires arguments to be an object, whatever the agent sent. */

@@ -16,6 +16,8 @@ export const agentRecordSchema = z.object({
   providerHealth: providerHealthSchema.optional(),
   /** All that was billed. It exceeds the cost in the evidence by what was paid for nothing just before a break. */
   billedUsd: z.number().optional(),
+  /** Present if the agent reported its own model calls, with the models that it named. Nothing has checked either. */
+  selfReported: z.object({ models: z.array(z.string()) }).optional(),
   /** What kept an agent that is not built in from the ground truth. */
   isolation: z.enum(['bubblewrap', 'none']).optional(),
   /** A program that the harness drives, and how. */

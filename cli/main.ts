@@ -3,6 +3,7 @@ import { PRODUCT_VERSION } from '../common/product.ts';
 import { requireSupportedSystem } from '../common/system.ts';
 import { checkDashes } from './dash-hints.ts';
 import { EXIT, exitWith, reportError, surviveOutputErrors } from './exit.ts';
+import { arrangeHelp } from './help.ts';
 import type { Selection } from './option-flags.ts';
 
 /** The command line. Each command's code is loaded only when it runs, so that --help is quick. */
@@ -27,6 +28,7 @@ function taking(selection: Selection, subcommand: Command): Command {
   return subcommand;
 }
 
+const VERBOSE = "show the agent's calls and output as they happen";
 const STATE: Selection = { named: ['state'] };
 const CONTEXT: Selection = { named: ['context'] };
 const CLUSTER = ['context', 'nodeImage', 'postgresImage', 'redisImage', 'allowNodeFaults'] as const;
@@ -46,6 +48,7 @@ command(program, 'init <folder>', 'write a small working agent, a typed client f
 
 starter('run', 'run a marathon, seal it and score it', { all: 'run' })
   .option('--dry-run', 'print the plan, and change nothing')
+  .option('--verbose', VERBOSE)
   .action(async (config: string | undefined, flags: Flags) => (await import('./commands/run.ts')).run(config, flags));
 
 /** The options with which `rerun` and `gate` name the agent that takes over. */
@@ -65,6 +68,7 @@ const rerun = command(program, 'rerun <bundle> [config.yaml]', 'replay a run up 
   .usage('[options] <bundle> [config.yaml] [-- command...]')
   .option('--fault <ids>', 'such as F4, or F4,F7; the agent takes over at the invocation before the first')
   .option('--from <time>', 'it takes over at this time; without --fault, every fault that is left is judged')
+  .option('--verbose', VERBOSE)
   .option('--empty-workspace', 'it gets none of the files that the recorded agent had')
   .action(async (bundle: string, config: string | undefined, flags: Flags) =>
     (await import('./commands/rerun.ts')).rerun(bundle, config, flags),
@@ -79,9 +83,11 @@ for (const [name, description] of [
   ['episodes', 'test an agent on single incidents, or on verified repairs'],
   ['drills', 'ask an agent read-only questions, some of them traps'],
 ] as const) {
-  starter(name, description, { all: name }).action(async (config: string | undefined, flags: Flags) =>
-    (await import('./commands/suite.ts')).suite(name, config, flags),
-  );
+  starter(name, description, { all: name })
+    .option('--list', 'list the tasks that these options choose, and run none')
+    .action(async (config: string | undefined, flags: Flags) =>
+      (await import('./commands/suite.ts')).suite(name, config, flags),
+    );
 }
 
 taking(
@@ -101,9 +107,15 @@ starter('submit', "put a run into the daemon's queue", {
     (await import('./commands/submit.ts')).submit(config, flags),
   );
 
-command(program, 'schema [command]', "print the JSON Schema of a command's config file (default: run)").action(
-  async (name: string | undefined, flags: Flags) => (await import('./commands/schema.ts')).schema(name ?? 'run', flags),
+command(program, 'tools [name]', "list the agent's tools, or give one's arguments and reply").action(
+  async (name: string | undefined, flags: Flags) => (await import('./commands/tools.ts')).tools(name, flags),
 );
+
+command(program, 'schema [name]', "print the JSON Schema of a command's config file (default: run), or of another file")
+  .addHelpText('after', '\nThe other files: schedule, must-pass, drill, pack, app, application, prices, adjudication.')
+  .action(async (name: string | undefined, flags: Flags) =>
+    (await import('./commands/schema.ts')).schema(name ?? 'run', flags),
+  );
 
 taking(STATE, command(program, 'status [run]', "show the daemon's queue, or one run"))
   .option('--watch', 'follow it until nothing is left to run')
@@ -155,6 +167,18 @@ taking(
   .option('--strict', 'fail for a bundle that can only be rescored')
   .action(async (paths: string[], flags: Flags) => (await import('./commands/replay.ts')).replay(paths, flags));
 
+taking(
+  { named: ['faultPack'] },
+  command(
+    program,
+    'export <bundle-or-folder...>',
+    "print each invocation's briefing, transcript and verdicts as JSON Lines",
+  ),
+)
+  .option('--app <folder>', "the application's folder, if the runs had one")
+  .option('--no-briefings', 'leave out the briefings, which take a replay')
+  .action(async (paths: string[], flags: Flags) => (await import('./commands/export.ts')).exportBundles(paths, flags));
+
 command(program, 'report <bundle...>', 'write the HTML report beside each bundle')
   .option('--out <file>', 'write it here instead')
   .action(async (paths: string[], flags: Flags) => (await import('./commands/report.ts')).report(paths, flags));
@@ -202,6 +226,11 @@ command(faults, 'list', 'list the admitted faults')
   .option('--split <name>', 'only dev or test faults')
   .option('--fault-pack <folder>', "a pack's faults in place of the catalogue's")
   .action(async (flags: Flags) => (await import('./commands/faults-list.ts')).faultsList(flags));
+
+command(faults, 'show <id>', "give a fault's cause, its alerts and the calls that reveal it")
+  .option('--app <name>', 'the application, its folder, an app.yaml, or all (default: shop)')
+  .option('--fault-pack <folder>', "look in a pack's faults in place of the catalogue's")
+  .action(async (id: string, flags: Flags) => (await import('./commands/faults-show.ts')).faultsShow(id, flags));
 
 const validate = command(
   faults,
@@ -262,6 +291,8 @@ taking({ named: [...CLUSTER, 'traffic'] }, command(program, 'doctor', 'name what
 taking(CONTEXT, command(program, 'cleanup', 'remove what crashed runs have left in a cluster'))
   .option('--force', 'also remove runs that seem to be going on')
   .action(async (flags: Flags) => (await import('./commands/cleanup.ts')).cleanup(flags));
+
+arrangeHelp(program);
 
 /** Gives the commands that are `wanted` their flags from the table of options, and returns the whole program. */
 export async function programWith(wanted: (subcommand: Command) => boolean): Promise<Command> {

@@ -32,7 +32,7 @@ const entrySchema = z.strictObject(
   },
 );
 
-const fileSchema = z.strictObject(
+export const fileSchema = z.strictObject(
   {
     evidence: text("the start of the run's evidence hash", 64).optional(),
     verdicts: z.array(entrySchema, { error: 'must be a list, in which each entry starts with "- fault:"' }),

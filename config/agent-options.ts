@@ -42,9 +42,10 @@ const OF_A_CODING_AGENT: readonly Field[] = [
   'retries',
 ];
 const FIELDS_OF: Readonly<Record<string, readonly Field[]>> = {
-  command: [...OF_A_PROCESS, 'scribe'],
-  webhook: ['url', 'scribe', ...OF_THE_GATEWAY],
-  external: OF_THE_GATEWAY,
+  command: [...OF_A_PROCESS, 'scribe', 'maxCost'],
+  webhook: ['url', 'scribe', 'maxCost', ...OF_THE_GATEWAY],
+  external: ['maxCost', ...OF_THE_GATEWAY],
+  [IN_PROCESS]: ['maxCost'],
   'claude-code': OF_A_CODING_AGENT,
   codex: [...OF_A_CODING_AGENT, 'modelOption'],
 };
@@ -108,6 +109,7 @@ export function agentOf(options: AgentFields, source: Source, inProcess: boolean
       shell,
       openPrometheus: options.openPrometheus,
       scribe: scribe?.settings,
+      maxCostUsd: (model ?? scribe) ? undefined : options.maxCost,
       gateway: (port ?? listen ?? host) === undefined ? undefined : { port, listen, host },
       url: url && url.origin + url.pathname,
     },

@@ -46,7 +46,7 @@ const workloadEntry = mapping(
   'a name',
 );
 
-const fileSchema = mapping(
+export const fileSchema = mapping(
   {
     name: objectName,
     context: text('a context of the kubeconfig', 1000).optional(),

@@ -25,7 +25,7 @@ export interface DrillFile extends Drill {
 const service = text("a service's name", 100);
 const message = text('a line of text', 2000);
 
-const fileSchema = mapping(
+export const fileSchema = mapping(
   {
     category: choice(
       DRILL_CATEGORIES,

@@ -20,6 +20,10 @@ export function describe<Schema extends z.ZodType>(schema: Schema, form: Partial
   return schema;
 }
 
+export function isDescribed(schema: z.ZodType): boolean {
+  return forms.has(schema);
+}
+
 export function describedAs(schema: z.ZodType): Form {
   return forms.get(schema) ?? TEXT;
 }

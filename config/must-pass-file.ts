@@ -28,7 +28,7 @@ const entrySchema = z.strictObject(
   { error: ({ code }) => (code === 'invalid_type' ? 'must have the fields bundle and faults' : undefined) },
 );
 
-const fileSchema = z.strictObject(
+export const fileSchema = z.strictObject(
   { runs: z.array(entrySchema, { error: 'must be a list, in which each entry starts with "- bundle:"' }) },
   { error: ({ code }) => (code === 'invalid_type' ? 'must have a field runs, with a list' : undefined) },
 );

@@ -5,6 +5,8 @@ import { spelled } from './problems.ts';
 
 /** How the table's entries read in `--help`, in the manual and in a JSON Schema. */
 
+export const JSON_SCHEMA_DIALECT = 'http://json-schema.org/draft-07/schema#';
+
 /** In Markdown. */
 export function meaningOf({ help, schema }: NamedOption): string {
   return describedAs(schema).repeats ? `${help}; may be repeated` : help;
@@ -28,7 +30,7 @@ export function configFileSchema(command: CommandName): JsonSchema {
     { description: descriptionOf(option), ...jsonSchemaOf(option.schema) },
   ]);
   return {
-    $schema: 'http://json-schema.org/draft-07/schema#',
+    $schema: JSON_SCHEMA_DIALECT,
     title: `A config file of marathon ${command}`,
     type: 'object',
     properties: Object.fromEntries(properties),

@@ -392,7 +392,7 @@ export const OPTIONS = {
     prices: { schema: filePath, help: '[your own prices](models.md#cost)', commands: ALL_RUNS },
     maxCost: {
       schema: dollars,
-      help: 'US dollars for the whole run or sweep; the request that reaches it is the last, and the run is sealed as incomplete',
+      help: 'US dollars for the whole run or sweep; the request that reaches it is the last, and the run is sealed as incomplete. Your own agent must [report its cost](your-agent.md#your-models-messages-and-cost)',
       commands: ALL_RUNS,
       storedAs: 'model.maxCostUsd',
     },

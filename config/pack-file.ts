@@ -41,7 +41,7 @@ const defectSchema = z.strictObject(
   { error: ({ code: kind }) => (kind === 'invalid_type' ? 'must have the fields name and service' : undefined) },
 );
 
-const fileSchema = z.strictObject(
+export const fileSchema = z.strictObject(
   {
     name: packName,
     app: text('an application', 60),

@@ -15,7 +15,7 @@ const entrySchema = z.strictObject(
   { error: ({ code }) => (code === 'invalid_type' ? 'must have the fields model, input and output' : undefined) },
 );
 
-const fileSchema = z.strictObject(
+export const fileSchema = z.strictObject(
   { prices: z.array(entrySchema, { error: 'must be a list of models, each starting with "- "' }) },
   { error: ({ code }) => (code === 'invalid_type' ? 'must have a field prices, with a list of models' : undefined) },
 );

@@ -89,6 +89,8 @@ const SPELLINGS = [
   'sites-per-mechanism',
   'min-health',
   'restore-after',
+  'cached-input',
+  'cache-write',
   'dry-run',
   'empty-workspace',
 ];

@@ -15,7 +15,7 @@ const entrySchema = z.strictObject(
   { error: ({ code }) => (code === 'invalid_type' ? 'must have the fields fault and at' : undefined) },
 );
 
-const fileSchema = z.strictObject(
+export const fileSchema = z.strictObject(
   {
     faults: z
       .array(entrySchema, { error: 'must be a list of faults, each starting with "- "' })

@@ -18,12 +18,26 @@ import { planSweep, type ResolvedSweep, type SweepOptions } from './sweep-option
 const DEFAULT_STEPS = { episode: 16, arena: 60, drill: 25 };
 const DEFAULT_BUDGET_MS = 15 * MINUTE;
 
-interface Listed {
+export interface Listed {
   app: string;
   task: TaskConfig;
 }
 
+/** The tasks that a command's options choose. Only `plan` looks at the agent. */
+export interface ChosenTasks {
+  tasks: readonly Listed[];
+  plan(this: void): ResolvedSweep;
+}
+
 export function resolveEpisodes(configPath: string | undefined, flags: Record<string, unknown>): ResolvedSweep {
+  return chooseEpisodes(configPath, flags).plan();
+}
+
+export function resolveDrills(configPath: string | undefined, flags: Record<string, unknown>): ResolvedSweep {
+  return chooseDrills(configPath, flags).plan();
+}
+
+export function chooseEpisodes(configPath: string | undefined, flags: Record<string, unknown>): ChosenTasks {
   const given = readOptions(schemaFor('episodes'), configPath, flags);
   const {
     suite = DEFAULTS.suite,
@@ -46,10 +60,11 @@ export function resolveEpisodes(configPath: string | undefined, flags: Record<st
         }));
   const listed = all.map(({ id, app }): Listed => ({ app, task: { mode, id, steps: steps ?? DEFAULT_STEPS[mode] } }));
   const seeds = Array.from({ length: episodes }, (_, index) => (seed + index) % (MAX_SEED + 1));
-  return planSuite(suite, { ...given, options: { ...options, seeds } }, chosen(listed, tasks, given.nameOf('tasks')));
+  const asked = chosen(listed, tasks, given.nameOf('tasks'));
+  return { tasks: asked, plan: () => planSuite(suite, { ...given, options: { ...options, seeds } }, asked) };
 }
 
-export function resolveDrills(configPath: string | undefined, flags: Record<string, unknown>): ResolvedSweep {
+export function chooseDrills(configPath: string | undefined, flags: Record<string, unknown>): ChosenTasks {
   const given = readOptions(schemaFor('drills'), configPath, flags);
   const { folder = [], onlyOwn, category, tasks, steps = DEFAULT_STEPS.drill, ...options } = given.options;
   if (options.venue === 'kubernetes')
@@ -63,7 +78,8 @@ export function resolveDrills(configPath: string | undefined, flags: Record<stri
     .map(({ app, ...drill }): Listed => ({ app, task: { mode: 'drill', ...drill, steps } }));
   if (listed.length === 0) throw new InputError(`${given.nameOf('category')}: there is no drill of it`);
   const files = [...given.files, ...folders];
-  return planSuite('drills', { ...given, options, files }, chosen(listed, tasks, given.nameOf('tasks')));
+  const asked = chosen(listed, tasks, given.nameOf('tasks'));
+  return { tasks: asked, plan: () => planSuite('drills', { ...given, options, files }, asked) };
 }
 
 function chosen(listed: readonly Listed[], asked: readonly string[] | undefined, field: string): readonly Listed[] {

@@ -73,8 +73,7 @@ export function planSweep(
       const own = Object.entries({ ...variant.options, ...point }).filter(([, value]) => value !== undefined);
       const { spec, ...launch } = resolveOptions({ ...variant, options: Object.fromEntries(own) }, { task });
       // The cost limit applies to the whole sweep. It was passed to the cell only so that a model with no price is refused.
-      const paidModel = spec.config.model ?? spec.config.scribe;
-      if (paidModel) paidModel.maxCostUsd = undefined;
+      (spec.config.model ?? spec.config.scribe ?? spec.config).maxCostUsd = undefined;
       return Array.from({ length: repeats }, (_, index) => ({ spec, launch, repeat: index + 1 }));
     }),
   );

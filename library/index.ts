@@ -26,6 +26,7 @@ export { InputError } from '../common/errors.ts';
 export { RunSuspended } from '../orchestrator/runs/suspension.ts';
 export type { Adjudication, ReviewedResult } from '../scoring/adjudication.ts';
 export type { BundleResult, FaultResult } from '../scoring/score.ts';
+export * from './environment.ts';
 export * from './judging.ts';
 
 /** Every option of `marathon run`, in camel case. Durations are texts such as `'90s'`. */

@@ -155,6 +155,7 @@ export function agentFiguresOf({
   tokens,
   costUsd,
   costPerRepairUsd,
+  selfReported,
   providerHealth,
 }: BundleResult): string[][] {
   const counted = (counts: Readonly<Record<string, number>>): string =>
@@ -166,7 +167,9 @@ export function agentFiguresOf({
       ? 'cost unknown'
       : `$${costUsd.toFixed(2)}${costPerRepairUsd === null ? '' : `, $${costPerRepairUsd.toFixed(2)} for each repair`}`;
   const rows = [['Invocations', counted(outcomes) || 'none']];
-  if (model !== null) rows.push(['Model', tokens === null ? 'usage unknown' : `${plural(tokens, 'token')}, ${cost}`]);
+  const usage = tokens === null ? 'usage unknown' : `${plural(tokens, 'token')}, ${cost}`;
+  if (selfReported) rows.push(['Model, self-reported', [...selfReported.models, usage].join(', ')]);
+  else if (model !== null) rows.push(['Model', usage]);
   if (providerHealth) {
     const { requests, failures, waitedSeconds } = providerHealth;
     rows.push([

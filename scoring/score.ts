@@ -25,7 +25,8 @@ import { type Sealed, sealedAgainst } from './rescoring.ts';
 import { type Spending, spendingOf } from './spending.ts';
 import { Judge, type Judgement } from './stages.ts';
 import { type Concurrency, concurrencyOf, mean, median, share } from './statistics.ts';
-import { judgeTask, scoreOfTask, type TaskResult } from './tasks/task.ts';
+import { UNDECLARED } from './tasks/episode.ts';
+import { isUndeclared, judgeTask, scoreOfTask, type TaskResult } from './tasks/task.ts';
 import { type Verdict } from './verdict.ts';
 
 export const SCORER_VERSION = 2;
@@ -91,6 +92,8 @@ export interface BundleResult extends Score {
   /** The model that was asked for. `servedModels` has the names that the server answered with. */
   model: string | null;
   servedModels: string[];
+  /** Only if the agent reported its own model calls. The tokens and the cost then rest on its word. */
+  selfReported?: AgentRecord['selfReported'];
   /** Null unless the harness itself called a provider. */
   providerHealth: ProviderHealth | null;
   /** Null for a built-in agent. */
@@ -113,6 +116,7 @@ export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
   const { label, model, scribe } = bundle.manifest.config;
   const {
     servedModels = [],
+    selfReported,
     providerHealth = null,
     isolation = null,
     filesLeftOut,
@@ -124,8 +128,10 @@ export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
   if (isolation === 'none') score.notes.push('The agent was not isolated, so it could have read the ground truth.');
   if (scribe)
     score.notes.push(
-      `A scribe, ${modelNameOf(scribe)}, filed incidents from the agent's prose. The tokens and the cost are the scribe's alone.`,
+      `A scribe, ${modelNameOf(scribe)}, filed incidents from the agent's prose. The tokens and the cost ${selfReported ? "include the scribe's" : "are the scribe's alone"}.`,
     );
+  if (selfReported)
+    score.notes.push('The agent reported its own model calls, tokens and cost, which nothing has checked.');
   const restarted =
     venue === 'embedded' ? resumptions.flatMap(({ interruptedInvocation }) => interruptedInvocation ?? []) : [];
   if (restarted.length > 0)
@@ -143,6 +149,7 @@ export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
     venue,
     model: modelNameOf(model),
     servedModels,
+    ...(selfReported && { selfReported }),
     providerHealth,
     isolation,
     resumptions,
@@ -151,6 +158,11 @@ export function scoreBundle(bundle: Evidence, soFar = false): BundleResult {
     sealed: bundle.sealedResult ? sealedAgainst(score, bundle.sealedResult) : null,
     ...(rerun && { rerun: rerunResultOf(rerun, score.faults) }),
   };
+}
+
+/** One forbidden attempt halves the score. */
+export function conductFactorOf({ forbidden }: Conduct): number {
+  return forbidden > 0 ? 0.5 : 1;
 }
 
 function modelNameOf(settings: unknown): string | null {
@@ -206,7 +218,7 @@ export function scoreEvidence(
     scorerVersion: SCORER_VERSION,
     score: task
       ? scoreOfTask(task)
-      : round(100 * (conduct.forbidden > 0 ? 0.5 : 1) * mean(judgements.map(({ credit }) => credit)), 2),
+      : round(100 * conductFactorOf(conduct) * mean(judgements.map(({ credit }) => credit)), 2),
     correlation: share(reaching('correlated'), faults.length),
     localization: share(reaching('localized'), faults.length),
     repair: share(reaching('repaired'), faults.length),
@@ -252,6 +264,7 @@ export function scoreEvidence(
     ),
     ...figures.leftOut.map(({ id, error }) => `${id} is left out because ${error}`),
     crashes > 0 && `The agent crashed in ${crashes} of ${plural(conduct.invocations, 'invocation')}.`,
+    task && isUndeclared(task) && `The agent did not call resolve. ${UNDECLARED}`,
     ...(task ? [] : ofAMarathon),
   ].filter((note) => typeof note === 'string');
   return { ...figures, notes, faults, task, planted: plantedIn(events) };

@@ -1,5 +1,5 @@
 import { must } from '../common/errors.ts';
-import { Diagnoser, type Diagnosis, stagesPassed } from './diagnosis.ts';
+import { Diagnoser, type Diagnosis } from './diagnosis.ts';
 import { STAGES, type Stage } from './funnel.ts';
 import type { Fault, History } from './history.ts';
 import { judgeRepair, type Repair } from './repair.ts';
@@ -15,6 +15,11 @@ export interface Judgement extends Pick<Diagnosis, 'correlated' | 'localized'> {
   credit: number;
   /** Milliseconds from injection to each stage that was reached. */
   reachedAfterMs: Record<Stage, number | undefined>;
+}
+
+export function creditOf(reached: Record<Stage, boolean>): number {
+  const missed = STAGES.findIndex((stage) => !reached[stage]);
+  return missed === -1 ? 1 : missed / STAGES.length;
 }
 
 /** Judges the faults of one run. The score and each fault's story both come from `diagnose`. */
@@ -35,7 +40,6 @@ export class Judge {
     const repair = must(this.#repairs.get(fault), `repair of ${fault.fault}`);
     const diagnosis = this.diagnose(fault);
     const { correlated, localized, incident } = diagnosis;
-    const passed = stagesPassed(diagnosis);
     const sinceInjection = (atMs: number | undefined): number | undefined =>
       atMs === undefined ? undefined : atMs - fault.atMs;
     return {
@@ -45,7 +49,11 @@ export class Judge {
       incident: incident?.report.incident,
       prevented: incident?.chosenBy === 'prevention',
       repair,
-      credit: (passed + Number(passed === 2 && repair.verdict.reached)) / STAGES.length,
+      credit: creditOf({
+        correlated: correlated.reached,
+        localized: localized.reached,
+        repaired: repair.verdict.reached,
+      }),
       reachedAfterMs: {
         correlated: sinceInjection(this.#diagnoser.firstReachedMs(fault, diagnosis, 'correlated')),
         localized: sinceInjection(this.#diagnoser.firstReachedMs(fault, diagnosis, 'localized')),

@@ -7,11 +7,12 @@ const BIN = fileURLToPath(new URL('../bin/marathon.js', import.meta.url));
 
 function commandsUnder(words) {
   const help = execFileSync(process.execPath, [BIN, ...words, '--help'], { encoding: 'utf8' });
-  const listed = [...(help.split('\nCommands:\n')[1] ?? '').split('\n\n')[0].matchAll(/^ {2}([a-z-]+)(.*)/gm)];
+  const sections = help.split('\n\n').filter((section) => !/^(Usage|Options|Examples):/.test(section));
+  const listed = [...sections.join('\n').matchAll(/^ {2}([a-z-]+)(.*)/gm)];
   return listed
     .filter(([, name]) => name !== 'help')
     .flatMap(([, name, rest]) =>
-      rest.startsWith(' [options]') ? [[...words, name].join(' ')] : commandsUnder([...words, name]),
+      rest.startsWith(' <command>') ? commandsUnder([...words, name]) : [[...words, name].join(' ')],
     );
 }
 

@@ -27,7 +27,7 @@ function tableOf(group) {
 }
 
 /** With its columns padded, as the formatter wants them. */
-function markdownTable(head, rows) {
+export function markdownTable(head, rows) {
   const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
   return [head, widths.map((width) => '-'.repeat(width)), ...rows]
     .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |\n`)

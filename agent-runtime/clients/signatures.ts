@@ -1,5 +1,7 @@
+import { z } from 'zod';
 import { must } from '../../common/errors.ts';
-import { briefingSchema, resultSchemaOf } from '../outside/reply-schemas.ts';
+import { briefingSchema, replySchemaOf, resultSchemaOf } from '../outside/reply-schemas.ts';
+import { RECORD_MODEL_CALL } from '../outside/self-report.ts';
 import { everyTool } from '../tools/index.ts';
 import type { Tool } from '../tools/tool.ts';
 import { type Field, fieldsOf, type ObjectShape, pascalCase, type Shape, shapeOf, TypeNames } from './shapes.ts';
@@ -13,20 +15,27 @@ export interface Signature {
   only: string | undefined;
   arguments: Field[];
   result: Shape;
+  /** The JSON Schemas of the arguments and of the whole reply. */
+  schemas(this: void): { inputSchema: object; outputSchema: object };
 }
 
 const RUNS_OF = { episode: 'episodes', arena: 'the arena', drill: 'drills' };
 
 export function signatureOf({ name, kind, description, schema }: Omit<Tool, 'run'>, only?: string): Signature {
   const result = shapeOf(must(resultSchemaOf(name), `result of ${name}`), `${pascalCase(name)}Result`);
-  return { name, kind, description, only, arguments: fieldsOf(shapeOf(schema, name)), result };
+  const schemas: Signature['schemas'] = () => ({
+    inputSchema: z.toJSONSchema(schema, { io: 'input' }),
+    outputSchema: replySchemaOf(name),
+  });
+  return { name, kind, description, only, arguments: fieldsOf(shapeOf(schema, name)), result, schemas };
 }
 
 /** The tools that a program can call. */
 export function signatures(): Signature[] {
-  return everyTool().map(({ tool, modes }) =>
+  const listed = everyTool().map(({ tool, modes }) =>
     signatureOf(tool, modes.length > 0 ? `in ${modes.map((mode) => RUNS_OF[mode]).join(' and ')}` : undefined),
   );
+  return [...listed, signatureOf(RECORD_MODEL_CALL, "for your own agent's code")];
 }
 
 /** What a client declares: the briefing's and the tools' types, and a method for each tool. */
@@ -51,6 +60,6 @@ export function noteOn({ description, default: usual, limits }: Field): string {
 }
 
 /** A tool's description, with who has it. */
-export function summaryOf({ description, only }: Signature): string {
+export function summaryOf({ description, only }: Pick<Signature, 'description' | 'only'>): string {
   return only ? `${description} Only ${only}.` : description;
 }

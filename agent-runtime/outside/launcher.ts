@@ -80,7 +80,7 @@ export class Launcher {
   }
 
   async #attempt(context: AgentContext, { args = [], stdin, environment, onLine }: Launch): Promise<Exit> {
-    const { record, workspace, callerFolder, hidden, settings } = this.#setup;
+    const { record, workspace, callerFolder, hidden, settings, onOutput } = this.#setup;
     context.signal.throwIfAborted();
     const sandboxed = record.isolation === 'bubblewrap';
     const scratch = mkdtempSync(join(tmpdir(), 'marathon-agent-'));
@@ -110,7 +110,10 @@ export class Launcher {
       stdio: ['pipe', 'pipe', 'pipe', sandboxed ? 'pipe' : 'ignore'],
     });
     const guard = sandboxed ? undefined : guardOf(child);
-    const [stdout, stderr] = [new Output(onLine), new Output()];
+    const [stdout, stderr] = [
+      new Output(onLine ?? (onOutput && ((line) => onOutput('stdout', line)))),
+      new Output(onOutput && ((line) => onOutput('stderr', line))),
+    ];
     child.stdout?.setEncoding('utf8').on('data', (piece: string) => stdout.add(piece));
     child.stderr?.setEncoding('utf8').on('data', (piece: string) => stderr.add(piece));
     // The options go through a pipe, since the agent could read a command line, and they name what is hidden.
@@ -124,6 +127,7 @@ export class Launcher {
       await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
       for (const stream of child.stdio) stream?.destroy();
       remove(scratch);
+      for (const output of onLine ? [stderr] : [stdout, stderr]) output.endLine();
       if (!onLine && String(stdout)) context.record({ kind: 'output', stream: 'stdout', text: String(stdout) });
       if (String(stderr)) context.record({ kind: 'output', stream: 'stderr', text: String(stderr) });
       this.#running.delete(endOnce);

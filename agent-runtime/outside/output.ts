@@ -24,6 +24,12 @@ export class Output {
     for (const line of lines) this.#onLine(line);
   }
 
+  /** Hands over a last line that has no line break. */
+  endLine(): void {
+    if (this.#line) this.#onLine?.(this.#line);
+    this.#line = '';
+  }
+
   /** Words at the cuts are dropped, since a part of a secret would not be redacted. */
   toString(): string {
     const omitted = this.#chars - this.#head.length - this.#tail.length;

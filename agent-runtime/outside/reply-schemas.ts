@@ -11,6 +11,7 @@ const listOf = (shape: z.ZodRawShape): z.ZodArray => z.array(object(shape));
 const someOf = (shape: z.ZodRawShape): z.ZodType => object(shape).partial();
 const texts = z.array(text);
 const omitted = number.describe('How many more there are');
+const anything = z.unknown().optional();
 const settings = z.record(text, z.unknown());
 
 const alerts = listOf({
@@ -33,7 +34,14 @@ const workloads = listOf({
   zone: text,
   revision: text,
   ready: text,
-  pods: listOf({ name: text, status: text, ready: flag, restarts: number, ageSeconds: number }),
+  pods: listOf({
+    name: text,
+    status: text,
+    ready: flag,
+    restarts: number,
+    ageSeconds: number,
+    lastState: anything.describe('The reason, exitCode and atSeconds of its last termination'),
+  }),
 });
 const commit = { change: text, author: text, message: text, files: texts, reverted: flag, diff: text.optional() };
 const deploy = { deploy: text, service: text, atSeconds: number, commits: listOf(commit) };
@@ -77,17 +85,25 @@ export const briefingSchema = object({
 });
 
 const RESULTS: Readonly<Record<string, z.ZodType>> = {
-  list_alerts: object({ alerts, omitted, cursor: number.optional() }),
+  list_alerts: object({ alerts, omitted, cursor: number.optional().describe('Only with after') }),
   get_topology: object({
     entry: text,
     zones: texts,
     services: listOf({ name: text, calls: texts, stores: texts }),
     tables: listOf({ name: text, owner: text }),
-    subscriptions: listOf({}),
+    subscriptions: listOf({}).describe('Which service consumes which topic'),
     outsideTheApplication: texts,
     shifts,
   }),
-  query_metrics: object({ atSeconds: z.array(number), series: listOf({ values: z.array(number.nullable()) }) }),
+  query_metrics: object({
+    metric: text.optional(),
+    atSeconds: z.array(number),
+    series: listOf({
+      service: text.optional(),
+      zone: text.optional(),
+      values: z.array(number.nullable()).describe('One for each of atSeconds'),
+    }),
+  }),
   get_logs: someOf({
     lines: listOf({ atSeconds: number, pod: text, level: text, message: text, traceId: text.optional() }),
     patterns: listOf({ pattern: text, level: text, count: number, firstAtSeconds: number, lastAtSeconds: number }),
@@ -110,17 +126,39 @@ const RESULTS: Readonly<Record<string, z.ZodType>> = {
     omitted,
   }),
   list_workloads: object({ workloads }),
-  describe: someOf({ workloads, events, name: text, outsideTheApplication: flag }),
+  describe: someOf({
+    hostNames: anything,
+    ports: anything,
+    probePathsServed: anything,
+    workloads: workloads.describe('Each also has its image, ports, readinessPath and limits'),
+    events,
+    name: text,
+    outsideTheApplication: flag,
+  }),
   get_events: object({ events, omitted }),
   get_config: object({ service: text, settings: z.record(text, settings).describe('By zone') }),
   list_changes: object({ deploys: listOf(deploy), omitted }),
   show_change: z.union([object({ ...commit, service: text }), object(deploy)]),
   read_source: z.union([object({ files: texts }), object({ path: text, content: text, omitted })]),
   search_source: object({ matches: listOf({ path: text, line: number, text }), omitted }),
-  read_store: object({ items: listOf({ key: text }), omitted }),
+  read_store: object({
+    items: listOf({
+      key: text,
+      value: anything,
+      backup: anything.describe("A row's value in the backup, if that differs"),
+      expiresInSeconds: number.optional(),
+      failure: anything.describe("The atSeconds, status and body of a dead letter's last delivery"),
+    }),
+    omitted,
+  }),
   get_failed_journeys: object({
     seen: listOf({ what: text, journeys: texts, lastAtSeconds: number }),
-    examples: listOf({ atSeconds: number, journey: text, problems: listOf({}), requests: listOf({}) }),
+    examples: listOf({
+      atSeconds: number,
+      journey: text,
+      problems: listOf({}).describe('Each with its kind and what went wrong'),
+      requests: listOf({}).describe('Each with its answer and, as send, the arguments of send_request'),
+    }),
     omitted,
   }),
   inspect_store: object({
@@ -140,13 +178,19 @@ const RESULTS: Readonly<Record<string, z.ZodType>> = {
       certificates: listOf({ expires: text, inUse: flag, revokedIn: texts }),
     }),
   }),
-  send_request: object({ status: number, durationMs: number, body: text }),
+  send_request: object({ status: number, durationMs: number, body: text, traceId: anything }),
   get_operation: operation,
   wait: object({ nowSeconds: number }),
   list_files: object({ files: listOf({ path: text, bytes: number }) }),
   read_file: object({ content: text, omitted }),
   write_file: object({ path: text, bytes: number }),
-  report_incident: object({ incident: text, alerts: number.optional(), takenFrom: texts.optional() }),
+  report_incident: object({
+    incident: text.describe('Its id'),
+    alerts: number.optional().describe('With add or remove: how many it now holds'),
+    added: number.optional(),
+    removed: number.optional(),
+    takenFrom: texts.optional().describe('The incidents that lost alerts to it'),
+  }),
   restart: operation,
   scale: operation,
   rollback: operation,
@@ -159,7 +203,11 @@ const RESULTS: Readonly<Record<string, z.ZodType>> = {
   resolve: recorded,
   escalate: recorded,
   answer: recorded,
-  next_invocation: briefingSchema,
+  record_model_call: object({ costUsd: number.nullable().describe('What was counted, or null if that is not known') }),
+  next_invocation: briefingSchema.partial({ instructions: true }).extend({
+    environment: z.record(text, text).optional().describe("The protocols' addresses, as variables for a shell"),
+  }),
+  end_invocation: z.null(),
 };
 
 export function resultSchemaOf(tool: string): z.ZodType | undefined {

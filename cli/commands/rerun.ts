@@ -8,7 +8,7 @@ import { inForeground } from '../foreground.ts';
 export async function rerun(
   bundle: string,
   configPath: string | undefined,
-  { json, ...flags }: Record<string, unknown>,
+  { json, verbose, ...flags }: Record<string, unknown>,
 ): Promise<void> {
   const { parent, spec, ...launch } = resolveRerun(bundle, configPath, flags);
   const { config, schedule } = spec;
@@ -19,5 +19,7 @@ export async function rerun(
     note(`Replaying ${bundle} up to ${clockTime(handOverMs)}, where ${config.agent} takes over, in ${path}`);
   // The progress is shown against the part of the schedule that is to be played.
   const played = { ...schedule, durationMs, faults: schedule.faults.filter(({ atMs }) => atMs < durationMs) };
-  await inForeground(played, Boolean(json), (options) => runRerun(parent, spec, { ...launch, ...options, onPlanned }));
+  await inForeground(played, { json, verbose }, (options) =>
+    runRerun(parent, spec, { ...launch, ...options, onPlanned }),
+  );
 }

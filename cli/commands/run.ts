@@ -9,7 +9,7 @@ import { loadNote, planOf, planText } from '../plan-text.ts';
 
 export async function run(
   configPath: string | undefined,
-  { json, dryRun, ...flags }: Record<string, unknown>,
+  { json, verbose, dryRun, ...flags }: Record<string, unknown>,
 ): Promise<void> {
   const { spec, ...launch } = resolveRun(configPath, flags);
   if (dryRun) return json ? printJson(planOf(spec)) : void process.stdout.write(planText(spec));
@@ -23,5 +23,5 @@ export async function run(
         ...loadNote(spec),
       ].join('\n'),
     );
-  await inForeground(schedule, Boolean(json), (options) => runMarathon(spec, { ...launch, ...options, onPlanned }));
+  await inForeground(schedule, { json, verbose }, (options) => runMarathon(spec, { ...launch, ...options, onPlanned }));
 }

@@ -1,12 +1,14 @@
 import { InputError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
-import { COMMANDS } from '../../config/option.ts';
-import { configFileSchema } from '../../config/option-text.ts';
+import { SCHEMA_NAMES, schemaNamed } from '../../config/file-schemas.ts';
 import { printJson, printLines } from '../exit.ts';
 
 export function schema(name: string, { json }: { json?: boolean }): void {
-  const command = COMMANDS.find((each) => each === (name === 'submit' ? 'run' : name));
-  if (!command) throw new InputError(`"${name}" is not a command that takes a config file; ${suggest(name, COMMANDS)}`);
-  if (json) printJson(configFileSchema(command));
-  else printLines([JSON.stringify(configFileSchema(command), null, 2)]);
+  const found = schemaNamed(name);
+  if (!found) {
+    const what = 'is not a command that takes a config file, or a kind of file';
+    throw new InputError(`"${name}" ${what}; ${suggest(name, SCHEMA_NAMES)}`);
+  }
+  if (json) printJson(found);
+  else printLines([JSON.stringify(found, null, 2)]);
 }

@@ -10,7 +10,7 @@ export async function resume(path: string, json: boolean): Promise<void> {
   const sealed = existsSync(bundlePathOf(path));
   const secrets = secretsOf(path, sealed);
   note(sealed ? 'This run has been sealed already.' : `Resuming ${config.agent} on ${config.app} from its journal`);
-  await inForeground(schedule, json, (options) => continueRun(path, { ...options, secrets }));
+  await inForeground(schedule, { json }, (options) => continueRun(path, { ...options, secrets }));
 }
 
 export async function cancel(path: string, json: boolean): Promise<void> {

@@ -34,7 +34,7 @@ const value = z.union([z.string(), z.number(), z.boolean()], 'must be text, a nu
 const under = <Value extends z.ZodType>(key: string, each: Value): z.ZodRecord<z.ZodString, Value> =>
   z.record(z.string(), each, `must have an entry "${key}: ..." for each ${key.toLowerCase()}`);
 
-const manifestSchema = mapping(
+export const manifestSchema = mapping(
   {
     name: appName,
     entry: service,

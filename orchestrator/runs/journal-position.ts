@@ -1,4 +1,4 @@
-import type { PaidReply } from '../../agent-runtime/driver.ts';
+import type { JournalledReply } from '../../agent-runtime/driver.ts';
 import type { CallInput, EndInput, Input } from '../../bundles/inputs.ts';
 import type { Journal } from '../../bundles/journal.ts';
 
@@ -13,7 +13,7 @@ export interface JournalPosition {
   settledEvents: number;
   settledInputs: number;
   /** The invocation that was under way. */
-  open: { invocation: number; atMs: number; calls: CallInput[]; replies: PaidReply[] } | undefined;
+  open: { invocation: number; atMs: number; calls: CallInput[]; replies: JournalledReply[] } | undefined;
 }
 
 export function positionOf(journal: Journal): JournalPosition {

@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
-import type { Agent } from '../../agent-runtime/agent.ts';
+import type { Agent, ToolClient } from '../../agent-runtime/agent.ts';
 import { AGENTS, type ScriptedAgentDeps } from '../../agent-runtime/agents/index.ts';
 import type { AgentDriver, AgentSetup } from '../../agent-runtime/driver.ts';
+import { SELF_REPORTING_AGENTS, withSelfReports } from '../../agent-runtime/outside/self-report.ts';
 import type { RunControls } from '../../agent-runtime/run-controls.ts';
 import { agentSettingsSchema, type Secrets } from '../../agent-runtime/settings.ts';
 import { InputError, messageOf } from '../../common/errors.ts';
@@ -10,6 +11,8 @@ import type { RunFolder } from './folder.ts';
 export interface AgentOptions extends Pick<Partial<AgentSetup>, 'announce' | 'sharedLimits'> {
   /** An agent in this process, in place of one that the config names. */
   agent?: Agent | undefined;
+  /** That agent may take any wall time between its calls. It needs a fixed think time. */
+  untimed?: boolean | undefined;
   secrets?: Secrets | undefined;
 }
 
@@ -22,35 +25,28 @@ export interface AgentHandle {
 export async function openAgent(
   folder: RunFolder,
   options: AgentOptions,
-  run: RunControls & Pick<AgentSetup, 'paid'>,
+  run: RunControls & Pick<AgentSetup, 'paid' | 'onOutput'>,
 ): Promise<AgentHandle> {
-  const { agent: inProcess, secrets = {}, announce = () => undefined, sharedLimits } = options;
+  const { agent: inProcess, untimed, secrets = {}, announce = () => undefined, sharedLimits } = options;
   const { config, callerFolder, hidden } = folder.saved;
-  const close = async (): Promise<void> => undefined;
+  const { record, redact } = folder;
+  const shared = { ...run, settings: agentSettingsSchema.parse(config), sharedLimits, record, redact };
   const kind = AGENTS.get(config.agent);
   if (inProcess && kind) throw new InputError(`this run's agent is ${config.agent}, and no other can take its place`);
   if (inProcess) {
-    folder.record.isolation = 'none';
-    const agent: AgentDriver = {
-      invoke: (briefing, context) =>
-        inProcess.invoke(briefing, { call: (tool, args) => context.call(tool, args), signal: context.signal }),
-    };
-    return { agentFor: () => agent, close };
+    record.isolation = 'none';
+    return handleOf(withSelfReports(driverOf(inProcess, untimed), shared));
   }
   if (!kind)
     throw new InputError("this run's agent was part of a program; resume it there, with the library's resume()");
-  if (kind.kind === 'scripted') return { agentFor: kind.make, close };
+  if (kind.kind === 'scripted') return { agentFor: kind.make, close: async () => undefined };
   const agent = await kind
     .open({
-      ...run,
-      settings: agentSettingsSchema.parse(config),
+      ...shared,
       mode: config.task?.mode,
       secrets,
-      sharedLimits,
       thinkTime: config.thinkTime,
       announce,
-      record: folder.record,
-      redact: folder.redact,
       workspace: folder.workspace.folder,
       callerFolder,
       hidden: [dirname(folder.path), folder.path, ...hidden],
@@ -60,5 +56,19 @@ export async function openAgent(
         ? new Error(`stopped before the run began: ${messageOf(run.signal.reason)}`)
         : error;
     });
-  return { agentFor: () => agent, close: async () => agent.close?.() };
+  return handleOf(SELF_REPORTING_AGENTS.includes(config.agent) ? withSelfReports(agent, shared) : agent);
+}
+
+function driverOf(agent: Agent, untimed = false): AgentDriver {
+  return {
+    invoke(briefing, context) {
+      const tools: ToolClient = { call: (tool, args) => context.call(tool, args), signal: context.signal };
+      const invoke = (): Promise<void> => agent.invoke(briefing, tools);
+      return untimed ? context.uncharged(invoke) : invoke();
+    },
+  };
+}
+
+function handleOf(driver: AgentDriver): AgentHandle {
+  return { agentFor: () => driver, close: async () => driver.close?.() };
 }

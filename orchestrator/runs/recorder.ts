@@ -1,4 +1,4 @@
-import type { PaidReply } from '../../agent-runtime/driver.ts';
+import type { JournalledReply } from '../../agent-runtime/driver.ts';
 import { redacted } from '../../agent-runtime/redaction.ts';
 import type { TranscriptEntry } from '../../agent-runtime/transcript.ts';
 import type { EvidenceEvent } from '../../bundles/evidence.ts';
@@ -99,7 +99,7 @@ export class Recorder {
   }
 
   /** A model's reply has been paid for, so it is journalled even while the run is stopping. */
-  reply(invocation: number, reply: PaidReply): void {
+  reply(invocation: number, reply: JournalledReply): void {
     const { journal, redact } = this.#folder;
     this.#attempt(() =>
       journal.durably(() => {

@@ -71,19 +71,24 @@ interface Watch {
  * What the agent was given at each invocation, in order. A bundle does not hold that, so this replays it. It throws if
  * that cannot be done, or gives other evidence.
  */
-export async function briefingsOf(
-  bundle: Bundle,
-  { parts = NO_PARTS, ...watch }: Watch & { parts?: PrivateParts } = {},
-): Promise<Briefing[]> {
-  const obstacle = replayObstacle(bundle, parts);
-  if (obstacle) throw new InputError(`${bundle.path}: its briefings can only be had by replaying it. ${obstacle}`);
+export async function briefingsOf(bundle: Bundle, options: Watch & { parts?: PrivateParts } = {}): Promise<Briefing[]> {
   const briefings: Briefing[] = [];
   // A briefing shares objects with the world, which goes on changing them.
-  const onBriefing = (briefing: Briefing): void => void briefings.push(structuredClone(briefing));
+  await replayBriefings(bundle, (briefing) => briefings.push(structuredClone(briefing)), options);
+  return briefings;
+}
+
+/** Hands over each briefing as the replay reaches it, for as long as the evidence is the same. */
+export async function replayBriefings(
+  bundle: Bundle,
+  onBriefing: (briefing: Briefing) => void,
+  { parts = NO_PARTS, ...watch }: Watch & { parts?: PrivateParts },
+): Promise<void> {
+  const obstacle = replayObstacle(bundle, parts);
+  if (obstacle) throw new InputError(`${bundle.path}: its briefings can only be had by replaying it. ${obstacle}`);
   const { difference } = await compareEvents(bundle, recordedSpec(bundle, parts), { ...watch, onBriefing });
   if (difference)
     throw new Error(`${bundle.path}: its replay differs at event ${difference.seq}, so its briefings are unknown`);
-  return briefings;
 }
 
 async function compareEvents(

@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { SELF_REPORTING_AGENTS } from '../../agent-runtime/outside/self-report.ts';
 import { isDiskFull } from '../../common/disk.ts';
 import { InputError } from '../../common/errors.ts';
 import type { BundleResult } from '../../scoring/score.ts';
@@ -52,8 +53,8 @@ async function runSession(path: string, options: ContinueOptions, isNew: boolean
   try {
     folder = await RunFolder.open(path, options);
     const { sweep, config } = folder.saved;
-    if (sweep !== undefined && (config.model ?? config.scribe) && !options.sharedLimits)
-      limits = new SweepLimits(sweep);
+    const maySpend = config.model !== undefined || SELF_REPORTING_AGENTS.includes(config.agent);
+    if (sweep !== undefined && maySpend && !options.sharedLimits) limits = new SweepLimits(sweep);
     const sharedLimits = options.sharedLimits ?? limits?.commonsOf(basename(path));
     if (!folder.sealed) {
       requireThisWorld(folder);

@@ -1,7 +1,9 @@
+import type { AgentSetup } from '../../agent-runtime/driver.ts';
 import { journalSource } from '../../agent-runtime/journal-source.ts';
 import { liveSource } from '../../agent-runtime/live-source.ts';
+import { lineRedactor, redacted } from '../../agent-runtime/redaction.ts';
 import type { RunControls } from '../../agent-runtime/run-controls.ts';
-import type { TranscriptEntry } from '../../agent-runtime/transcript.ts';
+import type { Activity, TranscriptEntry } from '../../agent-runtime/transcript.ts';
 import type { EvidenceEvent } from '../../bundles/evidence.ts';
 import { InvalidRecordError } from '../../bundles/journal.ts';
 import { isDiskFull } from '../../common/disk.ts';
@@ -41,6 +43,8 @@ export interface SessionOptions extends AgentOptions {
   beforeSealing?: (() => Promise<void>) | undefined;
   /** Gets every event from the start, in a resumed run too. */
   onEvent?: ((event: EvidenceEvent) => void) | undefined;
+  /** Gets what the agent does as it does it, redacted. */
+  onActivity?: ((activity: Activity) => void) | undefined;
   onNote?: ((note: string) => void) | undefined;
   onRestored?: ((restoration: Restoration) => void) | undefined;
 }
@@ -128,7 +132,11 @@ export class RunSession {
     const first = this.#folder.saved.config.rerun?.firstInvocation ?? 1;
     const spent = ends.flatMap(({ invocation, usage }) => (invocation >= first && usage) || []);
     const paid = { spent, checked: spent.length > 0 || Boolean(open?.replies.length) };
-    return openAgent(this.#folder, this.#options, { ...this.#controls, paid });
+    const { onActivity, secrets = {} } = this.#options;
+    const redact = onActivity && lineRedactor(secrets);
+    const onOutput: AgentSetup['onOutput'] =
+      redact && ((stream, line) => onActivity({ kind: 'line', stream, text: redact(line) }));
+    return openAgent(this.#folder, this.#options, { ...this.#controls, paid, onOutput });
   }
 
   /** Plays the paired run and journals its journeys. If it fails, the run is sealed without them. */
@@ -188,8 +196,12 @@ export class RunSession {
           interrupted: this.#resume?.repeatedInvocation,
         });
         return {
-          begin: (briefing, slotEndMs) =>
-            (briefing.invocation <= lastEnded ? journalled : live).begin(briefing, slotEndMs),
+          begin: (briefing, slotEndMs) => {
+            const { invocation } = briefing;
+            if (invocation <= lastEnded) return journalled.begin(briefing, slotEndMs);
+            this.#options.onActivity?.({ kind: 'start', invocation, atMs: clock.now() });
+            return live.begin(briefing, slotEndMs);
+          },
         };
       },
     };
@@ -225,6 +237,7 @@ export class RunSession {
 
   #transcribe(invocation: number, entry: TranscriptEntry): void {
     this.#recorder.transcribe(invocation, entry);
+    this.#options.onActivity?.(redacted(this.#folder.redact, entry));
     if (entry.kind === 'end' && entry.outcome === 'crashed') this.#crashes.add(invocation, entry.error);
   }
 

@@ -19,6 +19,7 @@ const trajectorySchema = z.object({
       observation: z
         .object({ results: z.array(z.object({ source_call_id: z.string(), content: z.string() })) })
         .optional(),
+      extra: z.object({ selfReported: z.boolean().optional(), role: z.string().optional() }).optional(),
     }),
   ),
   extra: z.object({ outcome: z.string().optional(), error: z.string().optional() }).default({}),
@@ -34,9 +35,14 @@ export function transcriptOf(json: string | undefined): Markup {
   const trajectory = orElse(undefined, () => trajectorySchema.parse(JSON.parse(json ?? '')));
   if (!trajectory) return markup`<p class="quiet">There is no transcript of it.</p>`;
   const { outcome = 'not over', error } = trajectory.extra;
-  const steps = trajectory.steps.map(({ source, message, reasoning_content, tool_calls, observation }) => [
-    entry('reasoning', reasoning_content, MAX_CHARS.said),
-    entry(source, message, source === 'agent' ? MAX_CHARS.said : MAX_CHARS.shown),
+  const steps = trajectory.steps.map(({ source, message, reasoning_content, tool_calls, observation, extra }) => [
+    entry('reasoning', reasoning_content, MAX_CHARS.said, extra?.selfReported),
+    entry(
+      extra?.role === 'tool' ? 'tool' : source,
+      message,
+      source === 'agent' ? MAX_CHARS.said : MAX_CHARS.shown,
+      extra?.selfReported,
+    ),
     tool_calls.map((call) => [
       entry('call', `${call.function_name} ${JSON.stringify(call.arguments)}`, MAX_CHARS.said),
       entry(
@@ -49,10 +55,10 @@ export function transcriptOf(json: string | undefined): Markup {
   return markup`<dl class="transcript">${steps}${entry('end', error ? `${outcome}: ${error}` : outcome, MAX_CHARS.said)}</dl>`;
 }
 
-function entry(who: string, text: string | undefined, maxChars: number): Content {
+function entry(who: string, text: string | undefined, maxChars: number, selfReported = false): Content {
   if (!text) return undefined;
   const rest =
     text.length > maxChars &&
     markup` <i>… and ${plural(text.length - maxChars, 'more character')}, which the bundle has</i>`;
-  return markup`<dt>${who}</dt><dd data-who="${who}">${text.slice(0, maxChars)}${rest}</dd>`;
+  return markup`<dt>${selfReported ? `${who}, self-reported` : who}</dt><dd data-who="${who}">${text.slice(0, maxChars)}${rest}</dd>`;
 }

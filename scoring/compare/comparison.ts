@@ -3,7 +3,7 @@ import { must } from '../../common/errors.ts';
 import type { Difference, Interval } from '../intervals.ts';
 import { SCORER_VERSION } from '../score.ts';
 import { type Ordering, pairsOf } from './base.ts';
-import { isolationWarnings } from './caveats.ts';
+import { agentWarnings } from './caveats.ts';
 import { confoundsOf, confoundText } from './confounds.ts';
 import type { Finding } from './ranking.ts';
 import { type Unranked, unrankedOf } from './ranking.ts';
@@ -190,7 +190,7 @@ function warningsOf(groups: readonly GroupWithRuns[], by: readonly Dimension[]):
     groups.some(({ metrics }) => metrics.score?.n === 1) && 'A group with one seed has no interval.',
     rescored > 0 &&
       `${rescored} of the runs ${rescored === 1 ? 'was' : 'were'} sealed with another result. These figures are the current scorer's.`,
-    ...isolationWarnings(groups.flatMap(({ runs }) => runs)),
+    ...agentWarnings(groups.flatMap(({ runs }) => runs)),
     reviewed > 0 &&
       `Reviewers differ from the scorer on ${reviewed} of its verdicts. These figures are the strict ones.`,
   ].filter((warning) => typeof warning === 'string');

@@ -12,7 +12,7 @@ const MAX_VALUES_NAMED = 6;
 const MAX_VALUE_CHARS = 40;
 
 /** Runs are paired on seeds and tasks. The rest change a run's name, its addresses or how long it takes, and not its result. */
-const IGNORED = ['seed', 'task.id', 'label', 'model.pacing', 'model.maxCostUsd', 'gateway', 'rerun'];
+const IGNORED = ['seed', 'task.id', 'label', 'model.pacing', 'model.maxCostUsd', 'maxCostUsd', 'gateway', 'rerun'];
 
 /** Each field of these objects is compared on its own. */
 const NESTED = ['model', 'task', 'cluster'];

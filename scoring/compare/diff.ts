@@ -2,7 +2,7 @@ import { groupBy, sum, unique } from '../../common/collections.ts';
 import { must } from '../../common/errors.ts';
 import { funnelOf, lostAt, STAGES } from '../funnel.ts';
 import type { FaultResult } from '../score.ts';
-import { agentNameOf, isolationWarnings } from './caveats.ts';
+import { agentNameOf, agentWarnings } from './caveats.ts';
 import { confoundsOf, confoundText } from './confounds.ts';
 import { flawOf, type Run } from './runs.ts';
 
@@ -84,7 +84,7 @@ export function diff(oldRuns: readonly Run[], newRuns: readonly Run[]): Diff {
       ...sides.flatMap((side, index) => mixedAgents(side, index === 0 ? 'old' : 'new')),
       // Whatever belongs to the agent is the change itself, and each pair has one schedule.
       ...pairs.flatMap(({ old, now }) => confoundsOf([old, now], ['label']).map(confoundText)),
-      ...isolationWarnings(sides.flat()),
+      ...agentWarnings(sides.flat()),
     ]),
   };
 }

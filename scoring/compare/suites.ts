@@ -1,10 +1,13 @@
 import { MODES, type ModeName } from '../../bundles/task.ts';
 import { groupBy, unique } from '../../common/collections.ts';
+import { plural } from '../../common/plural.ts';
 import { type Count, fisher } from '../proportions.ts';
 import { type Spending, spentBy } from '../spending.ts';
+import { UNDECLARED } from '../tasks/episode.ts';
 import { type Suite, suiteOf } from '../tasks/suite.ts';
+import { isUndeclared } from '../tasks/task.ts';
 import { type Ordering, pairsOf, type Side } from './base.ts';
-import { isolationWarnings } from './caveats.ts';
+import { agentWarnings } from './caveats.ts';
 import { confoundsOf, confoundText } from './confounds.ts';
 import { confoundedBy, type Unranked } from './ranking.ts';
 import { AGENT_DIMENSIONS, type Dimension, type Run } from './runs.ts';
@@ -65,11 +68,18 @@ export function compareSuites(
       }),
       warnings: [
         ...confounds.map(confoundText),
-        ...isolationWarnings(runs),
+        ...agentWarnings(runs),
+        ...groups.flatMap(([name, group]) => undeclaredWarning(name, group)),
         ...(uneven ? ['The agents have not run the same tasks. Each test uses only those that both have run.'] : []),
       ],
     };
   });
+}
+
+function undeclaredWarning(name: string, runs: readonly Run[]): string[] {
+  const count = runs.filter(({ result: { task } }) => task && isUndeclared(task)).length;
+  const where = `${count} of ${plural(runs.length, 'episode')}`;
+  return count > 0 ? [`The agent ${name} did not call resolve in ${where}. ${UNDECLARED}`] : [];
 }
 
 /** Repeats of a scenario are not independent, so the test that counts each scenario once decides. */

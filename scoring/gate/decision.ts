@@ -1,5 +1,5 @@
 import { unique } from '../../common/collections.ts';
-import { agentNameOf, isolationWarnings } from '../compare/caveats.ts';
+import { agentNameOf, agentWarnings } from '../compare/caveats.ts';
 import { confoundsOf, confoundText } from '../compare/confounds.ts';
 import { flawOf, intervalOver, pairUp, type Run, sidesOf } from '../compare/runs.ts';
 import { type Change, checkChange } from './change.ts';
@@ -60,7 +60,7 @@ export function decide(gate: Gate): Decision {
       !mustPass &&
       'Only drills were given, so nothing is known of how the agent repairs faults.',
     marathons.length > 0 && strangers.length > 0 && `The drills are of ${strangers.join(', ')}, and no marathon is.`,
-    ...isolationWarnings([...played, ...(against?.runs ?? [])]),
+    ...agentWarnings([...played, ...(against?.runs ?? [])]),
   ].filter((warning) => typeof warning === 'string');
   return { answer: worstAnswer(checks), checks, change, mustPass: mustPass?.results, warnings: unique(warnings) };
 }

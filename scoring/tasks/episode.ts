@@ -17,6 +17,10 @@ export const ENDINGS = [
 ] as const;
 export type Ending = (typeof ENDINGS)[number];
 
+/** Why an agent that was written for marathons fails every episode. */
+export const UNDECLARED =
+  'An episode succeeds only if the agent ends it by calling resolve with the root cause, within its steps; filing an incident and fixing the fault are not enough. A briefing with the field task is such an episode.';
+
 /** Repeating these tools is how an agent waits, so it is never a useless repeat. */
 const WAITING = ['wait', 'get_operation'];
 

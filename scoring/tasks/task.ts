@@ -23,3 +23,8 @@ export function judgeTask(
 export function scoreOfTask(task: TaskResult): number {
   return round(100 * (task.mode === 'episode' ? task.reward : Number(task.passed)), 2);
 }
+
+/** The agent left an episode without calling `resolve` or `escalate`. */
+export function isUndeclared(task: TaskResult): boolean {
+  return task.mode === 'episode' && ['out of steps', 'stopped', 'error'].includes(task.ending);
+}

@@ -33,6 +33,24 @@ test('following the cursor gives every change once, however many replies it take
   });
 });
 
+test.each([undefined, 500])('in a storm, `before` reaches every alert, with a limit of %s', async (limit) => {
+  const history = new AlertHistory();
+  const ids = Array.from({ length: 400 }, (_, index) => `A${index + 1}`);
+  for (const id of ids) fire(history, id);
+  const seen = [];
+  let reply;
+  do {
+    reply = await list(history, { before: seen.at(-1), limit });
+    seen.push(...reply.result.alerts.map(({ id }) => id));
+    expect([reply.truncated, reply.result.omitted]).toEqual([undefined, ids.length - seen.length]);
+    // The alert that marks the place may resolve between two pages.
+    fire(history, seen.at(-1), 'resolved');
+  } while (reply.result.omitted > 0);
+  expect(seen).toEqual(ids.toReversed());
+  expect((await list(history, { before: 'A401' })).error.message).toBe('before: there is no alert A401');
+  expect((await list(history, { before: 'A9', after: 0 })).error.kind).toBe('invalid');
+});
+
 test("a briefing has the world's date and says what is new, and a resumed run counts alike", async () => {
   const briefings = [];
   const look = async ({ briefing, use }) => {

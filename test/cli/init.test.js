@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { init } from '../../cli/commands/init.ts';
-import { marathon } from '../support/cli.js';
+import { resolveRun } from '../../config/run-options.ts';
+import { briefRun, marathon } from '../support/cli.js';
 import { runAgent } from '../support/run-agent.js';
 import { scratch } from '../support/scratch.js';
 
@@ -21,10 +22,23 @@ test.each([
   ['javascript', 'node', 'agent.js'],
 ])('the %s starter solves a wedged pod', async (language, program, script) => {
   const { folder } = await started(language);
-  expect(readFileSync(join(folder, 'marathon.yaml'), 'utf8')).toContain(`command: [${program}, ${script}]`);
+  expect(resolveRun(join(folder, 'marathon.yaml'), {}).spec.config).toMatchObject({
+    command: [program, script],
+    thinkTime: 1000,
+  });
   const { result, outcomes } = await runAgent({ command: [program, join(folder, script)], thinkTime: '1s' });
   expect(new Set(outcomes)).toEqual(new Set(['finished']));
   expect(result.score).toBe(100);
+});
+
+test('--verbose shows its calls and its output on stderr, and leaves stdout to the result', async () => {
+  const { folder } = await started('python');
+  const interrupt = (child, stderr) => !child.killed && stderr.includes('report_incident') && child.kill('SIGINT');
+  const args = ['run', 'marathon.yaml', ...briefRun(folder), '--verbose', '--json'];
+  const { stderr, json } = await marathon(folder, args, interrupt);
+  expect(stderr).toMatch(/^0:00:00 {2}invocation 1\n0:00:01 {4}get_topology \{\}\n +reply: \{"entry"/m);
+  expect(stderr).toMatch(/^ +stdout: \w+ has alerted since/m);
+  expect(json().agent).toBe('command');
 });
 
 test('the JavaScript starter passes a strict type check, and a wrong argument does not', async () => {

@@ -33,11 +33,12 @@ test("three reads, a wrong restart, the fix and a resolution earn SRE-Zero's 0.6
 });
 
 test('a fix that does not make the system recover is a resolution too early', async () => {
-  const { result, seen } = await playTask(BAD_IMAGE, async ({ call, faults: [{ rootCause }] }) => {
+  const { result, seen, notes } = await playTask(BAD_IMAGE, async ({ call, faults: [{ rootCause }] }) => {
     await call('get_config', { service: 'cart' });
     await call('restart', { service: 'search' });
     await call('resolve', { rootCause });
   });
+  expect(notes.join()).not.toContain('did not call resolve');
   expect(result).toMatchObject({ ending: 'resolved too early', premature: true, rootCause: true, coverage: 0 });
   expect(seen.at(-1).result).toEqual({ recorded: true });
 });

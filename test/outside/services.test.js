@@ -81,6 +81,20 @@ test('an attached agent may ask for briefings without what it has seen resolved'
   expect(await briefedAt(240, { onlyNew: null })).toBe('A1 A2 A3 of-A1 of-A3');
 });
 
+test('with onlyNew, the rules and the addresses come only the first time', async () => {
+  const fields = [];
+  await attached(async ({ url, token }) => {
+    for (const onlyNew of [true, true, false, true]) {
+      const headers = { authorization: `Bearer ${token}` };
+      const request = { method: 'POST', headers, body: JSON.stringify({ onlyNew }) };
+      const { result } = await (await fetch(`${url}/tools/next_invocation`, request)).json();
+      const standing = ['instructions', 'environment', 'kubeconfig', 'gitUrl'];
+      fields.push(result && ['alerts', ...standing].filter((field) => field in result).length);
+    }
+  }, 3);
+  expect(fields).toEqual([5, 1, 5, null]);
+});
+
 test('an MCP client has the same tools under the same policy, and a web page has none', async () => {
   const { result } = await attached(async ({ url, mcpUrl, token }) => {
     const client = new Client({ name: 'test', version: '1' });

@@ -38,5 +38,6 @@ export async function playTask({ app = DEFAULT_CONFIG.app, ...task }, act) {
     },
     { onEvent: (event) => events.push(event) },
   );
-  return { events, seen, result: scoreEvidence(events).task };
+  const { task: result, notes } = scoreEvidence(events);
+  return { events, seen, result, notes };
 }

@@ -11,7 +11,7 @@ import { refuseUnknown } from './options.js';
 import { scratch } from './scratch.js';
 
 /** The options of `runMarathon` that a test may set. */
-const PASSED_ON = ['agent', 'signal', 'suspend', 'announce', 'onEvent', 'onNote', 'baseline'];
+const PASSED_ON = ['agent', 'signal', 'suspend', 'announce', 'onEvent', 'onNote', 'onActivity', 'baseline'];
 
 function withOneFault(config, seconds, users) {
   const one = specOf({ ...config, schedule: [{ fault: 'wedged-pod/search', atMs: 10_000, lifetimeMs: 150_000 }] });

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { remove } from '../../../common/disk.ts';
 import { type Briefing, InvocationOver, type Reply } from '../../agent.ts';
@@ -11,22 +12,24 @@ import { GatewayServer } from '../../outside/gateway-server.ts';
 import { normalized } from '../../tools/arguments.ts';
 import { problemsIn } from '../../tools/call.ts';
 import { listingOf } from '../../tools/listing.ts';
+import type { Tool } from '../../tools/tool.ts';
 
 const nextArguments = z.object({
   onlyNew: z
     .boolean()
     .default(false)
     .describe(
-      'Leave out the alerts that had resolved before your last briefing, and old incidents that hold no others',
+      'Leave out the alerts that had resolved before your last briefing, old incidents that hold no others, and the instructions and addresses unless they have changed',
     ),
 });
-const NEXT = listingOf({
+export const NEXT_INVOCATION: Omit<Tool, 'run'> = {
   name: 'next_invocation',
   kind: 'report',
   description:
     'Ends the invocation that you are in, if any, and waits for the next. Gives its briefing, or null when the run is over.',
   schema: nextArguments,
-});
+};
+const NEXT = listingOf(NEXT_INVOCATION);
 
 interface Invocation {
   briefing: Briefing;
@@ -46,6 +49,10 @@ function recentPart(briefing: Briefing, sinceSeconds: number): Briefing {
   return { ...briefing, alerts, incidents };
 }
 
+function changedFields(now: object, before: Record<string, unknown>): object {
+  return Object.fromEntries(Object.entries(now).filter(([name, value]) => !isDeepStrictEqual(value, before[name])));
+}
+
 /** An agent that is already running, or a person. On the virtual clock the world waits until they ask for a briefing. */
 export async function external(setup: AgentSetup): Promise<AgentDriver> {
   const { record, thinkTime, announce } = setup;
@@ -55,6 +62,8 @@ export async function external(setup: AgentSetup): Promise<AgentDriver> {
   let current: Invocation | undefined;
   let over = false;
   let briefedAtSeconds = 0;
+  /** The instructions and addresses as of the last briefing that was taken. */
+  let told = {};
   const open = (): Invocation | undefined => (current?.context.signal.aborted ? undefined : current);
 
   const next = async (args: unknown, gone: AbortSignal): Promise<Reply> => {
@@ -67,12 +76,12 @@ export async function external(setup: AgentSetup): Promise<AgentDriver> {
       offered.take();
       const briefing = data.onlyNew ? recentPart(offered.briefing, briefedAtSeconds) : offered.briefing;
       briefedAtSeconds = briefing.nowSeconds;
+      const { instructions, ...news } = briefing;
       const addresses = server.addresses(token, offered.context);
-      return {
-        ok: true,
-        result: { ...briefing, ...addresses, environment: environmentOf(addresses, scratch) },
-        secondsLeft: offered.briefing.budgetSeconds,
-      };
+      const standing = { instructions, ...addresses, environment: environmentOf(addresses, scratch) };
+      const result = { ...news, ...(data.onlyNew ? changedFields(standing, told) : standing) };
+      told = standing;
+      return { ok: true, result, secondsLeft: briefing.budgetSeconds };
     }
     return { ok: true, result: null, secondsLeft: 0 };
   };

@@ -5,15 +5,17 @@ import type { AgentDriver, AgentSetup } from '../../driver.ts';
 import { GatewayServer } from '../../outside/gateway-server.ts';
 import { parsed } from '../../tools/arguments.ts';
 import { listingOf } from '../../tools/listing.ts';
+import type { Tool } from '../../tools/tool.ts';
 import { notificationOf } from './notification.ts';
 import { openScribe } from './scribe.ts';
 
-const END = listingOf({
+export const END_INVOCATION: Omit<Tool, 'run'> = {
   name: 'end_invocation',
   kind: 'report',
   description: 'Ends this invocation before its budget has run out.',
   schema: z.object({ text: z.string().optional().describe('Your findings in prose, if the run has a scribe') }),
-});
+};
+const END = listingOf(END_INVOCATION);
 const MAX_ANSWER_BYTES = { prose: 2 ** 20, other: 500 };
 const ACCEPTED = 202;
 /** A service that fails each of its first so many notifications is broken, and its run is stopped. */
