@@ -31,7 +31,15 @@ function taking(selection: Selection, subcommand: Command): Command {
 const VERBOSE = "show the agent's calls and output as they happen";
 const STATE: Selection = { named: ['state'] };
 const CONTEXT: Selection = { named: ['context'] };
-const CLUSTER = ['context', 'nodeImage', 'postgresImage', 'redisImage', 'allowNodeFaults'] as const;
+const CLUSTER = [
+  'context',
+  'nodeImage',
+  'postgresImage',
+  'redisImage',
+  'zones',
+  'autoscales',
+  'allowNodeFaults',
+] as const;
 
 /** The commands that start runs. For them, what follows `--` is the agent's command. */
 const starters = new Set<Command>();

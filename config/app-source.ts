@@ -25,7 +25,16 @@ import { type text, typed } from './fields.ts';
 
 /** What `--app` names: a built-in application, a user's folder in the same form, or an app.yaml. Commands use each through `AppSource`. */
 
-const BUILT_IN_ONLY = ['faultPack', 'prometheus', 'traffic', 'allowNodeFaults', 'postgresImage', 'redisImage'] as const;
+const BUILT_IN_ONLY = [
+  'faultPack',
+  'prometheus',
+  'traffic',
+  'allowNodeFaults',
+  'postgresImage',
+  'redisImage',
+  'zones',
+  'autoscales',
+] as const;
 
 export interface AppSource {
   name: string;
@@ -122,7 +131,7 @@ function userAppSource(path: string): AppSource {
     catalogue: () => ({ app: appFromSpec(spec), faults: userAppCatalogue(spec, validated(file).trials) }),
     async examine(cluster) {
       const { examineUserApp } = await import('../venues/user-app/doctor.ts');
-      return examineUserApp(withVariables(spec, variables('.')), cluster.context);
+      return examineUserApp(withVariables(spec, variables('.')), cluster.context, { nodeImage: cluster.images.node });
     },
   };
 }

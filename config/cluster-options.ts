@@ -5,13 +5,26 @@ import { fieldsOf } from './option-table.ts';
 import { image } from './option-values.ts';
 
 /** The options that say which cluster to use, for the commands that take no config file. */
-export const clusterFields = fieldsOf('context', 'nodeImage', 'postgresImage', 'redisImage', 'allowNodeFaults');
+export const clusterFields = fieldsOf(
+  'context',
+  'nodeImage',
+  'postgresImage',
+  'redisImage',
+  'zones',
+  'autoscales',
+  'allowNodeFaults',
+);
 
 type ClusterFields = z.infer<z.ZodObject<typeof clusterFields>>;
 
 /** An image comes from its flag, or else from the environment, or else is the public one. */
-export function clusterOf(options: ClusterFields): { context: string; images: Images } {
-  const { context } = options;
+export function clusterOf(options: ClusterFields): {
+  context: string;
+  images: Images;
+  zones?: string[];
+  autoscales?: boolean;
+} {
+  const { context, zones, autoscales } = options;
   if (context === undefined) {
     throw new InputError(
       'name the cluster with --context; the current context is never used (see kubectl config get-contexts)',
@@ -23,12 +36,17 @@ export function clusterOf(options: ClusterFields): { context: string; images: Im
     if (!parsed.success) throw new InputError(`${variable} ${parsed.error.issues[0]?.message}`);
     return parsed.data;
   };
-  return { context, images: { node: imageOf('node'), postgres: imageOf('postgres'), redis: imageOf('redis') } };
+  return {
+    context,
+    images: { node: imageOf('node'), postgres: imageOf('postgres'), redis: imageOf('redis') },
+    ...(zones && { zones }),
+    ...(autoscales && { autoscales }),
+  };
 }
 
 /** The first option that is set and needs a cluster, for the error when none is used. */
 export function firstClusterField(options: ClusterFields): keyof ClusterFields | undefined {
-  return (['context', 'nodeImage', 'postgresImage', 'redisImage'] as const).find(
+  return (['context', 'nodeImage', 'postgresImage', 'redisImage', 'zones', 'autoscales'] as const).find(
     (field) => options[field] !== undefined,
   );
 }

@@ -331,6 +331,20 @@ export const OPTIONS = {
       commands: ALL_RUNS,
       default: DEFAULT_IMAGES.redis,
     },
+    zones: {
+      schema: listOf(text('a zone of the cluster', 63)).refine(
+        (zones) => zones.length === 2 && zones[0] !== zones[1],
+        'must name two different zones, such as us-east-1a,us-east-1b',
+      ),
+      value: 'a,b',
+      help: 'the two values of `topology.kubernetes.io/zone` to use; by default, the first two by name',
+      commands: ALL_RUNS,
+    },
+    autoscales: {
+      schema: yesOrNo,
+      help: 'the cluster adds nodes when pods need them, so a lack of room is only a warning',
+      commands: ALL_RUNS,
+    },
     allowNodeFaults: {
       schema: yesOrNo,
       help: 'also uses `unschedulable-pods`, which labels nodes',

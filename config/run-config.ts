@@ -37,7 +37,12 @@ export const runConfigSchema = z.object({
   profile: profileSchema.optional(),
   /** Present with the kubernetes venue, and only then. */
   cluster: z
-    .object({ context: z.string(), images: z.object({ node: z.string(), postgres: z.string(), redis: z.string() }) })
+    .object({
+      context: z.string(),
+      images: z.object({ node: z.string(), postgres: z.string(), redis: z.string() }),
+      zones: z.array(z.string()).optional(),
+      autoscales: z.boolean().optional(),
+    })
     .optional(),
 });
 

@@ -24,6 +24,8 @@ begin
 for file in bin/{postgres,initdb} lib/{plpgsql,dict_snowball}.so; do add "$DEBIAN/$POSTGRES/$file" "/$POSTGRES/$file"; done
 mkdir -p "$ROOT/usr/share"
 cp -a "$DEBIAN"/usr/share/{postgresql,zoneinfo} "$ROOT/usr/share/"
+# As in Alpine's image, no user has the id that the pod runs under.
+sed -i 's/^app:x:999:999/postgres:x:70:70/' "$ROOT/etc/passwd"
 pack postgres '["postgres"]'
 
 touch "$IMAGES/complete"

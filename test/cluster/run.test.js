@@ -55,6 +55,7 @@ test('doctor names a missing permission and a missing image', async () => {
 
 test('doctor measures the nodes', async () => {
   const { code, json } = await marathon(folder, ['doctor', '--context', CONTEXT, '--json']);
+  expect(json().checks.at(-2)).toMatchObject({ need: 'pod-proxy', ok: true });
   expect(json().checks.at(-1)).toMatchObject({
     need: 'speed',
     ok: true,
@@ -124,7 +125,10 @@ test('a run outlasts kill -9 and a cleanup, and kill -9 and a resume, and leaves
   const result = json();
   expect(result.faults.filter(({ repaired }) => !repaired)).toEqual([]);
   expect(result).toMatchObject({ venue: 'kubernetes', degradationPct: null, spoiled: true, resumptions: [{}, {}] });
-  expect(result.leftOut).toEqual(['F1', 'F2', 'F3'].map((id) => ({ id, error: 'a gap in the run spoiled it' })));
+  // F2 and F3 start a second apart, and either injection may finish first.
+  expect(new Set(result.leftOut)).toEqual(
+    new Set(['F1', 'F2', 'F3'].map((id) => ({ id, error: 'a gap in the run spoiled it' }))),
+  );
   expect(result.faults).toHaveLength(4);
   expect(result.score).toBeGreaterThanOrEqual(90);
   expect(await clusterState()).toEqual(before);

@@ -40,8 +40,10 @@ venueContract(
 );
 
 test('pods run as non-root, with no token, and their source is in a ConfigMap named by its content', async () => {
-  for (const { spec } of await own('pods')) {
+  for (const { metadata, spec } of await own('pods')) {
     expect(spec).toMatchObject({ automountServiceAccountToken: false, securityContext: { runAsNonRoot: true } });
+    expect(spec.nodeSelector).toMatchObject({ 'kubernetes.io/os': 'linux' });
+    expect(metadata.annotations).toMatchObject({ 'karpenter.sh/do-not-disrupt': 'true' });
     expect(JSON.stringify(spec.volumes ?? [])).not.toContain('serviceAccountToken');
   }
   const sources = (await own('configmaps')).filter(({ metadata }) =>

@@ -5,6 +5,7 @@ import { ClusterApi, kubeConfigFor } from '../../venues/kubernetes/api/api.ts';
 import { cleanUpCluster } from '../../venues/kubernetes/cleanup.ts';
 import { KubernetesDisruptions } from '../../venues/kubernetes/disruptions.ts';
 import { examine } from '../../venues/kubernetes/doctor/doctor.ts';
+import { checkPodProxy } from '../../venues/kubernetes/doctor/pod-proxy.ts';
 import { RunNamespace } from '../../venues/kubernetes/namespace.ts';
 import { DEFAULT_IMAGES } from '../../venues/kubernetes/options.ts';
 import { apiServer } from '../support/api-server.js';
@@ -40,6 +41,8 @@ test.each([
   [['faults', 'validate', '--venue', 'kubernetes'], 'the current context is never used'],
   [['run', '--venue', 'kubernetes', '--context', 'mokc'], 'did you mean mock'],
   [['run', '--context', 'mock'], 'add --venue kubernetes'],
+  [['run', '--zones', 'a,b'], 'add --venue kubernetes'],
+  [['doctor', '--context', 'mock', '--zones', 'a,a'], 'two different zones'],
   [['run', '--traffic', '0.5'], 'add --venue kubernetes'],
   [['run', '--venue', 'kubernetes', '--context', 'mock', '--clock', 'virtual'], 'cannot be virtual'],
   [
@@ -66,6 +69,7 @@ test('a run names every missing need, and creates nothing', async () => {
 test.each([
   ['zones', [node('n1', { [ZONE]: 'a' }), node('n2', { [ZONE]: 'b' }, { unschedulable: true })], 'add a worker node'],
   ['zones', [node('n1', { [ZONE]: 'a' }), node('n2', { [ZONE]: 'a' })], 'add a node in another zone'],
+  ['zones', [node('n1', { [ZONE]: 'a' }), node('n2', { [ZONE]: 'b', 'kubernetes.io/os': 'windows' })], 'add a worker'],
   ['zones', [node('n1', { [ZONE]: 'zone-a' }), node('n2')], `label node n2 ${ZONE}=zone-b`],
   [
     'capacity',
@@ -80,6 +84,28 @@ test.each([
     allowNodeFaults: false,
   });
   expect(checks.filter(({ ok }) => !ok)).toEqual([{ need, ok: false, detail: expect.stringContaining(advice) }]);
+});
+
+test.each([
+  [['--zones', 'east-c,east-a'], /ok +zones +zone-a is east-c and zone-b is east-a\nok +capacity/],
+  [['--zones', 'east-a,west'], /MISSING +zones +no usable node is in the zone "west"; pass --autoscales/],
+  [['--zones', 'east-a,west', '--autoscales'], /zone-b is west\nWARNING +capacity +west has room for 0m of CPU/],
+])('doctor takes %j', async (flags, finding) => {
+  await cluster({ nodes: ['a', 'b', 'c'].map((zone) => node(zone, { [ZONE]: `east-${zone}` })) });
+  expect((await marathon(scratch(), ['doctor', '--context', 'mock', ...flags])).stdout).toMatch(finding);
+});
+
+test('a pod that the API server cannot reach is named with the port to open', async () => {
+  const containerStatuses = [{ name: 'istio-proxy' }, { name: 'main', ready: true }];
+  const { requests } = await apiServer(({ method }) =>
+    method === 'GET'
+      ? { items: [{ metadata: { name: 'check' }, status: { containerStatuses } }] }
+      : [403, { message: 'denied by the mesh' }],
+  );
+  const api = new ClusterApi(kubeConfigFor('mock'));
+  await expect(checkPodProxy(api, 'ns')).rejects.toThrow(/denied by the mesh.*reach pods on TCP port 10250/);
+  expect(requests.at(-1).path).toBe('/api/v1/namespaces/ns/pods/check:10250/proxy/rpc');
+  api.close();
 });
 
 test("cleanup takes ended runs and their labels, and nothing of anyone else's", async () => {

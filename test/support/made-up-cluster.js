@@ -4,7 +4,10 @@ import { pathOf, RESOURCES } from '../../venues/kubernetes/api/objects.ts';
 
 export const GITEA = new URL('../../examples/gitea/', import.meta.url).pathname;
 
-/** The Gitea example's objects in memory, behind an API that checks versions. `onWrite` may throw, or change objects first. */
+/**
+ * The Gitea example's objects in memory, behind an API that checks versions. `onWrite` may throw, or change objects first.
+ * `admit` gives what is stored for an object that is written.
+ */
 export function madeUpCluster() {
   const store = new Map();
   let version = 0;
@@ -19,6 +22,7 @@ export function madeUpCluster() {
   const answer = (status, body) => ({ status, body: structuredClone(body) });
   const cluster = {
     onWrite: () => undefined,
+    admit: (thing) => thing,
     get: (kind, name) => structuredClone(store.get(pathOf('gitea', kind, name))),
     /** As a colleague would. */
     edit(kind, name, change) {
@@ -28,13 +32,16 @@ export function madeUpCluster() {
     },
     specs: () =>
       [...store].flatMap(([path, { spec, data }]) => (path.includes('/gitea/') ? structuredClone({ spec, data }) : [])),
-    rest: async (method, path, body) => {
+    rest: async (method, url, body) => {
+      const [path, query] = url.split('?');
       if (method === 'POST') return answer(201, put(`${path}/${body.metadata.name}`, body));
       if (method === 'PUT') {
-        cluster.onWrite(path);
+        const isDryRun = query === 'dryRun=All';
+        if (!isDryRun) cluster.onWrite(path);
         const { resourceVersion } = body.metadata;
         const stale = resourceVersion && resourceVersion !== store.get(path).metadata.resourceVersion;
-        return stale ? answer(409, {}) : answer(200, put(path, body));
+        if (stale) return answer(409, {});
+        return answer(200, isDryRun ? cluster.admit(body) : put(path, cluster.admit(body)));
       }
       if (store.has(path)) return answer(200, store.get(path));
       const items = [...store].flatMap(([key, thing]) => (key.startsWith(`${path}/`) ? thing : []));

@@ -1,21 +1,25 @@
 import { expect, test } from 'vitest';
 import { readAppFile } from '../../config/app-file.ts';
-import { changeable, partsOf, takeInventory } from '../../venues/user-app/inventory.ts';
+import { ClaimedNamespace } from '../../venues/user-app/claimed-namespace.ts';
+import { changeable, containerOf, partsOf, sharingWarnings, takeInventory } from '../../venues/user-app/inventory.ts';
 import { reconcilerWarnings } from '../../venues/user-app/reconcilers.ts';
 import { bindingsOf } from '../../venues/user-app/settings.ts';
 import { closeAndRestore } from '../../venues/user-app/undo.ts';
 import { UndoLog } from '../../venues/user-app/undo-log.ts';
 import { GITEA, madeUpCluster } from '../support/made-up-cluster.js';
+import { mutated } from '../support/webhook.js';
 
 const { workloads } = readAppFile(`${GITEA}app.yaml`).spec;
 const PORT_LINE = 'configmap.gitea.app.ini.4';
 
-async function taken() {
+/** `onRequest` is awaited before each request of the undo log. */
+async function taken(onRequest) {
   const cluster = madeUpCluster();
   const inventory = await takeInventory(cluster.rest, 'gitea');
   const things = workloads.flatMap((each) => changeable(each, partsOf(inventory, each)));
   const notes = [];
-  const undoLog = new UndoLog(cluster.rest, 'home', 'gitea', things, (note) => notes.push(note));
+  const rest = async (...request) => (await onRequest?.(...request), cluster.rest(...request));
+  const undoLog = new UndoLog(rest, 'home', 'gitea', things, (note) => notes.push(note));
   await undoLog.open();
   const bindings = (name) =>
     workloads.flatMap((each) => (each.name === name ? bindingsOf(each, partsOf(inventory, each)) : []));
@@ -47,8 +51,9 @@ test('every setting can be changed and is put back from the record alone', async
   expect(await restore()).toEqual(restoration);
 });
 
-test.each([1, 2, 3, 4])('a crash at write %i leaves nothing behind', async (fatal) => {
+test.each([1, 2, 3, 4, 5, 6])('a crash at write %i leaves nothing behind', async (fatal) => {
   const { cluster, before, set, restore } = await taken();
+  cluster.admit = (thing) => JSON.parse(JSON.stringify(thing).replace('"one"', '"one:latest"'));
   let writes = 0;
   cluster.onWrite = () => {
     if (++writes === fatal) throw new Error('killed');
@@ -58,9 +63,97 @@ test.each([1, 2, 3, 4])('a crash at write %i leaves nothing behind', async (fata
   expect(cluster.specs()).toEqual(before);
 });
 
+test("what a webhook makes of the run's changes is the run's own, and is put back", async () => {
+  const { cluster, before, notes, set, restore } = await taken();
+  let writes = 0;
+  cluster.admit = (thing) => (thing.kind === 'Deployment' ? mutated(thing, ++writes) : thing);
+  for (const image of ['one', 'two']) expect(await set('nginx', 'image', image)).toBeDefined();
+  expect(containerOf(cluster.get('Deployment', 'nginx')).image).toBe('mirror.example/two');
+  cluster.admit = (thing) => thing;
+  expect(await restore()).toEqual({ restored: ['Deployment nginx'], edits: [], failures: [] });
+  expect([notes, cluster.specs()]).toEqual([[], before]);
+});
+
+test('a value that a webhook sets again on the way back is reported', async () => {
+  const { cluster, set, restore } = await taken();
+  cluster.admit = (thing) => (thing.kind === 'Deployment' ? mutated(thing, 1) : thing);
+  await set('nginx', 'image', 'one');
+  expect((await restore()).edits).toContain('Deployment nginx: spec.template.spec.containers.nginx.image');
+});
+
+test('a change that lands just after the watchdog has restored is taken back', async () => {
+  const { cluster, before, set, restore } = await taken(async (method, path) => {
+    if (method === 'PUT' && path.endsWith('deployments/nginx') && !restored) restored = await restore();
+  });
+  let restored;
+  await expect(set('nginx', 'image', 'late')).rejects.toThrow('has been put back meanwhile');
+  expect([restored.restored, cluster.specs()]).toEqual([[], before]);
+});
+
+test('a line keeps its indentation when it is emptied and set again, and cannot become two', async () => {
+  const { cluster, before, bindings, set } = await taken();
+  const { key, value } = bindings('nginx').find((each) => String(each.value).startsWith('listen'));
+  await set('nginx', key, 'one\ntwo');
+  await set('nginx', key, '');
+  expect(cluster.specs()).not.toEqual(before);
+  await set('nginx', key, value, '');
+  expect(cluster.specs()).toEqual(before);
+});
+
+const READS = { name: 'reader', envFrom: [{ configMapRef: { name: 'gitea' } }] };
+const template = { spec: { containers: [READS] } };
+const ownedBy = (kind) => [{ kind, name: 'other' }];
+
+test.each([
+  ['DaemonSet', 'apis/apps/v1', { spec: { template } }],
+  ['CronJob', 'apis/batch/v1', { spec: { jobTemplate: { spec: { template } } } }],
+  ['Rollout', 'apis/argoproj.io/v1alpha1', { spec: { template } }],
+  ['Rollout', 'apis/argoproj.io/v1alpha1', { spec: { workloadRef: { name: 'gitea' } } }],
+  ['Pod', 'api/v1', { spec: { containers: [], initContainers: [READS] } }],
+  ['Pod', 'api/v1', { ...template, metadata: { ownerReferences: ownedBy('CloneSet') } }, 'CloneSet'],
+])('a ConfigMap that a %s reads is left alone, with a warning', async (kind, root, thing, owner = kind) => {
+  const { rest } = madeUpCluster();
+  const metadata = { ...thing.metadata, name: 'other' };
+  await rest('POST', `/${root}/namespaces/gitea/${kind.toLowerCase()}s`, { ...thing, metadata });
+  const inventory = await takeInventory(rest, 'gitea');
+  const mapsOf = (name) => partsOf(inventory, { kind: 'Deployment', object: name }).configMaps.length;
+  expect([mapsOf('gitea'), mapsOf('nginx')]).toEqual([0, 1]);
+  expect(sharingWarnings(inventory, workloads)).toEqual(
+    expect.arrayContaining([
+      expect.stringContaining(`so not ${owner} other`),
+      `ConfigMap gitea is left alone, as ${owner} other also uses it`,
+    ]),
+  );
+});
+
+test("a workload's own pods, and pods that have ended, share nothing", async () => {
+  const { rest } = madeUpCluster();
+  const ownerReferences = [{ kind: 'ReplicaSet', name: 'gitea-5d4' }];
+  const pods = [
+    { ...template, metadata: { name: 'gitea-5d4-x', ownerReferences } },
+    { ...template, metadata: { name: 'migrate' }, status: { phase: 'Succeeded' } },
+  ];
+  for (const pod of pods) await rest('POST', '/api/v1/namespaces/gitea/pods', pod);
+  expect(sharingWarnings(await takeInventory(rest, 'gitea'), workloads)).toEqual([]);
+});
+
+test("the container to watch is the template's default one, though a sidecar comes first in the pods", async () => {
+  const cluster = madeUpCluster();
+  cluster.edit('Deployment', 'gitea', ({ spec: { template: its } }) => {
+    its.metadata.annotations = { 'kubectl.kubernetes.io/default-container': 'gitea' };
+    its.spec.containers.unshift({ name: 'sql-proxy' });
+  });
+  const found = await takeInventory(cluster.rest, 'gitea');
+  const { pods } = new ClaimedNamespace({ api: cluster, spec: { namespace: 'gitea', workloads } }, found);
+  const podOf = (name) => ({
+    metadata: { ownerReferences: [{ kind: 'ReplicaSet', name: `${name}-5d4` }] },
+    spec: { containers: [{ name: 'mesh' }, { name }] },
+  });
+  expect(['nginx', 'gitea'].map((name) => pods.placeOf(podOf(name)).container)).toEqual(['nginx', 'gitea']);
+});
+
 test("a colleague's edit is reported and stays, whether or not the run changed that value", async () => {
   const { cluster, notes, set, restore } = await taken();
-  const containerOf = ({ spec }) => spec.template.spec.containers[0];
   await set('nginx', 'image', 'broken');
   await set('nginx', 'readiness.path', '/wrong');
   cluster.edit('Deployment', 'nginx', (thing) => {

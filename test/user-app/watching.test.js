@@ -52,6 +52,10 @@ test("Prometheus's firing alerts in the namespace become the run's, by their lab
     firing({ instance: 'somewhere' }),
     firing({ service: 'redis' }, 'pending'),
     firing({ service: 'redis', namespace: 'production' }),
+    firing({ service: 'redis', run: 'marathon-0123456789' }),
+    firing({ service: 'postgres', run: 'postgres', namespace: 'gitea' }),
+    firing({ alertname: 'Watchdog' }),
+    firing({ alertname: 'Heartbeat', severity: 'none' }),
   ];
   const { address } = await serve((request, response) =>
     response.end(JSON.stringify(request.url === '/under/api/v1/alerts' ? { data: { alerts } } : {})),
@@ -70,6 +74,7 @@ test("Prometheus's firing alerts in the namespace become the run's, by their lab
     'fired A1 nginx critical',
     'fired A2 gitea warning',
     'fired A3 unknown warning',
+    'fired A4 postgres warning',
     'resolved A1 nginx critical',
   ]);
 });

@@ -10,7 +10,7 @@ import { type Control, controlClient } from './api/control-client.ts';
 import { Mirror } from './api/mirror.ts';
 import { until } from './api/until.ts';
 import { Deployment, type DeploymentDeps } from './deployment.ts';
-import type { ManifestContext } from './manifests/common.ts';
+import { type ManifestContext, mainContainerOf } from './manifests/common.ts';
 import { PLATFORM_REQUESTS, platformOf } from './manifests/platform.ts';
 import { runtimeConfigMaps } from './manifests/runtime.ts';
 import { PodWatch } from './pod-watch.ts';
@@ -113,7 +113,7 @@ export class Installation implements DeploymentDeps {
   #guard(pod: V1Pod): void {
     const name = pod.metadata?.name ?? '';
     if (!PLATFORM.includes(name)) return;
-    const ended = pod.status?.containerStatuses?.[0]?.state?.terminated;
+    const ended = mainContainerOf(pod)?.state?.terminated;
     const deleted = pod.metadata?.deletionTimestamp || !this.#podMirror.has(pod);
     const why = deleted
       ? 'it was deleted'

@@ -8,6 +8,7 @@ export const NAMESPACE_PREFIX = 'marathon-';
 export const NAME_LABEL = 'app.kubernetes.io/name';
 export const ZONE_LABEL = 'marathon-sre/zone';
 export const NODE_ZONE_LABEL = 'topology.kubernetes.io/zone';
+export const NODE_OS_LABEL = 'kubernetes.io/os';
 
 export const ANNOTATION = {
   revision: 'marathon-sre/revision',

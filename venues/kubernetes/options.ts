@@ -9,6 +9,10 @@ export interface ClusterOptions {
   context: string;
   images: Images;
   allowNodeFaults: boolean;
+  /** The cluster's own names of the two zones to use. */
+  zones?: readonly string[] | undefined;
+  /** The cluster adds nodes for pods that do not fit. */
+  autoscales?: boolean | undefined;
   /** The URL of a Prometheus whose alerts replace those of the harness's rules. */
   prometheus?: string | undefined;
 }

@@ -8,6 +8,7 @@ import type { MetricStore, Series } from '../telemetry/metrics.ts';
 import type { PodPhase, PodStatus, Termination } from '../venue.ts';
 import type { Mirror } from './api/mirror.ts';
 import { ANNOTATION, NAME_LABEL, ZONE_LABEL } from './labels.ts';
+import { MAIN_CONTAINER } from './manifests/common.ts';
 import type { Usage } from './pods/protocol.ts';
 
 /** By now a container that has started has been asked at least once whether it is ready. */
@@ -28,15 +29,12 @@ export interface WatchedPod extends PodStatus {
   failingReadiness: boolean;
 }
 
-/**
- * The service and zone of a pod. A pod with no zone is left out of the metrics. `container` defaults to the pod's
- * first.
- */
+/** The service and zone of a pod, and the container to watch. A pod with no zone is left out of the metrics. */
 export type PodPlacer = (pod: V1Pod) => { service: string; zone: Zone | undefined; container?: string | undefined };
 
 const byOurLabels: PodPlacer = ({ metadata }) => {
   const { [NAME_LABEL]: service = '', [ZONE_LABEL]: zone = '' } = metadata?.labels ?? {};
-  return { service, zone: isZone(zone) ? zone : undefined };
+  return { service, zone: isZone(zone) ? zone : undefined, container: MAIN_CONTAINER };
 };
 
 /** Writes a workload's gauges, given how many pods it should have. */

@@ -17,6 +17,7 @@ import { KubernetesDisruptions } from './disruptions.ts';
 import { examine, problemsIn } from './doctor/doctor.ts';
 import { Installation } from './installation.ts';
 import { builtInAccess } from './kubectl.ts';
+import { MAIN_CONTAINER } from './manifests/common.ts';
 import { RunNamespace, removeNamespace } from './namespace.ts';
 import type { ClusterOptions, ResumeOptions } from './options.ts';
 import { workloadName } from './pods/protocol.ts';
@@ -67,7 +68,13 @@ export function kubernetesVenue(
   ): Promise<LogLine[]> => {
     const { pods, controlAddress } = installed().installation;
     const read = isStore(target) ? storeLine(target, controlAddress) : serviceLine;
-    const source = { namespace: namespace.name, previous: previous && !isStore(target), zeroDateMs, read };
+    const source = {
+      namespace: namespace.name,
+      container: MAIN_CONTAINER,
+      previous: previous && !isStore(target),
+      zeroDateMs,
+      read,
+    };
     const lines = await Promise.all(
       pods.of(target, isStore(target) ? undefined : zone).map(({ name }) => podLogs(api, { ...source, pod: name })),
     );

@@ -5,6 +5,7 @@ import { MINUTE, SECOND } from '../../common/duration.ts';
 import { canonicalJson } from '../../common/hash.ts';
 import { type Application, isZone, targetsOf, ZONES } from '../application.ts';
 import type { Prometheus } from '../backends.ts';
+import { NAMESPACE_PREFIX } from '../kubernetes/labels.ts';
 import type { Alert, AlertChange } from '../telemetry/alerts.ts';
 import { dataOf } from './client.ts';
 
@@ -12,6 +13,9 @@ const POLL_MS = 3 * SECOND;
 /** The run ends if Prometheus is unreachable for longer than this. */
 const RETRY_FOR_MS = 3 * MINUTE;
 const MAX_TEXT_CHARS = 500;
+
+/** These fire to show that alerting works, or to silence other alerts. */
+const ALWAYS_FIRING = /^(Watchdog|DeadMansSwitch|InfoInhibitor)$/i;
 
 const NO_SERVICE = 'unknown';
 const DEFAULT_LABELS = [
@@ -44,10 +48,16 @@ export interface Mapping {
   serviceNamed(object: string): string | undefined;
 }
 
-/** A server may watch several namespaces. An alert with no namespace label is taken to concern this one. */
+/**
+ * A server may watch several namespaces. An alert with no namespace label is taken to concern this one. A built-in
+ * application's series name their namespace in `run`, which is also a common label of other people's pods.
+ */
 export async function alertsIn(prometheus: Prometheus, namespace: string): Promise<ServerAlert[]> {
   const { alerts } = await dataOf<{ alerts: ServerAlert[] }>(prometheus, '/api/v1/alerts');
-  return alerts.filter(({ labels }) => (labels.run ?? labels.namespace ?? namespace) === namespace);
+  return alerts.filter(({ labels: { alertname = '', severity, run, namespace: its = namespace } }) => {
+    if (severity === 'none' || ALWAYS_FIRING.test(alertname)) return false;
+    return (run?.startsWith(NAMESPACE_PREFIX) ? run : its) === namespace;
+  });
 }
 
 /** Polls a Prometheus, and turns its firing alerts into the run's alerts. */

@@ -1,12 +1,12 @@
 import type { CoreV1Event, V1Pod } from '@kubernetes/client-node';
 import type { Clock } from '../../common/clock.ts';
-import { ZONES } from '../application.ts';
 import type { ClusterApi } from '../kubernetes/api/api.ts';
 import { Mirror } from '../kubernetes/api/mirror.ts';
 import { type ApiObject, list, nameOf, pathOf, type Ref, type Rest } from '../kubernetes/api/objects.ts';
 import { PodWatch } from '../kubernetes/pod-watch.ts';
 import type { MetricStore } from '../telemetry/metrics.ts';
 import { changeable, INVENTORY_KINDS, type Inventory, inventoryOf, partsOf } from './inventory.ts';
+import { ownerOf } from './other-workloads.ts';
 import type { UserAppSpec } from './spec.ts';
 import { UndoLog } from './undo-log.ts';
 import { UserWorkload, type WorkloadDeps } from './workload.ts';
@@ -52,8 +52,8 @@ export class ClaimedNamespace implements WorkloadDeps {
     this.events = mirror(`/api/v1/namespaces/${namespace}/events`);
     this.userWorkloads = spec.workloads.map((workload) => new UserWorkload(this, workload, found));
     this.pods = new PodWatch(this.podMirror, clock, metrics, (pod) => {
-      const { service = '', workload } = this.workloadOf(pod) ?? {};
-      return { service, zone: workload && ZONES[0], container: workload?.container ?? pod.spec?.containers[0]?.name };
+      const { service = '', zone, container } = this.workloadOf(pod) ?? {};
+      return { service, zone, container };
     });
   }
 
@@ -69,9 +69,8 @@ export class ClaimedNamespace implements WorkloadDeps {
   /**
    * The workload that owns a pod. Labels do not decide this, since Jobs and other Deployments may have the same ones.
    */
-  workloadOf({ metadata }: V1Pod): UserWorkload | undefined {
-    const { kind, name = '' } = metadata?.ownerReferences?.[0] ?? {};
-    const owner = kind === 'ReplicaSet' ? `Deployment ${name.replace(/-[^-]*$/, '')}` : `${kind} ${name}`;
+  workloadOf(pod: V1Pod): UserWorkload | undefined {
+    const owner = ownerOf(pod);
     return this.userWorkloads.find(({ workload }) => `${workload.kind} ${workload.object}` === owner);
   }
 

@@ -4,15 +4,18 @@ import { plural } from '../../common/plural.ts';
 import { ClusterApi, kubeConfigFor } from '../kubernetes/api/api.ts';
 import { read } from '../kubernetes/api/objects.ts';
 import { until } from '../kubernetes/api/until.ts';
-import { type Check, Checks } from '../kubernetes/doctor/check.ts';
+import { type Check, Checks, type Finding } from '../kubernetes/doctor/check.ts';
 import { checkConnection } from '../kubernetes/doctor/connection.ts';
 import { missingPermissions } from '../kubernetes/doctor/permissions.ts';
+import { checkPodProxy, PROXY_CHECK, proxyCheckSpec } from '../kubernetes/doctor/pod-proxy.ts';
+import { RunNamespace } from '../kubernetes/namespace.ts';
 import { alertsIn } from '../prometheus/alerts.ts';
 import { checkPrometheus, prometheusAt } from '../prometheus/client.ts';
 import { holderOf, takenBy } from './claim.ts';
-import { changeable, type Inventory, partsOf, takeInventory } from './inventory.ts';
+import { changeable, type Inventory, partsOf, sharingWarnings, takeInventory } from './inventory.ts';
 import { reconcilerWarnings } from './reconcilers.ts';
 import { OPT_IN, type UserAppSpec } from './spec.ts';
+import { jobOf } from './watchdog/manifests.ts';
 import { hasRolledOut } from './workload.ts';
 
 /** Retries are short, because a person is waiting for the result. */
@@ -43,11 +46,19 @@ export const NEEDED_THERE: Record<string, string[]> = {
   events: ['list', 'watch'],
 };
 
-/**
- * Checks whether a run can use a user's namespace, and changes nothing. With `justRestored`, it first waits for
- * rollouts to finish.
- */
-export async function examineUserApp(spec: UserAppSpec, context: string, justRestored = false): Promise<Check[]> {
+export interface ExamineOptions {
+  /** Waits for rollouts to finish. */
+  justRestored?: boolean;
+  /** Also calls a pod of this image, in a namespace made for that. A run calls its watchdog instead. */
+  nodeImage?: string;
+}
+
+/** Checks whether a run can use a user's namespace, and changes nothing in it. */
+export async function examineUserApp(
+  spec: UserAppSpec,
+  context: string,
+  { justRestored, nodeImage }: ExamineOptions,
+): Promise<Check[]> {
   const { namespace, prometheus } = spec;
   const api = new ClusterApi(kubeConfigFor(context), RETRY_FOR_MS);
   const checks = new Checks();
@@ -94,6 +105,8 @@ export async function examineUserApp(spec: UserAppSpec, context: string, justRes
       const apiObjects = spec.workloads.flatMap((each) => changeable(each, partsOf(inventory, each)));
       for (const detail of await reconcilerWarnings(api.rest, namespace, apiObjects))
         checks.all.push({ need: 'controllers', ok: true, warning: true, detail });
+      for (const detail of sharingWarnings(inventory, spec.workloads))
+        checks.all.push({ need: 'workloads', ok: true, warning: true, detail });
       const ill = unready(inventory);
       return {
         ok: ill.length === 0,
@@ -103,6 +116,7 @@ export async function examineUserApp(spec: UserAppSpec, context: string, justRes
             : `not rolled out and ready: ${ill.join(', ')}`,
       };
     });
+    if (nodeImage) await checks.passes('pod-proxy', () => checkPodProxyWithJob(api, nodeImage));
     const server = prometheus && prometheusAt(prometheus.url, api, namespace);
     if (server && (await checks.passes('prometheus', () => checkPrometheus(server)))) {
       const firing = (await alertsIn(server, namespace)).filter(({ state }) => state === 'firing');
@@ -112,5 +126,17 @@ export async function examineUserApp(spec: UserAppSpec, context: string, justRes
     return checks.all;
   } finally {
     api.close();
+  }
+}
+
+/** This user may create Jobs, but perhaps no pods. */
+async function checkPodProxyWithJob(api: ClusterApi, image: string): Promise<Finding> {
+  const scratch = new RunNamespace(api);
+  try {
+    await scratch.create();
+    await api.apply(jobOf(scratch.name, PROXY_CHECK, proxyCheckSpec(image), 0));
+    return await checkPodProxy(api, scratch.name);
+  } finally {
+    await scratch.release(api);
   }
 }

@@ -155,8 +155,11 @@ function lineBindings(map: V1ConfigMap): SettingBinding[] {
           String(from).trim(),
           index,
         );
-        if (place === -1) return false;
-        live[place] = live[place]?.replace(String(from).trim(), () => String(to).trim()) ?? '';
+        // A line that became two could not be told from a colleague's lines when it is put back.
+        if (place === -1 || String(to).trim().includes('\n')) return false;
+        // A line that has been emptied no longer shows where its indentation ends.
+        const [whole, content] = String(from).trim() ? [live[place], String(from)] : [line, line];
+        live[place] = whole?.replace(content.trim(), () => String(to).trim()) ?? '';
         data[file] = live.join('\n');
         return true;
       };

@@ -15,7 +15,7 @@ const workloadSchema = z.object({
   kind: z.enum(WORKLOAD_KINDS),
   /** The name of the Deployment or StatefulSet. */
   object: z.string(),
-  /** By default, the pod's first container. */
+  /** By default, the one that kubectl would choose in the template. */
   container: z.string().optional(),
   calls: z.array(z.string()),
   /** Neither faults nor the agent may change this workload. */

@@ -1,6 +1,7 @@
 import { must } from '../../common/errors.ts';
-import { differing, leavesOf, setLeaf } from '../kubernetes/api/leaves.ts';
+import { differing, type Leaves, leavesOf, setLeaf } from '../kubernetes/api/leaves.ts';
 import {
+  type Answer,
   type ApiObject,
   failureMessageOf,
   pathOf,
@@ -9,7 +10,7 @@ import {
   read,
   titleOf,
 } from '../kubernetes/api/objects.ts';
-import { type Entry, editOf, readUndo, UNDO_NAME, type Undo, undoMapOf, undone } from './undo.ts';
+import { type Entry, editOf, readUndo, restore, UNDO_NAME, type Undo, undoMapOf, undone } from './undo.ts';
 
 /** Makes every change to a user's objects. Each change is recorded in the cluster before it is made. */
 export class UndoLog {
@@ -77,22 +78,45 @@ export class UndoLog {
       const wanted = leavesOf(apiObject);
       const changed = differing(live, wanted);
       const ours = changed.filter((leaf) => this.#claim(entry, leaf, live[leaf]));
-      for (const leaf of changed) {
-        if (ours.includes(leaf)) entry.written[leaf] = [live[leaf] ?? null, wanted[leaf] ?? null];
-        else setLeaf(apiObject, leaf, live[leaf]);
-      }
+      for (const leaf of changed) if (!ours.includes(leaf)) setLeaf(apiObject, leaf, live[leaf]);
       if (ours.length === 0) return changed.length === 0 ? apiObject : undefined;
-      await this.#save('PUT', pathOf(this.#runNamespace, 'ConfigMap', UNDO_NAME));
-      const answer = await this.#rest('PUT', path, apiObject);
+      const answer = await this.#write(entry, path, live, apiObject);
       if (answer.status === 409) continue;
       if (answer.status !== 200) {
         this.#note(`The cluster refused a change to ${titleOf(ref)}: ${failureMessageOf(answer)}`);
         return undefined;
       }
-      for (const leaf of ours) entry.written[leaf] = [wanted[leaf] ?? null];
       return ours.length === changed.length ? (answer.body as T) : undefined;
     }
     return undefined;
+  }
+
+  /**
+   * The server does not store what it is sent: it rewrites quantities, drops empty values and runs webhooks. So the
+   * record takes its answers: that of a dry run before the change, and the real one after it.
+   */
+  async #write(entry: Entry, path: string, live: Leaves, apiObject: ApiObject): Promise<Answer> {
+    const changesIn = ({ body }: Answer): [string, unknown][] => {
+      const stored = leavesOf(body as ApiObject);
+      return differing(live, stored)
+        .filter((leaf) => !undone(entry, leaf, live[leaf]).foreign || entry.kind === 'ConfigMap')
+        .map((leaf) => [leaf, stored[leaf] ?? null]);
+    };
+    const preview = await this.#rest('PUT', `${path}?dryRun=All`, apiObject);
+    if (preview.status !== 200) return preview;
+    for (const [leaf, value] of changesIn(preview)) entry.written[leaf] = [live[leaf] ?? null, value];
+    await this.#update();
+    const answer = await this.#rest('PUT', path, apiObject);
+    if (answer.status !== 200) return answer;
+    for (const [leaf, value] of changesIn(answer)) entry.written[leaf] = [value];
+    try {
+      await this.#update();
+    } catch (error) {
+      // The watchdog may have restored the namespace just before this change, and will not do so again.
+      await restore(this.#rest, this.undo);
+      throw error;
+    }
+    return answer;
   }
 
   /**
@@ -114,6 +138,10 @@ export class UndoLog {
     this.#note(`Someone else has changed ${edit}; their change stays`);
   }
 
+  #update(): Promise<void> {
+    return this.#save('PUT', pathOf(this.#runNamespace, 'ConfigMap', UNDO_NAME));
+  }
+
   async #save(method: string, path: string): Promise<void> {
     const answer = await this.#rest(method, path, undoMapOf({ ...this.undo, closed: false }, this.#version));
     if (answer.status < 300) return void (this.#version = (answer.body as ApiObject).metadata?.resourceVersion);
@@ -123,6 +151,6 @@ export class UndoLog {
     if (stored.undo.closed)
       throw new Error('the namespace has been put back meanwhile, so this run may change no more');
     this.#version = stored.version;
-    await this.#save('PUT', pathOf(this.#runNamespace, 'ConfigMap', UNDO_NAME));
+    await this.#update();
   }
 }

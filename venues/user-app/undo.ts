@@ -22,8 +22,8 @@ export interface Entry extends Ref {
   /** The object without the run's changes. */
   before: Leaves;
   /**
-   * For each leaf that the run has changed, the values that it wrote or was about to write. Null means that it removed
-   * the leaf.
+   * For each leaf that the run has changed, the values that the server stored or was about to store. Null means that
+   * the leaf was removed.
    */
   written: Record<string, unknown[]>;
 }
@@ -154,9 +154,14 @@ async function restoreEntry(
       if (foreign) edits.push(editOf(entry, leaf));
       if (chosen.includes(leaf)) setLeaf(apiObject, leaf, value);
     }
-    if (differing(live, leavesOf(apiObject)).length === 0) return undefined;
+    const wanted = leavesOf(apiObject);
+    if (differing(live, wanted).length === 0) return undefined;
     const answer = await rest('PUT', path, apiObject);
-    if (answer.status === 200) return void restored.push(titleOf(entry));
+    if (answer.status === 200) {
+      // A webhook may set a value again on every write.
+      edits.push(...differing(wanted, leavesOf(answer.body as ApiObject)).map((leaf) => editOf(entry, leaf)));
+      return void restored.push(titleOf(entry));
+    }
     if (answer.status !== 409 || attempt === ATTEMPTS) return failureMessageOf(answer);
   }
 }

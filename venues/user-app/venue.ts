@@ -91,7 +91,7 @@ export function userAppVenue(setup: UserAppSetup, options: ClusterOptions, resum
       const interrupt = (): void => api.close();
       signal?.addEventListener('abort', interrupt);
       if (resuming.earlier) await removeNamespace(api, resuming.earlier);
-      const checks = await examineUserApp(spec, options.context, resuming.earlier !== undefined);
+      const checks = await examineUserApp(spec, options.context, { justRestored: resuming.earlier !== undefined });
       if (checks.some(({ ok }) => !ok)) throw new InputError(problemsIn(checks));
       for (const { warning, detail } of checks) if (warning) note(`Warning: ${detail}`);
       resuming.claim?.(runNamespace.name);
@@ -183,8 +183,7 @@ export function userAppVenue(setup: UserAppSetup, options: ClusterOptions, resum
       metrics: monitoring.metrics,
       alerts$: monitoring.alerts$,
       async logs(target, { previous = false } = {}) {
-        const { workload, parts } = claimed().userWorkloads.find(({ service }) => service === target) ?? {};
-        const container = workload?.container ?? parts?.controller.spec?.template.spec?.containers[0]?.name;
+        const container = claimed().userWorkloads.find(({ service }) => service === target)?.container;
         const source = { namespace: spec.namespace, container, previous, zeroDateMs, read: anyLine };
         const lines = await Promise.all(
           claimed()

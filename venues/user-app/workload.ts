@@ -10,7 +10,7 @@ import type { Settings } from '../runtime/settings.ts';
 import type { MetricStore } from '../telemetry/metrics.ts';
 import type { Release, Workload } from '../venue.ts';
 import type { Deployable } from '../workloads.ts';
-import { type Controller, type Inventory, type Parts, partsOf } from './inventory.ts';
+import { type Controller, containerOf, type Inventory, type Parts, partsOf } from './inventory.ts';
 import { bindingsOf, type SettingBinding, settingsOfBindings } from './settings.ts';
 import type { UserAppSpec, WorkloadSpec } from './spec.ts';
 import { unstick } from './stuck-pods.ts';
@@ -37,6 +37,8 @@ export class UserWorkload implements Deployable {
   readonly workload: WorkloadSpec;
   /** The workload's objects as the run found them. */
   readonly parts: Parts;
+  /** The container to watch. The template names it, since a cluster may put a sidecar first in the pods. */
+  readonly container: string | undefined;
   readonly bindings: readonly SettingBinding[];
   readonly #deps: WorkloadDeps;
   readonly #ref: Ref;
@@ -48,6 +50,7 @@ export class UserWorkload implements Deployable {
     this.service = workload.name;
     this.workload = workload;
     this.parts = partsOf(inventory, workload);
+    this.container = containerOf(this.parts.controller, workload.container)?.name;
     this.bindings = bindingsOf(workload, this.parts);
     this.#deps = deps;
     this.#ref = { kind: workload.kind, name: workload.object };

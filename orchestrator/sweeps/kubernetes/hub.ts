@@ -6,7 +6,7 @@ import { writeAtomically } from '../../../common/disk.ts';
 import { must } from '../../../common/errors.ts';
 import { PRODUCT_VERSION } from '../../../common/product.ts';
 import { KEEP_ALIVE_MS } from '../../../venues/kubernetes/pods/http.ts';
-import { ADMIN_PORT } from '../../../venues/kubernetes/pods/protocol.ts';
+import { ADMIN_PORT, PROXY_PORT } from '../../../venues/kubernetes/pods/protocol.ts';
 import { rpcHandler } from '../../../venues/kubernetes/pods/rpc.ts';
 import { SweepLimits } from '../../runs/sweep-limits.ts';
 import { DATA_FOLDER, type HubApi, type HubCell } from './protocol.ts';
@@ -40,4 +40,5 @@ const api: HubApi = {
 };
 
 process.once('SIGTERM', () => process.exit(0));
-createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, rpcHandler(api)).listen(ADMIN_PORT);
+const rpc = rpcHandler(api);
+for (const port of [PROXY_PORT, ADMIN_PORT]) createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, rpc).listen(port);

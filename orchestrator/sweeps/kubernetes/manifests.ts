@@ -3,6 +3,7 @@ import type { Secrets } from '../../../agent-runtime/settings.ts';
 import { NAME_LABEL, OURS } from '../../../venues/kubernetes/labels.ts';
 import {
   metadataOf,
+  NOT_EVICTED,
   podSpecOf,
   quantities,
   SECRET,
@@ -42,7 +43,7 @@ export function hubOf(settings: PodSettings, token: string, secrets: readonly Se
     kind: 'Pod',
     metadata: {
       ...metadataOf(namespace, CONTROL, { [NAME_LABEL]: CONTROL }),
-      annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false' },
+      annotations: NOT_EVICTED,
     },
     spec: podSpecFor(settings, 'hub'),
   };

@@ -1,21 +1,12 @@
 import { setMaxListeners } from 'node:events';
-import { existsSync, statSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
-import { delimiter } from 'node:path';
 import { text } from 'node:stream/consumers';
-import {
-  CoreV1Api,
-  KubeConfig,
-  type KubernetesObject,
-  KubernetesObjectApi,
-  PatchStrategy,
-} from '@kubernetes/client-node';
+import { CoreV1Api, type KubernetesObject, KubernetesObjectApi, PatchStrategy } from '@kubernetes/client-node';
 import { MINUTE } from '../../../common/duration.ts';
-import { InputError, messageOf, orElse } from '../../../common/errors.ts';
-import { readAtMost } from '../../../common/read-file.ts';
-import { suggest } from '../../../common/suggest.ts';
+import { orElse } from '../../../common/errors.ts';
 import type { RawRequest } from '../../backends.ts';
+import { Login } from './login.ts';
 import type { Rest } from './objects.ts';
 import { ignoring, retrying } from './retry.ts';
 
@@ -33,42 +24,14 @@ export function named(kind: string, name: string, namespace?: string): Named {
   return { apiVersion: 'v1', kind, metadata: { name, namespace } };
 }
 
-const MAX_KUBECONFIG_MIB = 16;
-
-/** The client library reads a kubeconfig to its end, and does so again for each connection. */
-function requireBounded(path: string): void {
-  if (!existsSync(path)) return;
-  if (statSync(path).isFIFO()) throw new Error(`${path} is a pipe, which can be read only once; save it as a file`);
-  if (!readAtMost(path, MAX_KUBECONFIG_MIB * 2 ** 20)) throw new Error(`${path} is over ${MAX_KUBECONFIG_MIB} MiB`);
-}
-
 /** The kubeconfig as kubectl finds it, set to the named context. Its current context is never used. */
-export function kubeConfigFor(context: string): KubeConfig {
-  const config = new KubeConfig();
-  try {
-    for (const path of process.env.KUBECONFIG?.split(delimiter) ?? []) requireBounded(path);
-    config.loadFromDefault();
-  } catch (error) {
-    throw new InputError(`cannot read the kubeconfig: ${messageOf(error).split('\n')[0]}`);
-  }
-  // Where there is no file, the library makes up a context for localhost:8080.
-  const known = config
-    .getContexts()
-    .map(({ name }) => name)
-    .filter((name) => name !== 'loaded-context');
-  if (known.length === 0)
-    throw new InputError('no kubeconfig with a context was found; set KUBECONFIG, as for kubectl');
-  if (!known.includes(context))
-    throw new InputError(`the kubeconfig has no context "${context}"; ${suggest(context, known)}`);
-  config.setCurrentContext(context);
-  if (!config.getCurrentCluster())
-    throw new InputError(`the context "${context}" names a cluster that the kubeconfig lacks`);
-  return config;
+export function kubeConfigFor(context: string): Login {
+  return new Login(context);
 }
 
 /** A client of one cluster's API server. It retries every request through transient failures. */
 export class ClusterApi {
-  readonly config: KubeConfig;
+  readonly config: Login;
   readonly core: CoreV1Api;
   readonly #objects: KubernetesObjectApi;
   readonly #retryForMs: number;
@@ -79,7 +42,7 @@ export class ClusterApi {
    */
   #kept: { cert: string; agent: https.RequestOptions['agent'] } | undefined;
 
-  constructor(config: KubeConfig, retryForMs = RETRY_FOR_MS) {
+  constructor(config: Login, retryForMs = RETRY_FOR_MS) {
     this.config = config;
     this.core = config.makeApiClient(CoreV1Api);
     this.#objects = KubernetesObjectApi.makeApiClient(config);
@@ -97,8 +60,17 @@ export class ClusterApi {
     if (this.#kept?.agent instanceof http.Agent) this.#kept.agent.destroy();
   }
 
-  /** Sends one request unchanged, with no retry. */
-  async send({ method, path, headers, body, signal }: RawRequest): Promise<http.IncomingMessage> {
+  /** Sends one request unchanged. It is sent again only if its credentials are refused, and then with new ones. */
+  async send(request: RawRequest): Promise<http.IncomingMessage> {
+    const { renewals } = this.config;
+    const response = await this.#sendOnce(request);
+    if (response.statusCode !== 401) return response;
+    response.resume();
+    this.config.renew(renewals);
+    return await this.#sendOnce(request);
+  }
+
+  async #sendOnce({ method, path, headers, body, signal }: RawRequest): Promise<http.IncomingMessage> {
     const url = new URL(`${this.config.getCurrentCluster()?.server}${path}`);
     const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) };
     const options: https.RequestOptions = { method, headers: { ...headers, ...length }, signal };
@@ -124,13 +96,13 @@ export class ClusterApi {
       });
       const { statusCode: status = 0, headers } = response;
       const answer = await text(response);
-      if (status >= 500 || status === 429)
+      if (status >= 500 || status === 429 || status === 401)
         throw Object.assign(new Error(answer), { code: status, headers, body: answer });
       return { status, body: orElse<unknown>(null, () => JSON.parse(answer)) };
     });
 
   request<T>(what: string, attempt: () => Promise<T>, final?: readonly number[]): Promise<T> {
-    return retrying(what, { forMs: this.#retryForMs, signal: this.signal, final }, attempt);
+    return retrying(what, { forMs: this.#retryForMs, signal: this.signal, login: this.config, final }, attempt);
   }
 
   /** Creates the object, or updates it if it exists. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { bodyOf } from '../pods/http.ts';
-import { ADMIN_PORT, CONTROL, type ControlApi, TOKEN_HEADER } from '../pods/protocol.ts';
+import { CONTROL, type ControlApi, PROXY_PORT, TOKEN_HEADER } from '../pods/protocol.ts';
 import { type Caller, callerOver, type Methods, RPC_PATH } from '../pods/rpc.ts';
 import type { ClusterApi } from './api.ts';
 
@@ -13,7 +13,7 @@ export function controlClient<Api extends Methods<Api> = ControlApi>(
   token: string,
   { idempotent = false, pod = CONTROL } = {},
 ): Caller<Api> {
-  const path = `/api/v1/namespaces/${namespace}/pods/${pod}:${ADMIN_PORT}/proxy${RPC_PATH}`;
+  const path = `/api/v1/namespaces/${namespace}/pods/${pod}:${PROXY_PORT}/proxy${RPC_PATH}`;
   const post = async (body: string): Promise<string> => {
     const response = await api.send({ method: 'POST', path, headers: { [TOKEN_HEADER]: token }, body });
     const answer = await bodyOf(response);

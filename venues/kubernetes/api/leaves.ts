@@ -48,15 +48,31 @@ export function differing(a: Leaves, b: Leaves): string[] {
 /** Sets a leaf, or removes it if `value` is undefined. A list element that has been deleted is not created again. */
 export function setLeaf(apiObject: ApiObject, leaf: string, value: unknown): void {
   const path = JSON.parse(leaf) as string[];
+  if (value === undefined) return void remove(apiObject, path);
   const last = path.pop() ?? '';
   let node: unknown = apiObject;
   for (const key of path) {
     if (Array.isArray(node)) node = node.find((element) => keyOf(element) === key);
-    else if (isNode(node)) node = value === undefined ? node[key] : (node[key] ??= {});
+    else if (isNode(node)) node = node[key] ??= {};
   }
-  if (!isNode(node)) return;
-  if (value === undefined) delete node[last];
-  else node[last] = value;
+  if (isNode(node)) node[last] = value;
+}
+
+/**
+ * Removes a leaf along with what held nothing else. A list's element goes with its key, as a sidecar that a webhook has
+ * added must. Returns whether anything was removed.
+ */
+function remove(node: unknown, [key = '', ...rest]: readonly string[]): boolean {
+  if (Array.isArray(node)) {
+    const index = node.findIndex((element) => keyOf(element) === key);
+    if (!remove(node[index], rest)) return false;
+    if (keyOf(node[index]) === undefined) node.splice(index, 1);
+    return true;
+  }
+  if (!isNode(node) || !(key in node)) return false;
+  if (rest.length > 0 && !remove(node[key], rest)) return false;
+  if (rest.length === 0 || Object.keys(node[key] as Node).length === 0) delete node[key];
+  return true;
 }
 
 export function leafName(leaf: string): string {

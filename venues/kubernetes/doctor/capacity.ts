@@ -19,6 +19,7 @@ export async function checkCapacity(
   api: ClusterApi,
   application: Application,
   zones: ZoneNames,
+  autoscales = false,
 ): Promise<Omit<Check, 'need'>> {
   const nodes = await usableNodes(api);
   const fieldSelector = 'status.phase!=Succeeded,status.phase!=Failed';
@@ -48,7 +49,13 @@ export async function checkCapacity(
       return free >= needed ? [] : `${zone} has room for ${free}${unit} and needs ${needed}`;
     });
   });
-  return lacks.length === 0
-    ? { ok: true, detail: `each zone has room for ${needs.map(({ needed, unit }) => needed + unit).join(', ')}` }
-    : { ok: false, detail: `${lacks.join('; ')}; add nodes, or free some with marathon cleanup` };
+  if (lacks.length === 0)
+    return { ok: true, detail: `each zone has room for ${needs.map(({ needed, unit }) => needed + unit).join(', ')}` };
+  const lack = lacks.join('; ');
+  return autoscales
+    ? { ok: true, warning: true, detail: `${lack}; the run will wait for the cluster to add nodes` }
+    : {
+        ok: false,
+        detail: `${lack}; add nodes, free some with marathon cleanup, or pass --autoscales if the cluster adds them`,
+      };
 }

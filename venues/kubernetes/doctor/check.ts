@@ -8,6 +8,7 @@ export interface Check {
     | 'zones'
     | 'capacity'
     | 'images'
+    | 'pod-proxy'
     | 'speed'
     | 'opt-in'
     | 'workloads'

@@ -2,12 +2,15 @@ import type { Application } from '../../application.ts';
 import { checkPrometheus, prometheusAt } from '../../prometheus/client.ts';
 import { ClusterApi, kubeConfigFor } from '../api/api.ts';
 import type { ZoneNames } from '../labels.ts';
+import { RunNamespace } from '../namespace.ts';
 import type { ClusterOptions } from '../options.ts';
 import { checkCapacity } from './capacity.ts';
 import { type Check, Checks } from './check.ts';
 import { checkConnection } from './connection.ts';
 import { checkImages } from './images.ts';
 import { checkPermissions } from './permissions.ts';
+import { checkPodProxy, PROXY_CHECK, proxyCheckSpec } from './pod-proxy.ts';
+import { podOf } from './run-pod.ts';
 import { checkSpeed } from './speed.ts';
 import { checkZones } from './zones.ts';
 
@@ -29,6 +32,7 @@ export async function examine(
   signal?: AbortSignal,
 ): Promise<Examination> {
   const api = new ClusterApi(kubeConfigFor(options.context), RETRY_FOR_MS);
+  const scratch = new RunNamespace(api);
   const examination = new Checks(signal);
   const checks = examination.all;
   const passes = examination.passes.bind(examination);
@@ -37,21 +41,36 @@ export async function examine(
     if (!(await passes('connection', () => checkConnection(api)))) return { checks };
     const permitted = await passes('permissions', () => checkPermissions(api, options));
     await passes('zones', async () => {
-      const { names, ...result } = await checkZones(api);
+      const { names, ...result } = await checkZones(api, options);
       zones = names;
       return result;
     });
     const found = zones;
-    const roomy = found && (await passes('capacity', () => checkCapacity(api, application, found)));
-    const { images, measureFor, prometheus } = options;
-    const runs = permitted && roomy && (await passes('images', () => checkImages(api, images, found, signal)));
+    const { images, measureFor, prometheus, autoscales } = options;
+    const roomy = found && (await passes('capacity', () => checkCapacity(api, application, found, autoscales)));
+    const namespace = scratch.name;
+    const runs =
+      permitted &&
+      roomy &&
+      (await passes('images', async () => {
+        await scratch.create();
+        return await checkImages(api, { namespace, images, zones: found }, signal);
+      }));
+    if (runs) {
+      await passes('pod-proxy', async () => {
+        await api.apply(podOf(namespace, PROXY_CHECK, proxyCheckSpec(images.node)));
+        return await checkPodProxy(api, namespace, signal);
+      });
+    }
     if (runs && measureFor)
       await passes('speed', () =>
-        checkSpeed(api, application, { image: images.node, zones: found, ...measureFor }, signal),
+        checkSpeed(api, application, { namespace, image: images.node, zones: found, ...measureFor }, signal),
       );
     if (prometheus) await passes('prometheus', () => checkPrometheus(prometheusAt(prometheus, api)));
     return { checks, zones };
   } finally {
+    // A namespace that cannot be deleted now is left for `cleanup`, and the findings stand.
+    await scratch.release(api, false).catch(() => undefined);
     api.close();
   }
 }

@@ -6,7 +6,6 @@ import { NODE_ZONE_LABEL, type ZoneNames } from '../labels.ts';
 import { podSpecOf, quantities } from '../manifests/common.ts';
 import { bundledConfigMaps } from '../manifests/runtime.ts';
 import { SERVICE_REQUESTS } from '../manifests/workload.ts';
-import { RunNamespace } from '../namespace.ts';
 import { RUNTIME_FOLDER } from '../pods/protocol.ts';
 import type { Finding } from './check.ts';
 import { runPod } from './run-pod.ts';
@@ -20,16 +19,13 @@ const COPIES = { perRequest: 500, perService: 250 };
 /** The rest is for rollouts, probes and the retries that faults cause. */
 const USABLE_SHARE = 0.4;
 
-/** Measures a node of each zone at the same time, in a namespace made for that, and takes the zone's other nodes to be alike. */
+/** Measures a node of each zone at the same time, and takes the zone's other nodes to be alike. */
 export async function checkSpeed(
   api: ClusterApi,
   application: Application,
-  { image, zones, traffic }: { image: string; zones: ZoneNames; traffic: number },
+  { namespace, image, zones, traffic }: { namespace: string; image: string; zones: ZoneNames; traffic: number },
   signal?: AbortSignal,
 ): Promise<Finding> {
-  const scratch = new RunNamespace(api);
-  const namespace = scratch.name;
-  const nodes = await usableNodes(api);
   const programs = await bundledConfigMaps(namespace, { speed: builtPath('venues/kubernetes/pods/speed') });
   const sources = programs.map(({ metadata }) => ({ configMap: { name: metadata?.name ?? '' } }));
   const measure = async (name: string, nodeZone: string): Promise<number> => {
@@ -45,16 +41,13 @@ export async function checkSpeed(
     const ending = await runPod(api, { namespace, name }, spec, signal);
     const copies = 'output' in ending ? Number(ending.output) : 0;
     if (!(copies > 0)) throw new Error(`the pod that measures ${nodeZone} gave no figure`);
-    return copies * nodes.filter((node) => zoneOf(node) === nodeZone).length;
+    // An autoscaler may have added the zone's first node for this pod.
+    const nodes = (await usableNodes(api)).filter((node) => zoneOf(node) === nodeZone);
+    return copies * Math.max(1, nodes.length);
   };
-  try {
-    await scratch.create();
-    for (const program of programs) await api.apply(program);
-    const speeds = await Promise.all(ZONES.map((zone) => measure(`speed-${zone}`, zones[zone])));
-    return speedFinding(application, traffic, Math.min(...speeds));
-  } finally {
-    await scratch.release(api, false);
-  }
+  for (const program of programs) await api.apply(program);
+  const speeds = await Promise.all(ZONES.map((zone) => measure(`speed-${zone}`, zones[zone])));
+  return speedFinding(application, traffic, Math.min(...speeds));
 }
 
 /** `copiesPerSecond` is what the slower zone has to spare. `traffic` is a share of the application's usual traffic. */

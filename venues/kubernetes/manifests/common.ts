@@ -1,13 +1,26 @@
-import type { V1Container, V1EnvVar, V1ObjectMeta, V1PodSpec, V1Service } from '@kubernetes/client-node';
-import { NAME_LABEL, OURS, type ZoneNames } from '../labels.ts';
+import type {
+  V1Container,
+  V1ContainerStatus,
+  V1EnvVar,
+  V1ObjectMeta,
+  V1Pod,
+  V1PodSpec,
+  V1Service,
+} from '@kubernetes/client-node';
+import { NAME_LABEL, NODE_OS_LABEL, OURS, type ZoneNames } from '../labels.ts';
 import type { Images } from '../options.ts';
 import type { Variable } from '../pods/environment.ts';
 import { ADMIN_PORT, RELEASE_FOLDER, RUNTIME_FOLDER } from '../pods/protocol.ts';
 
 export const SECRET = 'credentials';
 export const SCRAPED = { 'prometheus.io/scrape': 'true', 'prometheus.io/port': String(ADMIN_PORT) };
-/** PostgreSQL's and Redis's images have a user with this id. Node.js needs none. */
-const USER = 999;
+/** Karpenter keeps moving pods to pack its nodes, and a pod that it replaces would be an outage or a repair. */
+export const NOT_CONSOLIDATED = { 'karpenter.sh/do-not-disrupt': 'true' };
+/** For a pod that the run cannot do without. */
+export const NOT_EVICTED = { ...NOT_CONSOLIDATED, 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false' };
+/** The name of the container in each of our pods. A cluster may add others, before it or after it. */
+export const MAIN_CONTAINER = 'main';
+export const USER = 999;
 
 /** What all of one run's manifests depend on. */
 export interface ManifestContext {
@@ -50,10 +63,15 @@ export function podSpecOf(container: Omit<V1Container, 'name'>, rest: Partial<V1
       fsGroup: USER,
       seccompProfile: { type: 'RuntimeDefault' },
     },
-    containers: [{ name: 'main', imagePullPolicy: 'IfNotPresent', securityContext, ...container }],
+    containers: [{ name: MAIN_CONTAINER, imagePullPolicy: 'IfNotPresent', securityContext, ...container }],
     terminationGracePeriodSeconds: 1,
     ...rest,
+    nodeSelector: { [NODE_OS_LABEL]: 'linux', ...rest.nodeSelector },
   };
+}
+
+export function mainContainerOf(pod: V1Pod | undefined): V1ContainerStatus | undefined {
+  return pod?.status?.containerStatuses?.find(({ name }) => name === MAIN_CONTAINER);
 }
 
 /** The mounts and volumes of a pod that runs our runtime on the release in the named ConfigMap. */

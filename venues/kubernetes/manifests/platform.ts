@@ -1,5 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import type { KubernetesObject, V1Pod, V1PodSpec, V1Secret, V1Service } from '@kubernetes/client-node';
+import type {
+  KubernetesObject,
+  V1ConfigMap,
+  V1Pod,
+  V1PodSpec,
+  V1Secret,
+  V1Service,
+  V1Volume,
+  V1VolumeMount,
+} from '@kubernetes/client-node';
 import { must } from '../../../common/errors.ts';
 import { STORES, ZONES, type Zone } from '../../application.ts';
 import { HEALTH_PATH, SERVICE_PORT, STORE_PORTS } from '../../runtime/settings.ts';
@@ -10,6 +19,7 @@ import { ADMIN_PORT, CONTROL, type ControlRelease, RUNTIME_FOLDER, referenceName
 import {
   type ManifestContext,
   metadataOf,
+  NOT_EVICTED,
   podSpecOf,
   quantities,
   runtimeVolumes,
@@ -18,6 +28,7 @@ import {
   type Size,
   secretVariable,
   serviceOf,
+  USER,
 } from './common.ts';
 import { configMapOf } from './config-map.ts';
 
@@ -79,6 +90,7 @@ export function platformOf(
   return [
     secret,
     releaseMap,
+    passwdOf(namespace).configMap,
     ...stores.services,
     serviceOf(namespace, CONTROL, [SERVICE_PORT, ADMIN_PORT]),
     ...stores.pods,
@@ -104,7 +116,7 @@ function platformPod({ namespace }: ManifestContext, name: string, spec: V1PodSp
     kind: 'Pod',
     metadata: {
       ...metadataOf(namespace, name, { [NAME_LABEL]: name }),
-      annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false', ...(name === CONTROL && SCRAPED) },
+      annotations: { ...NOT_EVICTED, ...(name === CONTROL && SCRAPED) },
     },
     spec: {
       ...spec,
@@ -117,15 +129,25 @@ function platformPod({ namespace }: ManifestContext, name: string, spec: V1PodSp
   };
 }
 
-function postgres({ images }: ManifestContext): V1PodSpec {
+/** An /etc/passwd for PostgreSQL's image. `initdb` needs its user to be listed, and Alpine's has another id. */
+export function passwdOf(namespace: string): { configMap: V1ConfigMap; volume: V1Volume; mount: V1VolumeMount } {
+  const name = 'passwd';
+  const configMap = configMapOf(namespace, name, { [name]: `postgres:x:${USER}:${USER}::/tmp:/bin/sh\n` });
+  return {
+    configMap,
+    volume: { name, configMap: { name: configMap.metadata?.name ?? '' } },
+    mount: { name, mountPath: '/etc/passwd', subPath: name },
+  };
+}
+
+function postgres({ namespace, images }: ManifestContext): V1PodSpec {
+  const passwd = passwdOf(namespace);
   const settings = Object.entries(POSTGRES_SETTINGS).map(([name, value]) => `${name} = '${value}'`);
-  const volumeMounts = [
-    { name: 'data', mountPath: '/data' },
-    { name: 'spool', mountPath: SPOOL.folder },
-  ];
+  const volumeMounts = [{ name: 'data', mountPath: '/data' }, { name: 'spool', mountPath: SPOOL.folder }, passwd.mount];
   const volumes = [
     { name: 'data', emptyDir: {} },
     { name: 'spool', emptyDir: { medium: 'Memory', sizeLimit: `${SPOOL.sizeMi}Mi` } },
+    passwd.volume,
   ];
   const command = ['sh', '-c', START_POSTGRES, 'postgres', ...settings];
   return podSpecOf(

@@ -8,6 +8,7 @@ import { ADMIN_PORT, RUNTIME_FOLDER, type ServiceRelease, workloadName } from '.
 import {
   type ManifestContext,
   metadataOf,
+  NOT_CONSOLIDATED,
   podSpecOf,
   quantities,
   runtimeVolumes,
@@ -79,6 +80,7 @@ export function deploymentOf(site: ManifestContext, wanted: DesiredWorkload, con
     [ANNOTATION.revision]: release.revision,
     [ANNOTATION.rollout]: String(rollout),
     ...SCRAPED,
+    ...NOT_CONSOLIDATED,
   };
   return {
     apiVersion: 'apps/v1',

@@ -25,6 +25,11 @@ import type {
 export const CONTROL = 'load-generator';
 /** Every pod of ours has health, metrics and calls from its peers here. */
 export const ADMIN_PORT = 9090;
+/**
+ * The harness calls pods here, through the API server. The default firewalls of private GKE clusters and of the usual
+ * Terraform module for EKS open this port to it, since it is also the kubelet's. Their only other one, 443, needs root.
+ */
+export const PROXY_PORT = 10250;
 export const TOKEN_HEADER = 'x-marathon-token';
 export const RUNTIME_FOLDER = '/runtime';
 export const RELEASE_FOLDER = '/release';

@@ -7,7 +7,7 @@ import { messageOf, orElse } from '../../../common/errors.ts';
 import type { Rest } from '../../kubernetes/api/objects.ts';
 import { podClock, readRelease } from '../../kubernetes/pods/environment.ts';
 import { KEEP_ALIVE_MS } from '../../kubernetes/pods/http.ts';
-import { ADMIN_PORT } from '../../kubernetes/pods/protocol.ts';
+import { PROXY_PORT } from '../../kubernetes/pods/protocol.ts';
 import { rpcHandler } from '../../kubernetes/pods/rpc.ts';
 import { notify } from '../notice.ts';
 import { closeAndRestore } from '../undo.ts';
@@ -34,12 +34,13 @@ const rest: Rest = async (method, path, body) => {
     'content-type': 'application/json',
   };
   const answer = await exchange(url, { method, headers, ca: readFileSync(`${ACCOUNT}/ca.crt`) }, JSON.stringify(body));
-  if (answer.status >= 500 || answer.status === 429) throw new Error(`the API server is away: ${answer.body}`);
+  if (answer.status >= 500 || answer.status === 429 || answer.status === 401)
+    throw new Error(`the API server is away: ${answer.body}`);
   return { status: answer.status, body: orElse<unknown>(null, () => JSON.parse(answer.body)) };
 };
 
 const api: WatchdogApi = { ...users(release, clock), beat: async () => void (heardMs = performance.now()) };
-const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, rpcHandler(api)).listen(ADMIN_PORT);
+const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, rpcHandler(api)).listen(PROXY_PORT);
 
 while (performance.now() - heardMs < spec.safety.restoreAfterMs) await sleep(SECOND);
 clock.stop();

@@ -1,9 +1,24 @@
-import type { KubernetesObject, V1Job, V1PolicyRule, V1Role, V1RoleBinding, V1Secret } from '@kubernetes/client-node';
+import type {
+  KubernetesObject,
+  V1Job,
+  V1PodSpec,
+  V1PolicyRule,
+  V1Role,
+  V1RoleBinding,
+  V1Secret,
+} from '@kubernetes/client-node';
 import { groupBy } from '../../../common/collections.ts';
 import { RESOURCES, type Ref } from '../../kubernetes/api/objects.ts';
 import { NAME_LABEL } from '../../kubernetes/labels.ts';
-import { metadataOf, podSpecOf, quantities, SECRET, secretVariable } from '../../kubernetes/manifests/common.ts';
-import { ADMIN_PORT, RELEASE_FOLDER, RUNTIME_FOLDER } from '../../kubernetes/pods/protocol.ts';
+import {
+  metadataOf,
+  NOT_EVICTED,
+  podSpecOf,
+  quantities,
+  SECRET,
+  secretVariable,
+} from '../../kubernetes/manifests/common.ts';
+import { PROXY_PORT, RELEASE_FOLDER, RUNTIME_FOLDER } from '../../kubernetes/pods/protocol.ts';
 import { UNDO_NAME } from '../undo.ts';
 import type { WatchdogRelease } from './protocol.ts';
 
@@ -67,7 +82,7 @@ export function watchdogOf(
       command: ['node', `${RUNTIME_FOLDER}/${WATCHDOG}.mjs`],
       env: [secretVariable('TOKEN')],
       resources: { requests: quantities({ cpuMillis: 100, memoryMi: 128 }) },
-      startupProbe: { tcpSocket: { port: ADMIN_PORT }, periodSeconds: 1, failureThreshold: 600 },
+      startupProbe: { tcpSocket: { port: PROXY_PORT }, periodSeconds: 1, failureThreshold: 600 },
       volumeMounts: [
         { name: 'runtime', mountPath: RUNTIME_FOLDER },
         { name: 'release', mountPath: RELEASE_FOLDER },
@@ -82,11 +97,15 @@ export function watchdogOf(
       ],
     },
   );
-  const job: V1Job = {
+  const grant = grantOf(runNamespace.name, runNamespace, [{ kind: 'ConfigMap', name: UNDO_NAME }]);
+  return [secret, ...grant, jobOf(runNamespace.name, WATCHDOG, spec, 1000)];
+}
+
+export function jobOf(namespace: string, name: string, spec: V1PodSpec, backoffLimit: number): V1Job {
+  return {
     apiVersion: 'batch/v1',
     kind: 'Job',
-    metadata: metadataOf(runNamespace.name, WATCHDOG),
-    spec: { backoffLimit: 1000, template: { metadata: { labels: { [NAME_LABEL]: WATCHDOG } }, spec } },
+    metadata: metadataOf(namespace, name),
+    spec: { backoffLimit, template: { metadata: { labels: { [NAME_LABEL]: name }, annotations: NOT_EVICTED }, spec } },
   };
-  return [secret, ...grantOf(runNamespace.name, runNamespace, [{ kind: 'ConfigMap', name: UNDO_NAME }]), job];
 }
