@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { fileSchema as adjudication } from './adjudication-file.ts';
 import { fileSchema as app } from './app-file.ts';
@@ -25,6 +26,8 @@ const FILES: Readonly<Record<string, [title: string, schema: z.ZodType]>> = {
   adjudication: ["A file of reviewers' verdicts", adjudication],
 };
 
+const SCALAR: JsonSchema = { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] };
+
 export const SCHEMA_NAMES: readonly string[] = [...COMMANDS, ...Object.keys(FILES)];
 
 /** Takes one of `SCHEMA_NAMES`, or `submit`. */
@@ -37,14 +40,14 @@ export function schemaNamed(name: string): JsonSchema | undefined {
 
 /** A value as an editor reads it from YAML. The commands read every scalar as text, so any scalar will do for a text. */
 function formOf(schema: z.core.$ZodType): JsonSchema {
-  if (schema instanceof z.ZodType && isDescribed(schema)) return jsonSchemaOf(schema);
+  if (schema instanceof z.ZodType && isDescribed(schema)) return widened(jsonSchemaOf(schema));
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return formOf(schema.unwrap());
   if (schema instanceof z.ZodNullable) return { anyOf: [formOf(schema.unwrap()), { type: 'null' }] };
   if (schema instanceof z.ZodPipe) return formOf(schema.in);
   if (schema instanceof z.ZodArray) return { type: 'array', items: formOf(schema.element) };
   if (schema instanceof z.ZodUnion) return { anyOf: schema.options.map(formOf) };
   if (schema instanceof z.ZodRecord) return { type: 'object', additionalProperties: formOf(schema.valueType) };
-  if (schema instanceof z.ZodString) return { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] };
+  if (schema instanceof z.ZodString) return SCALAR;
   if (!(schema instanceof z.ZodObject)) return {};
   const fields = Object.entries<z.core.$ZodType>(schema.shape).map(([key, field]) => [spelled(key), field] as const);
   return {
@@ -52,5 +55,15 @@ function formOf(schema: z.core.$ZodType): JsonSchema {
     properties: Object.fromEntries(fields.map(([key, field]) => [key, formOf(field)])),
     required: fields.flatMap(([key, field]) => (z.safeParse(field, undefined).success ? [] : key)),
     additionalProperties: false,
+  };
+}
+
+/** These files have lists of numbers that are read as text, such as HTTP statuses, and say `yes` and `no`. */
+function widened(form: JsonSchema): JsonSchema {
+  if (form.type === 'boolean') return { anyOf: [form, { enum: ['yes', 'no'] }] };
+  if (!form.anyOf?.some(({ type }) => type === 'array')) return form;
+  const isText = (each: unknown): boolean => isDeepStrictEqual(each, { type: 'string' });
+  return {
+    anyOf: form.anyOf.map((each) => (isText(each) ? SCALAR : isText(each.items) ? { ...each, items: SCALAR } : each)),
   };
 }
