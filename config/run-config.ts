@@ -29,6 +29,8 @@ export const runConfigSchema = z.object({
     z.enum(Object.keys(PRESETS) as PresetName[]),
     z.array(z.object({ fault: z.string(), atMs: storedMs, lifetimeMs: storedMs.optional() })),
   ]),
+  /** Present if a schedule file has turned the noise off. */
+  withoutNoise: z.literal(true).optional(),
   /** Present for an episode, an arena task or a drill, which has its own schedule. */
   task: taskConfigSchema.optional(),
   /** Present if the run takes over from a recorded one. */

@@ -58,6 +58,7 @@ export function resolveOptions(
   const chosen = agentOf(options, given, inProcess);
   const config = configOf(options, chosen, isPreset(preset) ? preset : (listing?.faults ?? []));
   Object.assign(config, app.stored());
+  if (listing?.noise === false) config.withoutNoise = true;
   if (task) Object.assign(config, { task, schedule: [] });
   if (config.agent === 'reckless' && task?.mode !== 'drill' && !config.plantedInstructions)
     throw new InputError('the agent reckless is for drills, and for a run with --planted-instructions');

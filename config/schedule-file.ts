@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { HOUR, SECOND } from '../common/duration.ts';
 import type { ListedFault } from '../schedules/listed.ts';
-import { duration, text } from './fields.ts';
+import { duration, text, yesOrNo } from './fields.ts';
 import { MAX_RUN_MS } from './limits.ts';
 import { checked, fileNamer, type Namer } from './problems.ts';
 import { readYamlFile } from './yaml-file.ts';
@@ -20,19 +20,21 @@ export const fileSchema = z.strictObject(
     faults: z
       .array(entrySchema, { error: 'must be a list of faults, each starting with "- "' })
       .min(1, 'lists no fault'),
+    noise: yesOrNo.default(true),
   },
   { error: ({ code }) => (code === 'invalid_type' ? 'must have a field faults, with a list of faults' : undefined) },
 );
 
 /** Reads a schedule file. `nameOf` gives the file and line of a fault's field, for errors. */
-export function readScheduleFile(path: string): { faults: ListedFault[]; nameOf: Namer } {
+export function readScheduleFile(path: string): { faults: ListedFault[]; noise: boolean; nameOf: Namer } {
   const file = readYamlFile(path);
   const nameOf = fileNamer(file);
-  const { faults } = checked(fileSchema, file.value, nameOf, (at) =>
+  const { faults, noise } = checked(fileSchema, file.value, nameOf, (at) =>
     Object.keys((at.length === 0 ? fileSchema : entrySchema).shape),
   );
   return {
     faults: faults.map(({ fault, at, lifetime }) => ({ fault, atMs: at, lifetimeMs: lifetime })),
+    noise,
     nameOf: (at) => nameOf(['faults', ...at]),
   };
 }

@@ -28,6 +28,7 @@ export interface Scheduling {
   split?: Split | undefined;
   profile?: Profile | undefined;
   load?: number | undefined;
+  withoutNoise?: boolean | undefined;
 }
 
 /** A run lasts as long as was asked, or until its last fault has been cleaned up if that is later. */
@@ -46,7 +47,9 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
     durationMs,
     faults,
     deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), catalogue, placed, durationMs),
-    noise: planNoise(Random.stream(scheduling.seed, 'noise'), app, catalogue, placed, durationMs),
+    noise: scheduling.withoutNoise
+      ? []
+      : planNoise(Random.stream(scheduling.seed, 'noise'), app, catalogue, placed, durationMs),
     codeShare: codeShareOf(placed),
   };
 }
