@@ -6,6 +6,8 @@ import { scratch } from '../support/scratch.js';
 
 const TUTORIAL = readFileSync(new URL('../../docs/tutorial.md', import.meta.url), 'utf8');
 
+const linesOf = (text) => text.trimEnd().split('\n');
+
 /** Puts a Python function in place of the one of the same name. */
 function withFunction(source, replacement) {
   const [, name] = /^def (\w+)/.exec(replacement);
@@ -22,25 +24,27 @@ test("the tutorial's commands take a starter agent through one real improvement"
   let output;
   let starter;
   // A block is commands to run, lines that the last command printed, a file to save, or a function to put into a file.
-  for (const [, language, file, body] of TUTORIAL.matchAll(/^```(\w+) ?(.*)\n([^]*?)^```$/gm)) {
-    const lines = body.trimEnd().split('\n');
-    const path = join(folder, file);
-    if (language === 'sh') {
-      for (const [program, ...args] of lines.map((line) => line.split(' '))) {
+  const follow = {
+    async sh(body) {
+      for (const [program, ...args] of linesOf(body).map((line) => line.split(' '))) {
         const { code, stdout, stderr } = await marathon(folder, args, undefined, { env });
-        expect([program, code], stdout + stderr).toEqual(['marathon', 0]);
+        expect({ program, code, stderr }).toMatchObject({ program: 'marathon', code: 0, stderr });
         commands.push(args);
         output = stdout;
       }
-    } else if (language === 'text') expect(output.split('\n')).toEqual(expect.arrayContaining(lines));
-    else if (language === 'python') {
+    },
+    text: (body) => expect(linesOf(output)).toEqual(expect.arrayContaining(linesOf(body))),
+    yaml: (body, path) => writeFileSync(path, body),
+    python(body, path) {
       starter = readFileSync(path, 'utf8');
       writeFileSync(path, withFunction(starter, body));
-    } else writeFileSync(path, body);
-  }
+    },
+  };
+  for (const [, language, file, body] of TUTORIAL.matchAll(/^```(\w+) ?([^\n]*)\n(.*?)^```$/gms))
+    await follow[language](body, join(folder, file));
   expect(commands.map(([name]) => name)).toEqual(['run', 'init', 'run', 'rerun', 'run', 'diff', 'gate']);
-  for (const [, report] of TUTORIAL.matchAll(/`(runs\/\S+\.html)`/g))
-    expect(existsSync(join(folder, report)), report).toBe(true);
+  const reports = TUTORIAL.match(/(?<=`)runs\/\S+\.html(?=`)/g);
+  expect(reports.filter((report) => !existsSync(join(folder, report)))).toEqual([]);
 
   writeFileSync(join(folder, 'agent.py'), starter);
   expect(await marathon(folder, commands.at(-1))).toMatchObject({
