@@ -58,12 +58,18 @@ function formOf(schema: z.core.$ZodType): JsonSchema {
   };
 }
 
-/** These files have lists of numbers that are read as text, such as HTTP statuses, and say `yes` and `no`. */
+/** These files have lists of numbers that are read as text, say `yes` and `no`, and write kinds as Kubernetes does. */
 function widened(form: JsonSchema): JsonSchema {
   if (form.type === 'boolean') return { anyOf: [form, { enum: ['yes', 'no'] }] };
+  if (form.enum) return { anyOf: [form, { type: 'string', pattern: `^(${form.enum.map(inAnyCase).join('|')})$` }] };
   if (!form.anyOf?.some(({ type }) => type === 'array')) return form;
   const isText = (each: unknown): boolean => isDeepStrictEqual(each, { type: 'string' });
   return {
     anyOf: form.anyOf.map((each) => (isText(each) ? SCALAR : isText(each.items) ? { ...each, items: SCALAR } : each)),
   };
+}
+
+/** A JSON Schema's pattern has no flags. */
+function inAnyCase(word: unknown): string {
+  return String(word).replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
 }
