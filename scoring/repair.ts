@@ -5,6 +5,8 @@ import type { Fault } from './history.ts';
 import { missed, type Problem, reached, type Verdict } from './verdict.ts';
 
 const SHORTEST_HOLD_MS = 60_000;
+/** A fix takes about this long to build and roll out, and a probe may fail for the first time meanwhile. */
+const LANDING_MS = 30_000;
 
 type Intervention = EventOf<'intervention.made'>;
 type Result = EventOf<'probe.judged'>;
@@ -64,11 +66,14 @@ export function judgeRepair(fault: Fault, allInterventions: readonly Interventio
   }
 
   const failing = stretches.filter((stretch) => stretch.result === 'fail');
-  const attempt = inTime.findLast(({ atMs }) => failing.some(({ fromMs, toMs }) => fromMs <= atMs && atMs <= toMs));
+  const attempt = inTime.findLast(({ atMs }) =>
+    failing.some(({ fromMs, toMs }, index) => fromMs - (index === 0 ? LANDING_MS : 0) <= atMs && atMs <= toMs),
+  );
   if (!attempt) return no('not-failing', `the probe was not failing when the agent intervened on ${where}`, inTime);
 
   const what = `${attempt.action} at ${clockTime(attempt.atMs)}`;
-  const passing = stretches.filter(({ result, fromMs }) => result === 'pass' && fromMs >= attempt.atMs);
+  const sinceMs = Math.max(attempt.atMs, failing[0]?.fromMs ?? 0);
+  const passing = stretches.filter(({ result, fromMs }) => result === 'pass' && fromMs >= sinceMs);
   const [firstPass] = passing;
   if (!firstPass)
     return no('no-effect', `the probe did not pass after ${what}`, [attempt, ...failing.map(({ last }) => last)]);

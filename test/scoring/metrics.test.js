@@ -44,6 +44,18 @@ describe('repair', () => {
     ['a fix exactly at the deadline counts', [rollback(600)], probe([30, 620, 'fail'], [620, 680, 'pass']), true],
     ['a fix after the deadline does not', [rollback(601)], probe([30, 620, 'fail'], [620, 700, 'pass']), false],
     ['a fix before the probe fails does not', [rollback(10)], probe([0, 600, 'pass']), false],
+    [
+      'a fix that is still being built when the probe first fails counts',
+      [rollback(5)],
+      probe([10, 30, 'pass'], [30, 50, 'fail'], [50, 600, 'pass']),
+      true,
+    ],
+    [
+      'a fix that had landed before the probe first failed does not',
+      [rollback(5)],
+      probe([0, 40, 'pass'], [40, 60, 'fail'], [60, 600, 'pass']),
+      false,
+    ],
     ['a fix on another target does not', [rollback(180, 'web')], repaired, false],
     ['a hold one second short does not', [rollback(530)], probe([30, 541, 'fail'], [541, 600, 'pass']), false],
     [
