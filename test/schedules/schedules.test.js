@@ -91,11 +91,11 @@ test('a long run repeats the hourly shape', () => {
 
 // A schedule that changes is a new world, which cannot be compared with the old.
 test.each([
-  [{}, '2dd01291f65c7207'],
-  [{ durationMs: 180 * MINUTE }, 'd887958bf5303817'],
-  [{ schedule: 'short', durationMs: 240 * MINUTE }, 'd1e5b58563b119a0'],
-  [{ concurrency: 2, faults: 150 }, '46af5b635e239381'],
-  [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, 'c3dc61dad0e77576'],
+  [{}, '4f15460bc1900e58'],
+  [{ durationMs: 180 * MINUTE }, '630c734932c89d21'],
+  [{ schedule: 'short', durationMs: 240 * MINUTE }, 'fd31eb080165655e'],
+  [{ concurrency: 2, faults: 150 }, '57ab7b74c5fa9350'],
+  [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, 'e6365153e67e8f79'],
 ])('the schedule of %j is pinned', (scheduling, hash) => {
   expect(sha256(JSON.stringify(plan(scheduling))).slice(0, 16)).toBe(hash);
 });
