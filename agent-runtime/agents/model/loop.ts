@@ -19,6 +19,8 @@ import { taskPrompt } from './prompts.ts';
 const MAX_REQUESTS = 100;
 /** How many unusable replies in a row end the conversation. */
 const MAX_STRIKES = 3;
+/** A provider's format wraps each tool's listing in at most this much JSON. */
+const TOOL_WRAPPER_CHARS = 40;
 const MIN_ROOM_CHARS = 3000;
 const CUT_OFF = 'Your reply was cut off at the token limit. Send a shorter one.';
 const GARBLED =
@@ -81,7 +83,8 @@ export class ToolLoop {
       ...(this.#tools ??= [...toolsOf(mode).values()].map(modelListingOf)),
       ...(task.localTools ?? []).map((tool) => modelListingOf({ ...tool, kind: 'remember' })),
     ];
-    const fullRoom = contextTokens * CHARS_PER_TOKEN - system.length - JSON.stringify(tools).length;
+    const toolChars = JSON.stringify(tools).length + tools.length * TOOL_WRAPPER_CHARS;
+    const fullRoom = contextTokens * CHARS_PER_TOKEN - system.length - toolChars;
     const conversation = new Conversation((chars) => task.opening(chars));
     context.record({ kind: 'prompt', source: 'system', message: system });
 

@@ -5,7 +5,7 @@ import { isFiring } from './briefing-text.ts';
 
 /** What a service shows when something that it depends on is in trouble. */
 const SYMPTOMS =
-  /^(Upstream|Journeys|(Db|Cache)Client|PublishFailures|HighErrorRate|HighLatency|ErrorLogBurst|RequestTimeouts)/;
+  /^(Upstream|Journeys|WrongAnswers|(Db|Cache)Client|PublishFailures|HighErrorRate|HighLatency|ErrorLogBurst|RequestTimeouts)/;
 /** A symptom is grouped with a dependency's alert that began at most this long after it. */
 const LAG_SECONDS = 30;
 
