@@ -43,7 +43,7 @@ interface ShippedPartner {
   change: string;
   /** A call that takes its effect away again. */
   undo: ToolCall;
-  /** Lets the harmless stream at it again. */
+  /** Lets harmless commits touch it again. */
   release(): void;
 }
 

@@ -35,24 +35,24 @@ describe.each(APP_NAMES)('%s', (name) => {
     expect(problems.flat()).toEqual([]);
   });
 
-  test('after those commits it serves its planned traffic, with no failure and no alert', async () => {
+  // A change may add or save calls, so the plan is held against the application as it is written.
+  test('it serves its planned traffic', async () => {
     const [rates, reached] = [{}, new Set()];
     const look = async ({ use }) => {
       const { series } = await use('query_metrics', { metric: 'requests', overSeconds: SECONDS, stepSeconds: SECONDS });
       for (const { service, values } of series) rates[service] = (rates[service] ?? 0) + values[0] / 2;
     };
-    const { of } = await playScript({
-      config: { app: name },
-      app: changed,
-      seconds: SECONDS + 30,
-      script: { [SECONDS]: look },
-    });
-    const total = (field) => of('journeys.counted').reduce((all, tally) => all + tally[field], 0);
-    expect(total('calls') / total('total')).toBeGreaterThanOrEqual(8);
-    expect([total('failed'), total('slow'), of('alert.fired')]).toEqual([0, 0, []]);
+    await playScript({ config: { app: name }, seconds: SECONDS + 30, script: { [SECONDS]: look } });
     expect(app.services.filter((each) => Math.abs(rates[each.name] / each.plannedRps - 1) > 0.25)).toEqual([]);
     for (const { through } of app.journeys) for (const target of through) reached.add(target);
     expect(app.services.filter((each) => !reached.has(each.name))).toEqual([]);
+  });
+
+  test('after those commits it serves its users with no failure, and with no alert of traffic or any other', async () => {
+    const { of } = await playScript({ config: { app: name }, app: changed, seconds: SECONDS + 30 });
+    const total = (field) => of('journeys.counted').reduce((all, tally) => all + tally[field], 0);
+    expect(total('calls') / total('total')).toBeGreaterThanOrEqual(8);
+    expect([total('failed'), total('slow'), of('alert.fired')]).toEqual([0, 0, []]);
   });
 });
 

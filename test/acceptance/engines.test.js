@@ -2,21 +2,24 @@ import { expect, test, vi } from 'vitest';
 import { APP_NAMES, loadApp } from '../../apps/index.ts';
 import { keyOf } from '../../common/random.ts';
 import { catalogueOf } from '../../faults/catalogue.ts';
+import { earliestStartMs } from '../../schedules/place.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
 import { playScript } from '../support/play.js';
 import { thinned } from '../support/sample.js';
 
 const codeFaults = APP_NAMES.flatMap((app) => catalogueOf(loadApp(app)).map((fault) => ({ ...fault, app })))
   .filter(({ family }) => family === 'code')
-  .sort((a, b) => keyOf(0, a.id) - keyOf(0, b.id));
+  // A dormant fault needs a longer run, so it stands for its mechanism only if no other does.
+  .sort((a, b) => earliestStartMs(b) - earliestStartMs(a) || keyOf(0, a.id) - keyOf(0, b.id));
 const onePerMechanism = [...new Map(codeFaults.map((fault) => [fault.mechanism, fault])).values()];
 
 test.each(thinned(onePerMechanism, 8))('$id gives the same evidence natively and in the sandbox', async (fault) => {
-  const lookAt = Math.ceil((fault.onsetMs / 1000 + 10) / 30) * 30;
+  const injectAt = 1 + earliestStartMs(fault) / 1000;
+  const lookAt = Math.ceil((injectAt + fault.onsetMs / 1000 + 9) / 30) * 30;
   const app = loadApp(fault.app);
   const run = (sandbox) =>
     playScript({
-      faults: { [fault.id]: 1 },
+      faults: { [fault.id]: injectAt },
       seconds: lookAt + 30,
       // The hash of each reply is evidence, so this compares the text of errors and the memory charged too.
       script: {

@@ -11,8 +11,8 @@ import { playScript } from '../support/play.js';
 const mechanismsIn = (text) => MECHANISMS.map(({ name }) => name).filter((name) => text.includes(name));
 
 test('faults/ names no application', () => {
-  // `Random.stream` is a method, and no application.
-  const name = new RegExp(`(?<!Random\\.)\\b(${APP_NAMES.join('|')})\\b`, 'i');
+  // `Random.stream` is a method and `changes/stream.ts` a module, and neither is an application.
+  const name = new RegExp(`(?<!Random\\.|changes/)\\b(${APP_NAMES.join('|')})\\b`, 'i');
   const files = readdirSync(join(PRODUCT_ROOT, 'faults'), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));

@@ -3,6 +3,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { formatDuration } from '../../common/duration.ts';
+import { resolveRun } from '../../config/run-options.ts';
 import { ownsItsPath } from '../../orchestrator/jobs/job.ts';
 import { Queue } from '../../orchestrator/jobs/queue.ts';
 import { startDaemon } from '../support/daemon.js';
@@ -20,7 +22,8 @@ test("a run that was cancelled before it began keeps its name, and serves no oth
   queue.close();
   const daemon = await startDaemon(folder);
   const later = await post(daemon, '/runs', { options: { agent: 'noop', duration: '5m', clock: 'real' } });
-  expect([basename(later.path), later.notes]).toEqual(['shop-noop-seed1-2', [expect.stringContaining('12m50s')]]);
+  const length = formatDuration(resolveRun(undefined, { duration: '5m' }).spec.schedule.durationMs);
+  expect([basename(later.path), later.notes]).toEqual(['shop-noop-seed1-2', [expect.stringContaining(length)]]);
 
   writeFileSync(`${path}.tar.gz`, 'the bundle of a run that was made without the daemon');
   const answerOf = async (route) => {
