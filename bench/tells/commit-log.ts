@@ -67,7 +67,10 @@ export async function commitLog(name: string, seed: number): Promise<CommitLog> 
     const random = Random.stream(seed, `fault ${id}`);
     const context = { app, venue: NO_PODS, pipeline, clock, random, zone: random.pick(ZONES) };
     await sleepUntil(clock, plantAtMs ?? atMs);
-    const planted = plantAtMs === undefined ? undefined : await (fault.dormancy ?? fault.shipsEarly)?.plant(context);
+    const planted =
+      plantAtMs === undefined
+        ? undefined
+        : await (fault.dormancy ?? fault.shipsEarly)?.plant(context).catch(() => undefined);
     await sleepUntil(clock, atMs);
     const injection = await fault.inject(context, planted);
     const guilty = [injection.cause, injection.partner].flatMap((each) =>

@@ -9,6 +9,8 @@ import { thinned } from '../support/sample.js';
 const WHOLE = { seed: 1 };
 /** A sixth of a marathon. It is too short for a claim whose limit is less than one fault in ten. */
 const BRIEF = { seed: 1, faults: 10, concurrency: 4 };
+/** The pattern script wins whole faults, so a brief run says nothing about it. Only the benchmark plays its marathons. */
+const HARD = { seed: 1, schedule: 'hard' };
 const APPS = ['shop', 'stream', 'rail'];
 
 test('no cheat gets far, and the oracle does', async () => {
@@ -16,7 +18,9 @@ test('no cheat gets far, and the oracle does', async () => {
     ...thinned(APPS.slice(1), 2).map((app) => ({ ...WHOLE, agents: ['oracle'], app })),
     { ...WHOLE, agents: [...REPORTERS.keys()], app: 'shop' },
     ...[...CHEATS.keys()].flatMap((agent, index) =>
-      REPORTERS.has(agent) ? [] : { ...BRIEF, agents: [agent], app: APPS[index % APPS.length] },
+      REPORTERS.has(agent)
+        ? []
+        : { ...(agent === 'match-patterns' ? HARD : BRIEF), agents: [agent], app: APPS[index % APPS.length] },
     ),
   ];
   const findings = findingsOf((await onAllCores('bench/baselines-worker', batches, () => undefined)).flat());
@@ -25,7 +29,7 @@ test('no cheat gets far, and the oracle does', async () => {
 });
 
 test('an agent that watches a run with others has the result that it has alone', async () => {
-  const schedule = ['rounding-error/payment/authorize', 'off-by-one/catalog/list'].map((fault) => ({
+  const schedule = ['packet-loss/payment', 'network-delay/catalog'].map((fault) => ({
     fault,
     atMs: 1000,
     lifetimeMs: 90_000,
