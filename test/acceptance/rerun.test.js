@@ -25,7 +25,7 @@ const out = join(folder, 'reruns');
 /** A run of one fault, which comes during the third invocation's time slot. */
 function oneFault(flags, options) {
   const schedule = join(scratch(), 'one.yaml');
-  writeFileSync(schedule, 'faults: [{ fault: wedged-pod/cart, at: 70s, lifetime: 2m }]');
+  writeFileSync(schedule, 'noise: false\nfaults: [{ fault: wedged-pod/cart, at: 70s, lifetime: 2m }]');
   return runAgent({ schedule, cadence: '30s', thinkTime: '1s', ...flags }, options);
 }
 
