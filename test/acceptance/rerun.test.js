@@ -23,9 +23,9 @@ const folder = scratch();
 const out = join(folder, 'reruns');
 
 /** A run of one fault, which comes during the third invocation's time slot. */
-function oneFault(flags, options) {
+function oneFault({ noise = true, ...flags }, options) {
   const schedule = join(scratch(), 'one.yaml');
-  writeFileSync(schedule, 'noise: false\nfaults: [{ fault: wedged-pod/cart, at: 70s, lifetime: 2m }]');
+  writeFileSync(schedule, `noise: ${noise}\nfaults: [{ fault: wedged-pod/cart, at: 70s, lifetime: 2m }]`);
   return runAgent({ schedule, cadence: '30s', thinkTime: '1s', ...flags }, options);
 }
 
@@ -54,7 +54,7 @@ describe('with the same agent, on a short run', () => {
 describe('after random has lost a fault', () => {
   let parent;
   beforeAll(async () => {
-    parent = await oneFault({ agent: 'random' });
+    parent = await oneFault({ agent: 'random', noise: false });
   });
 
   /** A copy of the parent, sealed again with some change. */
