@@ -275,6 +275,8 @@ export interface ProbeJourney {
   usersDataFor?: string | undefined;
   /** Narrows that to one table, or to one part of the cache. */
   usersDataIn?: DataScope | undefined;
+  /** It follows a shift of a whole zone, besides the shifts that were made for its target. */
+  followsZoneShift?: boolean | undefined;
 }
 
 export interface Disruptions {

@@ -11,7 +11,7 @@ import { DORMANT_MS, type Injection } from '../../faults/fault.ts';
 import { depthTraitsOf, TRAITS } from '../../faults/traits.ts';
 import { graceMsFor, type PlannedFault } from '../../schedules/schedule.ts';
 import { isZone, otherZone, ZONES, type Zone } from '../../venues/application.ts';
-import { routedZone } from '../../venues/traffic/shifts.ts';
+import { MAX_SHIFT_MS, routedZone } from '../../venues/traffic/shifts.ts';
 import type { RunContext } from './context.ts';
 import { Probe } from './probe.ts';
 import { RepairWatch } from './repair-watch.ts';
@@ -32,6 +32,8 @@ export class Nemesis {
   readonly #context: RunContext;
   readonly #active = new Map<string, Active>();
   readonly #injected: Omit<Answer, 'probeFailing' | 'treated' | 'stepsTaken'>[] = [];
+  /** When each zone's latest fault was cleaned up. It is infinite until then. */
+  readonly #zoneFaultEndsMs = new Map<Zone, number>();
 
   constructor(context: RunContext) {
     this.#context = context;
@@ -87,10 +89,12 @@ export class Nemesis {
       partner: fault.partner,
       residue: fault.residue,
       buildsUp: TRAITS['restart-masks'](fault),
+      hasHadFault: (zone) => clock.now() - (this.#zoneFaultEndsMs.get(zone) ?? -Infinity) <= MAX_SHIFT_MS,
       isPatched: () => pipeline.isPatched(target),
       emit,
     });
     this.#active.set(id, { target, injection, probe, watch });
+    if (isZone(target)) this.#zoneFaultEndsMs.set(target, Infinity);
     clock.spawn(() => probe.run());
 
     await sleepUntil(clock, deadlineMs + JUST_AFTER_MS);
@@ -102,6 +106,7 @@ export class Nemesis {
     emit({ type: 'fault.cleaned', fault: id });
     await injection.cleanUp(probe.result === 'pass');
     this.#active.delete(id);
+    if (isZone(target)) this.#zoneFaultEndsMs.set(target, clock.now());
   }
 
   /** Ships a defect that comes before its fault begins. If that fails, the injection ships it, or records why it cannot. */

@@ -8,8 +8,8 @@ import { type Residue, scopeOf } from '../../faults/residue.ts';
 import { type Application, isZone, ZONES, type Zone } from '../../venues/application.ts';
 import type { ProbeResult } from '../../venues/traffic/results.ts';
 import { routedZone, shiftsOf } from '../../venues/traffic/shifts.ts';
-import type { PodStatus, ProbeJourney, Venue } from '../../venues/venue.ts';
-import { doubtAbout, doubtAboutRelapse } from './probe-control.ts';
+import type { PodStatus, ProbeJourney, Shift, Venue } from '../../venues/venue.ts';
+import { doubtAbout, doubtAboutRelapse, slowerThanControls } from './probe-control.ts';
 
 const ROUND_MS = 10 * SECOND;
 const RESULT_STANDS_MS = 30 * SECOND;
@@ -21,6 +21,11 @@ const REAL_STAGGER_MS = 200;
  * A fault that hits three in ten of them slips through less than once in a million rounds.
  */
 const RETRIAL_BATCHES = [2, 6, 14, 18];
+/**
+ * On a cluster, the retrial after a slow request also sends this many of the other journeys. The request may only have
+ * queued behind one of those, and its own path then shows the fault too seldom.
+ */
+const OTHER_JOURNEYS = 24;
 /** The faults of a user's own application break a journey every time, and its journeys may be costly. */
 const SHORT_RETRIAL_BATCHES = [1, 2, 3];
 /** A user's application has no known-good code for a control. A batch that was right but slow is sent again this often. */
@@ -33,9 +38,11 @@ interface Path {
   journey: string;
   /** Undefined for a journey that crosses zones, which is the only way to see that they disagree. */
   zone: Zone | undefined;
+  /** Repeats the inputs of an earlier journey. */
+  key?: number;
 }
 
-type Journey = ProbeResult & { path: Path };
+type Journey = ProbeResult & { path: Path; key: number };
 
 /** What a batch, or a round of batches, came to. */
 type Finding = { result: 'pass'; detail?: undefined } | { result: 'fail' | 'inconclusive'; detail: string };
@@ -55,6 +62,8 @@ export interface ProbeOptions {
   partner?: string | undefined;
   /** Where the fault leaves data that outlasts it. */
   residue?: Residue | undefined;
+  /** The zone has a fault, or had one so lately that a shift made for it may still be in force. */
+  hasHadFault(zone: Zone): boolean;
   /** The target runs code that the harness did not write. */
   isPatched(): boolean;
   emit(event: Draft<'probe.judged' | 'probe.inconclusive'>): void;
@@ -70,6 +79,10 @@ export class Probe {
   readonly #startedMs: number;
   /** The path that failed last. */
   #suspect: Path | undefined;
+  #suspectWasSlow = false;
+  /** On a cluster: the journeys that were too slow in the last batch. They are sent again until they are fast. */
+  #slow: Path[] = [];
+  #followsZoneShift = false;
   /** How many batches have been clean since the probe last failed. A round with no result does not undo them. */
   #cleanBatches = 0;
   /** When a journey last failed. */
@@ -132,17 +145,19 @@ export class Probe {
     // Nobody waits for it if a batch fails first.
     load.catch(() => undefined);
     for (const batch of this.#nextBatches()) {
-      let journeys = await this.#send(batch);
+      let journeys = await this.#send([...this.#slow, ...batch]);
       while (isSlowWithoutControl(journeys) && !this.#stopped && clock.now() < endMs && repeats-- > 0) {
         await clock.sleep(REPEAT_AFTER_MS);
         journeys = await this.#send(batch);
       }
+      this.#slow = slowerThanControls(journeys).map(({ path, key }) => ({ ...path, key }));
       const troubled = journeys.filter(({ outcome }) => outcome !== 'ok');
       const failure = troubled.find((journey) => !doubtAbout(journey, journeys));
       if (failure) {
         const doubt = holding && failure.timing && doubtAboutRelapse(await this.#pods(), clock.now());
         if (doubt) return { result: 'inconclusive', detail: located(failure, `${failure.detail}, while ${doubt}`) };
-        this.#suspect = failure.path;
+        this.#suspect = { journey: failure.path.journey, zone: failure.path.zone };
+        this.#suspectWasSlow = failure.outcome === 'slow' && failure.timing !== undefined;
         this.#failedMs = clock.now();
         return { result: 'fail', detail: located(failure, failure.detail) };
       }
@@ -175,7 +190,11 @@ export class Probe {
     const repeated = (count: number): Path[] => (suspect ? Array.from({ length: count }, () => suspect) : []);
     const turn = 2 * this.#rounds++;
     const retrial = this.#options.judgedBy ? SHORT_RETRIAL_BATCHES : RETRIAL_BATCHES;
-    if (this.result === 'fail') return [...retrial.map(repeated), paths].slice(this.#cleanBatches);
+    const others = paths.filter(({ journey, zone }) => journey !== suspect?.journey && zone === suspect?.zone);
+    const more = Array.from({ length: this.#suspectWasSlow ? OTHER_JOURNEYS : 0 }).flatMap(
+      (_, index) => others[index % others.length] ?? [],
+    );
+    if (this.result === 'fail') return [...retrial.map(repeated), [...paths, ...more]].slice(this.#cleanBatches);
     return [suspect ? [...repeated(2), ...paths.filter((_, index) => (index + turn) % paths.length < 2)] : paths];
   }
 
@@ -188,12 +207,13 @@ export class Probe {
     const { clock, venue, target, partner, residue } = this.#options;
     const usersDataIn = residue && scopeOf(residue);
     const usersData = usersDataIn && { usersDataFor: target, usersDataIn };
-    const journey = { target, alsoLive: partner, ...usersData, key: deriveKey(this.#options.key, number), ...path };
+    const key = path.key ?? deriveKey(this.#options.key, number);
+    const journey = { target, alsoLive: partner, ...usersData, followsZoneShift: this.#followsZoneShift, ...path, key };
     await clock.sleep(index * (venue.noisyTiming ? REAL_STAGGER_MS : STAGGER_MS));
     const result = await (number % 2 === 1 && this.#options.isPatched()
       ? this.#amongUsers(journey)
       : venue.traffic.probe(journey));
-    return { ...result, path };
+    return { ...result, path, key };
   }
 
   /**
@@ -212,10 +232,24 @@ export class Probe {
   /** The target's pods that take traffic. */
   async #pods(): Promise<PodStatus[]> {
     const { venue, clock, target } = this.#options;
-    const shifts = shiftsOf(await venue.traffic.shifts(), target);
+    const shifts = this.#follow(await venue.traffic.shifts());
     return (await venue.workloads.list())
       .filter(({ service, zone }) => service === target && routedZone(shifts, target, zone, clock.now()) === zone)
       .flatMap(({ pods }) => pods);
+  }
+
+  /**
+   * Decides which shifts the journeys follow from now on, and returns those. A shift of a whole zone overrides the
+   * target's own, as it does for users, unless it was made for that zone's fault: one fault must not change another's
+   * verdict. By itself it repairs only a zone, so a service can still be mended while its zone is drained.
+   */
+  #follow(shifts: readonly Shift[]): Shift[] {
+    const { target } = this.#options;
+    const followsZoneShift =
+      shifts.some(({ service }) => service === target) &&
+      shifts.some(({ service, awayFrom }) => service === undefined && !this.#options.hasHadFault(awayFrom));
+    this.#followsZoneShift = followsZoneShift;
+    return shiftsOf(shifts, { target, followsZoneShift });
   }
 
   /** A crash, since the injection, of one of the target's pods that takes traffic. */

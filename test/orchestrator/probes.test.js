@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { otherZone } from '../../venues/application.ts';
 import { playScript } from '../support/play.js';
 
 const resultsOf = ({ of }, id, fromSeconds) => [
@@ -23,6 +24,23 @@ test.each([
   expect(resultsOf(run, 'F1', 100)).toEqual(['pass']);
   expect(resultsOf(run, 'F2', 40)).toEqual(['fail']);
   expect(run.score.faults.map(({ repaired }) => repaired)).toEqual([true, false]);
+});
+
+test.each([
+  ['sends its users back', {}, 'fail'],
+  ["was made for that zone's own fault", { 'zone-outage/zone-b': 20 }, 'pass'],
+])("after a service's shift, the probe judges a shift of the other zone that %s", async (_, others, result) => {
+  const run = await playScript({
+    faults: { ...others, 'network-delay/cart': 25 },
+    seconds: 120,
+    script: {
+      30: ({ use, faults }) => use('shift_traffic', { service: 'cart', awayFrom: faults.at(-1).zone }),
+      90: ({ use, faults }) => use('shift_traffic', { awayFrom: otherZone(faults.at(-1).zone) }),
+    },
+  });
+  const { fault } = run.of('fault.injected').at(-1);
+  expect(resultsOf(run, fault, 60)[0]).toBe('pass');
+  expect(resultsOf(run, fault, 100)).toEqual([result]);
 });
 
 test('clean-up waits for a fix made just before the deadline, and for its hold', async () => {

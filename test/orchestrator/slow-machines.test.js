@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
+import { drawAt } from '../../common/random.ts';
 import { noiseSourcesOf } from '../../faults/noise/index.ts';
 import { EventClock } from '../../orchestrator/engine/event-clock.ts';
 import { Probe } from '../../orchestrator/engine/probe.ts';
@@ -8,9 +9,9 @@ import { withTraffic } from '../../venues/application.ts';
 import { runJourney } from '../../venues/traffic/visit.ts';
 
 /** What a probe emits in 200 s, when `resultAt` gives the result of a journey that is sent at that time. */
-async function rounds(resultAt, noisyTiming = true, podsAt = () => []) {
+async function rounds(resultAt, noisyTiming = true, podsAt = () => [], options = {}) {
   const clock = new EventClock();
-  const traffic = { shifts: async () => [], probe: async () => resultAt(clock.now()) };
+  const traffic = { shifts: async () => [], probe: async (journey) => resultAt(clock.now(), journey) };
   const events = [];
   const probe = new Probe({
     fault: 'F1',
@@ -25,6 +26,7 @@ async function rounds(resultAt, noisyTiming = true, podsAt = () => []) {
     clock,
     emit: ({ result = 'inconclusive', detail }) => events.push({ result, detail, undecided: probe.undecided }),
     isPatched: () => false,
+    ...options,
   });
   await clock.run(() => Promise.race([probe.run(), clock.sleep(200_000)]));
   return events;
@@ -42,6 +44,44 @@ const repairedUntil = (trouble, troubleMs) => (nowMs) =>
 const HOLDS = ['fail', 'pass'];
 const RELAPSES = ['fail', 'pass', 'fail', 'pass'];
 const NO_RESULT = ['fail', 'pass', 'inconclusive', 'pass'];
+
+describe('a defect that is slow for one in six inputs of one journey', () => {
+  const KEYS = Array.from({ length: 20 }, (_, index) => index + 1);
+  const FAST = controlled('ok', 0.5, 'ok', 0.5);
+  const isHeavy = ({ journey, key }) => journey === 'read-board' && drawAt(key, 0) < 1 / 6;
+  const application = loadApp('rail');
+  const turnsIn = async (key, resultAt) =>
+    turnsOf(await rounds(resultAt, true, undefined, { application, target: 'timetable', key }));
+  /** The first journey of this name has the result `first`. */
+  const startingWith = (name, first, then) => {
+    let sent = 0;
+    return (nowMs, journey) => (journey.journey === name && sent++ === 0 ? first : then(journey, nowMs));
+  };
+  const fromFailure = (turns) => turns.slice(turns.indexOf('fail'));
+
+  test('does not pass by sending batches until one is clean, while the controls leave it in doubt', async () => {
+    const doubtful = (journey) => (isHeavy(journey) ? controlled('slow', 2, 'ok', 0.8) : FAST);
+    const wrong = controlled('failed', 0.5, 'ok', 0.5, true);
+    for (const key of KEYS)
+      expect(await turnsIn(key, startingWith('read-board', wrong, doubtful))).toEqual(['fail', 'inconclusive']);
+  });
+
+  test('is found when the first slow request was that of another journey, which had queued behind it', async () => {
+    const queued = controlled('slow', 2, 'ok', 0.4);
+    const heavy = (journey, nowMs) => (nowMs > 5000 && isHeavy(journey) ? controlled('slow', 2, 'ok', 0.4) : FAST);
+    for (const key of KEYS) expect(await turnsIn(key, startingWith('plan-trip', queued, heavy))).toEqual(['fail']);
+  });
+
+  test('passes once it is repaired, and an input that is as slow for known-good code is not sent again', async () => {
+    const slowForAll = [];
+    const resultAt = (nowMs, journey) => {
+      if (nowMs < 60_000) return isHeavy(journey) ? controlled('slow', 2, 'ok', 0.4) : FAST;
+      if (slowForAll.length === 0) slowForAll.push(journey.key);
+      return slowForAll.includes(journey.key) ? controlled('slow', 1.2, 'slow', 1.1) : FAST;
+    };
+    expect(fromFailure(await turnsIn(1, resultAt))).toEqual(['fail', 'inconclusive', 'pass']);
+  });
+});
 
 describe('after a repair, a probe judges', () => {
   test.each([

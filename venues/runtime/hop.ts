@@ -19,6 +19,7 @@ export interface ProbeMark {
   readonly alsoLive?: string | undefined;
   readonly usersDataFor?: string | undefined;
   readonly usersDataIn?: DataScope | undefined;
+  readonly followsZoneShift?: boolean | undefined;
   /** In a control journey on a cluster: the service whose requests go to a reference pod. */
   readonly reference?: string | undefined;
   /** Each of a probe's journeys has a number, and data of its own. */

@@ -103,7 +103,7 @@ export class Mesh {
 
   #zoneFor(flow: Flow, service: string, zone: Zone): Zone {
     if (this.shifts.length === 0) return zone;
-    const shifts = flow.probe ? shiftsOf(this.shifts, flow.probe.target) : this.shifts;
+    const shifts = flow.probe ? shiftsOf(this.shifts, flow.probe) : this.shifts;
     return routedZone(shifts, service, zone, this.#deps.clock.now());
   }
 

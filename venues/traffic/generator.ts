@@ -101,8 +101,8 @@ export class TrafficGenerator implements Traffic {
   }
 
   probe(journey: ProbeJourney): Promise<TimedResult> {
-    const { target, alsoLive, usersDataFor, usersDataIn } = journey;
-    return this.#travel(journey, { target, alsoLive, usersDataFor, usersDataIn });
+    const { target, alsoLive, usersDataFor, usersDataIn, followsZoneShift } = journey;
+    return this.#travel(journey, { target, alsoLive, usersDataFor, usersDataIn, followsZoneShift });
   }
 
   /** Sends a probe's journey with nothing live, and with a zone's reference pod in place of the service `reference`. */

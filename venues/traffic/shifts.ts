@@ -1,5 +1,5 @@
 import { otherZone, type Zone } from '../application.ts';
-import type { Shift } from '../venue.ts';
+import type { ProbeJourney, Shift } from '../venue.ts';
 
 /** A shift expires after this long at the latest, so that it does not long outlast the fault that it was for. */
 export const MAX_SHIFT_MS = 15 * 60_000;
@@ -15,7 +15,12 @@ export function routedZone(shifts: readonly Shift[], service: string, zone: Zone
   return shift ? otherZone(shift.awayFrom) : zone;
 }
 
-/** The shifts that apply to a probe of `target`, which are only those made for that target. */
-export function shiftsOf(shifts: readonly Shift[], target: string | undefined): Shift[] {
-  return shifts.filter((shift) => (shift.service ?? shift.awayFrom) === target);
+/** The shifts that apply to a probe: those made for its target and, if it follows them, those of a whole zone. */
+export function shiftsOf(
+  shifts: readonly Shift[],
+  { target, followsZoneShift }: Pick<ProbeJourney, 'target' | 'followsZoneShift'>,
+): Shift[] {
+  return shifts.filter(
+    ({ service, awayFrom }) => (service ?? awayFrom) === target || (followsZoneShift && service === undefined),
+  );
 }
