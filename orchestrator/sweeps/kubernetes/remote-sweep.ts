@@ -8,7 +8,7 @@ import { type ClusterApi, type Named, named } from '../../../venues/kubernetes/a
 import { controlClient } from '../../../venues/kubernetes/api/control-client.ts';
 import { until } from '../../../venues/kubernetes/api/until.ts';
 import { NAME_LABEL } from '../../../venues/kubernetes/labels.ts';
-import { SECRET } from '../../../venues/kubernetes/manifests/common.ts';
+import { mainContainerOf, SECRET } from '../../../venues/kubernetes/manifests/common.ts';
 import { CONTROL } from '../../../venues/kubernetes/pods/protocol.ts';
 import type { Caller } from '../../../venues/kubernetes/pods/rpc.ts';
 import { aheadOf, isOver, type JobSummary } from '../../jobs/job.ts';
@@ -105,7 +105,7 @@ export class RemoteSweep {
   /** Rejects if the hub can never become ready. */
   async #hubIsReady(): Promise<boolean> {
     const pod = await this.#api.read<V1Pod>(named('Pod', CONTROL, this.#namespace));
-    const { state, ready = false, image } = pod?.status?.containerStatuses?.[0] ?? {};
+    const { state, ready = false, image } = mainContainerOf(pod) ?? {};
     if (NO_IMAGE.includes(state?.waiting?.reason ?? ''))
       throw new InputError(`the cluster cannot pull ${image} (${state?.waiting?.reason}); check --worker-image`);
     if (pod && !state?.terminated && pod.status?.phase !== 'Failed') return ready;
