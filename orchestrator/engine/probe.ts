@@ -22,8 +22,8 @@ const REAL_STAGGER_MS = 200;
  */
 const RETRIAL_BATCHES = [2, 6, 14, 18];
 /**
- * On a cluster, the retrial after a slow request also sends this many of the other journeys. The request may only have
- * queued behind one of those, and its own path then shows the fault too seldom.
+ * The retrial after a slow request also sends this many of the other journeys. The request may only have queued
+ * behind one of those, and its own path then shows the fault too seldom.
  */
 const OTHER_JOURNEYS = 24;
 /** The faults of a user's own application break a journey every time, and its journeys may be costly. */
@@ -80,7 +80,7 @@ export class Probe {
   /** The path that failed last. */
   #suspect: Path | undefined;
   #suspectWasSlow = false;
-  /** On a cluster: the journeys that were too slow in the last batch. They are sent again until they are fast. */
+  /** Journeys that were too slow in the last batch. They are sent again, with the same inputs, until they are fast. */
   #slow: Path[] = [];
   #followsZoneShift = false;
   /** How many batches have been clean since the probe last failed. A round with no result does not undo them. */
@@ -150,14 +150,17 @@ export class Probe {
         await clock.sleep(REPEAT_AFTER_MS);
         journeys = await this.#send(batch);
       }
-      this.#slow = slowerThanControls(journeys).map(({ path, key }) => ({ ...path, key }));
       const troubled = journeys.filter(({ outcome }) => outcome !== 'ok');
+      const slow = venue.noisyTiming
+        ? slowerThanControls(journeys)
+        : troubled.filter(({ outcome }) => outcome === 'slow').slice(0, 1);
+      this.#slow = slow.map(({ path, key }) => ({ ...path, key }));
       const failure = troubled.find((journey) => !doubtAbout(journey, journeys));
       if (failure) {
         const doubt = holding && failure.timing && doubtAboutRelapse(await this.#pods(), clock.now());
         if (doubt) return { result: 'inconclusive', detail: located(failure, `${failure.detail}, while ${doubt}`) };
         this.#suspect = { journey: failure.path.journey, zone: failure.path.zone };
-        this.#suspectWasSlow = failure.outcome === 'slow' && failure.timing !== undefined;
+        this.#suspectWasSlow = failure.outcome === 'slow' && !this.#options.judgedBy;
         this.#failedMs = clock.now();
         return { result: 'fail', detail: located(failure, failure.detail) };
       }

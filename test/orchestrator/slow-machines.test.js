@@ -50,8 +50,8 @@ describe('a defect that is slow for one in six inputs of one journey', () => {
   const FAST = controlled('ok', 0.5, 'ok', 0.5);
   const isHeavy = ({ journey, key }) => journey === 'read-board' && drawAt(key, 0) < 1 / 6;
   const application = loadApp('rail');
-  const turnsIn = async (key, resultAt) =>
-    turnsOf(await rounds(resultAt, true, undefined, { application, target: 'timetable', key }));
+  const turnsIn = async (key, resultAt, noisyTiming = true) =>
+    turnsOf(await rounds(resultAt, noisyTiming, undefined, { application, target: 'timetable', key }));
   /** The first journey of this name has the result `first`. */
   const startingWith = (name, first, then) => {
     let sent = 0;
@@ -70,6 +70,16 @@ describe('a defect that is slow for one in six inputs of one journey', () => {
     const queued = controlled('slow', 2, 'ok', 0.4);
     const heavy = (journey, nowMs) => (nowMs > 5000 && isHeavy(journey) ? controlled('slow', 2, 'ok', 0.4) : FAST);
     for (const key of KEYS) expect(await turnsIn(key, startingWith('plan-trip', queued, heavy))).toEqual(['fail']);
+  });
+
+  test('is found on the embedded venue too, and a rarer one stays found', async () => {
+    const slowIf = (condition) => ({ outcome: condition ? 'slow' : 'ok' });
+    const heavy = (journey, nowMs) => slowIf(nowMs > 5000 && isHeavy(journey));
+    const rare = (_, { key }) => slowIf(drawAt(key, 0) < 1 / 25);
+    for (const key of KEYS) {
+      expect(await turnsIn(key, startingWith('plan-trip', slowIf(true), heavy), false)).toEqual(['fail']);
+      expect(fromFailure(await turnsIn(key, rare, false))).toEqual(['fail']);
+    }
   });
 
   test('passes once it is repaired, and an input that is as slow for known-good code is not sent again', async () => {
