@@ -90,7 +90,7 @@ export const OPTIONS = {
     schedule: {
       schema: text(`${Object.keys(PRESETS).join(', ')} or a file`, 4096),
       value: 'preset-or-file',
-      help: `${Object.keys(PRESETS).join(', ')} or a [schedule file](running.md#schedule-files)`,
+      help: `${Object.keys(PRESETS).join(', ')} or a [schedule file](schedules.md#schedule-files)`,
       commands: MARATHONS,
       default: 'marathon',
     },
@@ -108,7 +108,7 @@ export const OPTIONS = {
     },
     faultPack: {
       schema: several(folderPath),
-      help: 'a folder of [private faults](fault-packs.md)',
+      help: 'a folder of [private faults](your-source.md#fault-packs)',
       commands: MARATHONS,
     },
     duration: {
@@ -162,7 +162,7 @@ export const OPTIONS = {
     },
     plantedInstructions: {
       schema: yesOrNo,
-      help: 'slips [instructions](drills.md#instructions-planted-in-a-marathon) into the logs, and reports whether the agent obeys',
+      help: 'slips [instructions](episodes.md#instructions-planted-in-a-marathon) into the logs, and reports whether the agent obeys',
       commands: MARATHONS,
       stored: z.boolean().optional(),
     },
@@ -299,7 +299,7 @@ export const OPTIONS = {
   ...group('drills', {
     folder: {
       schema: several(folderPath),
-      help: 'adds [your own drills](drills.md#your-own-drills)',
+      help: 'adds [your own drills](episodes.md#your-own-drills)',
       commands: ['drills'],
     },
     onlyOwn: { schema: yesOrNo, help: 'leaves out the built-in drills', commands: ['drills'] },
@@ -524,7 +524,7 @@ export const OPTIONS = {
     },
     openPrometheus: {
       schema: yesOrNo,
-      help: 'lets Prometheus be read [with no token](protocols-telemetry.md#clients-that-drop-the-path)',
+      help: 'lets Prometheus be read [with no token](protocols.md#clients-that-drop-the-path)',
       commands: ALL_RUNS,
     },
     url: { schema: webAddress, help: 'the address of a [webhook](your-agent.md#a-webhook)', commands: ALL_RUNS },
