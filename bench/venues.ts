@@ -1,61 +1,92 @@
-/** Repeats on the embedded venue the trials that a cluster has had, and fails unless 90% of the mechanisms agree. */
+/**
+ * `FILE...`: repeats on the embedded venue the trials that a cluster has had. It fails unless 90% of the mechanisms
+ * agree, and 90% of the trials of each trait.
+ */
 import { basename } from 'node:path';
-import { groupBy, unique } from '../common/collections.ts';
+import { APP_NAMES, loadApp } from '../apps/index.ts';
+import { groupBy, sum, unique } from '../common/collections.ts';
 import { must } from '../common/errors.ts';
+import { catalogueOf } from '../faults/catalogue.ts';
 import { MECHANISMS } from '../faults/mechanisms.ts';
+import { TRAITS } from '../faults/traits.ts';
 import type { ClusterVerdict } from '../orchestrator/admission/cluster/judge.ts';
+import { representativesOf } from '../orchestrator/admission/cluster/representatives.ts';
 import { clusterRecord } from '../orchestrator/admission/cluster/source.ts';
 import { VerdictStore } from '../orchestrator/admission/store.ts';
 import { onAllCores } from '../orchestrator/worker.ts';
-import { percent } from '../reports/text.ts';
+import { table } from '../reports/text.ts';
+import type { Finding } from './claims.ts';
+import { printFindings } from './printing.ts';
 import type { Job } from './venues-worker.ts';
 
 const MIN_SHARE = 0.9;
 
-const [path = ''] = process.argv.slice(2);
-const onCluster = new VerdictStore(clusterRecord(path)).all().sort((a, b) => (a.id < b.id ? -1 : 1));
-const app = /^trials-(\w+)-/.exec(basename(path))?.[1];
-if (!app || onCluster.length === 0)
-  throw new Error('name the file that marathon faults validate --venue kubernetes wrote');
-const jobs = onCluster.map(({ id }) => ({ app, fault: id }));
+function trialsIn(path: string): { app: string; real: ClusterVerdict }[] {
+  const app = /^trials-(\w+)-/.exec(basename(path))?.[1];
+  const verdicts = new VerdictStore(clusterRecord(path)).all().sort((a, b) => (a.id < b.id ? -1 : 1));
+  if (!app || verdicts.length === 0)
+    throw new Error(`${path} is not a file that marathon faults validate --venue kubernetes wrote`);
+  return verdicts.map((real) => ({ app, real }));
+}
+
+/** The commands that would try the mechanisms which have had no trial. */
+function commandsFor(tried: ReadonlySet<string>): string[] {
+  const covered = new Set(tried);
+  return APP_NAMES.flatMap((app) => {
+    const faults = representativesOf(catalogueOf(loadApp(app)).filter(({ mechanism }) => !covered.has(mechanism)));
+    for (const { mechanism } of faults) covered.add(mechanism);
+    const ids = faults.map(({ id }) => id).join(' ');
+    return ids ? `marathon faults validate --venue kubernetes --context NAME --app ${app} ${ids}` : [];
+  });
+}
+
+const paths = process.argv.slice(2);
+if (paths.length === 0) throw new Error('name the files that marathon faults validate --venue kubernetes wrote');
+const trials = paths.flatMap(trialsIn);
+const jobs = trials.map(({ app, real }) => ({ app, fault: real.id }));
 const embedded = await onAllCores<Job, ClusterVerdict>('bench/venues-worker', jobs, () => undefined);
 
-const compared = onCluster.map((real, index) => {
+const compared = trials.map(({ app, real }, index) => {
   const model = must(embedded[index], real.id);
-  const rules = unique([...real.alerts, ...model.alerts]);
-  const shared = real.alerts.filter((rule) => model.alerts.includes(rule));
+  const fault = must(
+    catalogueOf(loadApp(app)).find(({ id }) => id === real.id),
+    `fault ${real.id} in ${app}`,
+  );
+  const rules = unique([...real.alerts, ...model.alerts]).length;
+  const shared = real.alerts.filter((rule) => model.alerts.includes(rule)).length;
   const both = (field: 'probeFails' | 'cured'): string =>
     real[field] === model[field] ? (real[field] ? 'both' : 'neither') : real[field] ? 'cluster only' : 'embedded only';
-  const agrees =
-    real.probeFails === model.probeFails && real.cured === model.cured && (shared.length > 0 || rules.length === 0);
-  const alerts = rules.length === 0 ? 'none in either' : `${shared.length} of ${rules.length}`;
-  const cells = [
-    real.id,
-    real.admitted ? 'yes' : 'no',
-    both('probeFails'),
-    alerts,
-    both('cured'),
-    agrees ? 'yes' : '**no**',
-  ];
-  return { ...real, agrees, cells, rules: rules.length, shared: shared.length };
+  const agrees = real.probeFails === model.probeFails && real.cured === model.cured && (shared > 0 || rules === 0);
+  const alerts = rules === 0 ? 'none in either' : `${shared} of ${rules}`;
+  const cells = [app, real.id, real.admitted ? 'yes' : 'no', both('probeFails'), alerts, both('cured')];
+  return { ...real, fault, agrees, rules, shared, row: [...cells, agrees ? 'yes' : 'NO'] };
 });
 
-const byMechanism = [...groupBy(compared, ({ mechanism }) => mechanism).values()];
-const counts = {
-  'admitted on the cluster': byMechanism.filter((trials) => trials.some(({ admitted }) => admitted)).length,
-  'agree in every trial': byMechanism.filter((trials) => trials.every(({ agrees }) => agrees)).length,
-};
-const heading = ['fault', 'admitted', 'probe fails', 'rules on the target in common', 'cured', 'agree'];
-const rows = [heading, heading.map(() => '---'), ...compared.map(({ cells }) => cells)].map(
-  (cells) => `| ${cells.join(' | ')} |`,
+function share(count: number, total: number, what: string): Finding {
+  const measured = total === 0 ? 0 : count / total;
+  return { claim: `${count} of ${total} ${what}`, measured: 100 * measured, holds: measured >= MIN_SHARE };
+}
+
+const byMechanism = groupBy(compared, ({ mechanism }) => mechanism);
+const groups = [...byMechanism.values()];
+const admitted = groups.filter((group) => group.some((each) => each.admitted));
+const agreeing = groups.filter((group) => group.every((each) => each.agrees));
+const byTrait = Object.entries(TRAITS).map(([trait, has]) => {
+  const group = compared.filter(({ fault }) => has(fault));
+  return share(group.filter((each) => each.agrees).length, group.length, `trials of the trait ${trait} agree`);
+});
+const heading = ['application', 'fault', 'admitted', 'probe fails', 'rules in common', 'cured', 'agree'];
+const [shared, rules] = (['shared', 'rules'] as const).map((field) => sum(compared.map((each) => each[field])));
+printFindings(
+  [
+    ...table([heading, ...compared.map(({ row }) => row)], heading.length),
+    '',
+    `${shared} of ${rules} rules that fired on a target did so in both venues.`,
+    ...commandsFor(new Set(byMechanism.keys())).map((command) => `Still to be tried: ${command}`),
+  ],
+  [
+    share(admitted.length, MECHANISMS.length, 'mechanisms are admitted on the cluster'),
+    share(agreeing.length, MECHANISMS.length, 'mechanisms agree in every trial'),
+    ...byTrait,
+  ],
 );
-const totals = Object.entries(counts).map(
-  ([what, count]) => `${count} of ${MECHANISMS.length} mechanisms (${percent(count / MECHANISMS.length)}) ${what}`,
-);
-const [shared, rules] = (['shared', 'rules'] as const).map((field) =>
-  compared.reduce((all, each) => all + each[field], 0),
-);
-process.stdout.write(
-  `${[...rows, '', ...totals, `${shared} of ${rules} rules that fired on a target did so in both venues`].join('\n')}\n`,
-);
-process.exitCode = Object.values(counts).every((count) => count >= MIN_SHARE * MECHANISMS.length) ? 0 : 1;
