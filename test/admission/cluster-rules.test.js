@@ -47,3 +47,11 @@ test('trials side by side admit a sound fault, and say what the others lack', as
     'dns-failure/auth': { admitted: false, reason: 'its probe never fails', alerts: [] },
   });
 });
+
+test('a trial waits for an alert that comes long after the onset', async () => {
+  const late = fault('dropped-field/auth/last-login');
+  expect(late.firstAlertMs - late.onsetMs).toBeGreaterThan(60_000);
+  const verdicts = [];
+  await runTrials(app, [late], { onVerdict: (verdict) => verdicts.push(verdict) });
+  expect(verdicts).toMatchObject([{ admitted: true }]);
+});

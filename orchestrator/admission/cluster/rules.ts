@@ -16,8 +16,8 @@ import { ADMISSION_SEED, type RuleOptions } from '../verdict.ts';
 import { type ClusterFindings, judgeTrial, watchedServicesOf } from './judge.ts';
 
 const LEAD_MS = 30 * SECOND;
-/** The fix comes this long after the fault's recorded onset. */
-const UNREPAIRED_MS = MINUTE;
+/** The fix comes this long after the fault's recorded onset, and after its recorded first alert. */
+const UNREPAIRED_MS = { afterOnset: MINUTE, afterAlert: 30 * SECOND };
 const STEP_MS = 5 * SECOND;
 /** How many faults may be unrepaired at once. */
 const MAX_BROKEN = 4;
@@ -137,7 +137,9 @@ async function scheduleTrials(
   };
   const runTrial = async (fault: AdmittedFault): Promise<void> => {
     const atMs = Math.ceil((clock.now() + (fault.dormancy?.leadMs ?? 0)) / STEP_MS) * STEP_MS;
-    const unrepairedMs = fault.onsetMs + UNREPAIRED_MS + (fault.residue ? STEP_OF_A_FIX_MS : 0);
+    const unrepairedMs =
+      Math.max(fault.onsetMs + UNREPAIRED_MS.afterOnset, fault.firstAlertMs + UNREPAIRED_MS.afterAlert) +
+      (fault.residue ? STEP_OF_A_FIX_MS : 0);
     const planned = planAt({ fault, lifetimeMs: (Math.ceil(unrepairedMs / STEP_MS) + 1) * STEP_MS }, atMs, 0);
     waiting.delete(fault);
     deadlines.set(fault, planned.deadlineMs);
