@@ -51,13 +51,14 @@ export function judgeTrial(
   const alerts = unique(fired.filter(({ service }) => service === target).map(({ rule }) => rule)).sort();
   const watched = watchedServicesOf({ target, footprint });
   const { verdict } = judgeRepair(fault, history.interventions);
+  const lastFailure = fault.probe.findLast(({ result }) => result === 'fail');
   const [reason] = [
     eventsOf(events, 'fault.spoiled').find((each) => each.fault === id)?.reason,
     !failure && 'its probe never fails',
     lapse && `left alone, its probe passes again after ${toSeconds(lapse.fromMs - fault.atMs)} s`,
     !fired.some((alert) => watched.includes(alert.service) && inFootprint(alert, footprint)) &&
       'it fires no alert of its footprint',
-    !verdict.reached && `its reference fix does not repair it: ${verdict.reason}`,
+    !verdict.reached && `its reference fix does not repair it: ${verdict.reason} (${lastFailure?.detail})`,
   ].filter((each) => typeof each === 'string');
   const onsetMs = failure && failure.fromMs - fault.atMs;
   return {
