@@ -271,6 +271,11 @@ command(program, 'calibrate <file>', 'fit a profile to an incident history, from
   .option('--start <column>', 'when an incident began (default: found by its name)')
   .option('--end <column>', 'when it was over')
   .option('--cause <column>', 'what brought it about')
+  .option(
+    '--id <column>',
+    'what tells incidents apart where each has many rows, or none; repeat it for several columns',
+    (name: string, earlier: string[] | undefined) => [...(earlier ?? []), name],
+  )
   .option('--date-order <order>', 'dmy or mdy, where the dates do not show it')
   .option('--time-zone <name>', 'of the times that name none, such as Europe/Berlin (default: UTC)')
   .action(async (path: string, flags: Flags) => (await import('./commands/calibrate.ts')).calibrate(path, flags));

@@ -11,7 +11,7 @@ import { percent } from '../../reports/text.ts';
 import { type Calibration, calibrate as fit } from '../../schedules/calibration/calibrate.ts';
 import type { GoodnessOfFit } from '../../schedules/calibration/fit.ts';
 import { note, printJson } from '../exit.ts';
-import { readHistory } from '../history/history.ts';
+import { type History, readHistory } from '../history/history.ts';
 import { writeOutput } from '../output.ts';
 
 const MAX_NAMED = 8;
@@ -23,6 +23,7 @@ const flagsSchema = z
     start: column,
     end: column,
     cause: column,
+    id: z.array(column),
     dateorder: choice(['dmy', 'mdy']),
     timezone: typed('a time zone', (name, complain) =>
       IANAZone.isValidZone(name) ? name : complain('is not a time zone; write one such as Europe/Berlin or UTC'),
@@ -35,12 +36,12 @@ export function calibrate(path: string, flags: unknown): void {
   const { out, json, dateorder, timezone, ...columns } = checkedFlags(flagsSchema, flags);
   if (out !== undefined && resolve(out) === resolve(path))
     throw new InputError('--out names the history itself; name another file');
-  const { rows, notes } = readHistory(path, { columns, dateOrder: dateorder, timeZone: timezone });
-  const calibration = fit(path, rows);
+  const { rows, merged, notes, warnings } = readHistory(path, { columns, dateOrder: dateorder, timeZone: timezone });
+  const calibration = fit(path, rows, merged ? mergingOf(merged) : undefined);
   calibration.notes.unshift(...notes);
   if (out !== undefined) writeOutput(out, profileText(calibration));
-  if (json) printJson(calibration);
-  else process.stdout.write(summaryOf(calibration));
+  if (json) printJson({ ...calibration, merged, warnings });
+  else process.stdout.write(summaryOf(calibration, { merged, warnings }));
   note(
     out === undefined ? 'Add --out profile.yaml to keep the profile.' : `Use it with: marathon run --profile ${out}`,
   );
@@ -56,7 +57,14 @@ function some(names: readonly string[]): string {
   );
 }
 
-function summaryOf({ used, dropped, droppedRows, durations, gaps, changes, concurrency, notes }: Calibration): string {
+function mergingOf({ by, rows, incidents }: NonNullable<History['merged']>): string {
+  return `${rows} rows were merged into ${plural(incidents, 'incident')} by ${by.map((name) => `"${name}"`).join(' with ')}`;
+}
+
+function summaryOf(
+  { used, dropped, droppedRows, durations, gaps, changes, concurrency, notes }: Calibration,
+  { merged, warnings }: Pick<History, 'merged' | 'warnings'>,
+): string {
   const how = ({ verdict, distance, chance }: GoodnessOfFit): string =>
     `${verdict} (distance ${distance}; chance explains ${chance})`;
   const together = gaps.simultaneous > 0 ? `, without ${plural(gaps.simultaneous, 'gap')} of zero` : '';
@@ -86,6 +94,10 @@ function summaryOf({ used, dropped, droppedRows, durations, gaps, changes, concu
   ];
   return forTerminal([
     { kind: 'paragraph', text: `${plural(used, 'incident')} used, ${dropped} dropped` },
+    ...(merged
+      ? [{ kind: 'paragraph' as const, text: `${mergingOf(merged)}. If each row is an incident, add --id none.` }]
+      : []),
+    ...warnings.map((each) => ({ kind: 'warning' as const, text: each })),
     { kind: 'table', leftColumns: 2, rows },
     ...notes.map((each) => ({ kind: 'paragraph' as const, text: each })),
   ]);

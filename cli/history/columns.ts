@@ -10,6 +10,7 @@ const NAMES = {
     /^(start|started|starts|begin|began|begun|beginn|from|onset)$/,
     /^(detected|occurred|triggered|opened|open)$/,
     /^(created|creation|reported|declared|raised)$/,
+    /^sys created$/,
   ],
   end: [
     /^(end|ended|ends|ende|finish|finished|stop|stopped|to|until)$/,
@@ -23,6 +24,22 @@ const NAMES = {
 };
 type Role = keyof typeof NAMES;
 
+/** Whole names of the columns that matter where an incident has many rows. */
+const LOG_NAMES = {
+  // PagerDuty's "incident key" is missing on purpose: all the incidents of one alert share it.
+  incidentId: /^(incident|inc|outage) ?(id|sys id|uuid|number|num|no|nr|ref|reference)$/,
+  ticketId: /^(issue|ticket|case|work item) ?(id|uuid|key|number|num|no|nr|ref|reference)$/,
+  bareId: /^(number|key|id|sys id|uuid|no|nr|ref|reference|incident|issue|ticket)$/,
+  scope:
+    /^(project|space|page|account|tenant|instance|organi[sz]ation|org|workspace|repo|repository)( (key|id|name))?$/,
+  title: /^((incident|issue) )?(title|summary|subject|short description)$/,
+  state:
+    /^((incident|issue|update|event|log entry|new|to) )?(state|status|type)$|^(to|to string|tostring|(new|to) value|event|action|activity( name)?)$/,
+  updated:
+    /^(sys |last )?(updated?|modified|changed?)( (at|on|date|time))?( utc)?$|^(event )?(timestamp|time|datetime)( utc)?$/,
+  revision: /^(sys mod count|updates|revision|(update|sequence) (number|no))$/,
+};
+
 /** Words that say nothing of a column's role. */
 const FILLER =
   /^(incident|issue|outage|event|alert|impact|downtime|customer|actual|custom|field|at|on|of|date|time|datetime|timestamp|ts|utc|gmt|local|[ecmp][sd]?t|cest?|epoch|unix|iso|relative|offset|in)$/;
@@ -35,9 +52,15 @@ const UNITS: readonly (readonly [RegExp, number])[] = [
 ];
 
 /** The columns that the user has named. */
-export type ColumnFlags = Partial<Record<'start' | 'end' | 'cause', string>>;
+export interface ColumnFlags {
+  start?: string | undefined;
+  end?: string | undefined;
+  cause?: string | undefined;
+  /** Those that together identify an incident, or the word `none`. */
+  id?: readonly string[] | undefined;
+}
 
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return (
     name
       .replace(/\(?[A-Z]\w+\/[A-Z]\w+\)?|[+-]\d\d:?\d\d/g, '')
@@ -69,6 +92,16 @@ export function columnsFor(role: Role, header: readonly string[]): number[] {
   return ranked.map((found) => found.filter(plain)).find(({ length }) => length > 0) ?? [];
 }
 
+/** The columns whose names fit a role in a log, from left to right. */
+export function logColumnsFor(role: keyof typeof LOG_NAMES, header: readonly string[]): number[] {
+  const names = header.map((name) => wordsOf(name.replace('#', ' number')).join(' '));
+  return [...names.keys()].filter((index) => LOG_NAMES[role].test(names[index] ?? ''));
+}
+
+export function quoted(header: readonly string[], columns: readonly number[]): string {
+  return columns.map((column) => `"${header[column]}"`).join(' with ');
+}
+
 function columnNamed(name: string, header: readonly string[]): number {
   const key = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   return header.includes(name) ? header.indexOf(name) : header.map(key).indexOf(key(name));
@@ -77,19 +110,32 @@ function columnNamed(name: string, header: readonly string[]): number {
 /** The column that the user named for a role, or else the best by name. Throws if the named one is missing. */
 export function chosenColumns(
   path: string,
-  role: keyof ColumnFlags,
+  role: 'start' | 'end' | 'cause',
   header: readonly string[],
   asked: ColumnFlags,
 ): number[] {
   const name = asked[role];
-  if (name === undefined) return columnsFor(role, header);
+  return name === undefined ? columnsFor(role, header) : [requireColumn(path, role, name, header)];
+}
+
+/** The columns of `--id`: none for `--id none`, and undefined without the flag. Throws if one is missing. */
+export function idColumns(path: string, header: readonly string[], { id }: ColumnFlags): number[] | undefined {
+  if (id?.length === 1 && id[0]?.toLowerCase() === 'none') return [];
+  return id?.map((name) => requireColumn(path, 'id', name, header));
+}
+
+function requireColumn(path: string, role: keyof ColumnFlags, name: string, header: readonly string[]): number {
   const index = columnNamed(name, header);
   if (index === -1) throw new InputError(`${path}: has no column "${name}" for --${role}; ${suggest(name, header)}`);
-  return [index];
+  return index;
 }
 
 export function isHeader(cells: readonly string[], asked: ColumnFlags): boolean {
   const has = (role: 'start' | 'end'): boolean =>
     asked[role] === undefined ? columnsFor(role, cells).length > 0 : columnNamed(asked[role], cells) !== -1;
-  return has('start') && (has('end') || columnsFor('duration', cells).length > 0);
+  const hasAny = (...roles: (keyof typeof LOG_NAMES)[]): boolean =>
+    roles.some((role) => logColumnsFor(role, cells).length > 0);
+  const isOfEvents =
+    (has('start') || hasAny('updated')) && hasAny('state') && hasAny('incidentId', 'ticketId', 'bareId');
+  return isOfEvents || (has('start') && (has('end') || columnsFor('duration', cells).length > 0));
 }

@@ -53,7 +53,21 @@ function linesOf(text: string, delimiter: string, to?: number): Table['rows'] {
     .filter(({ cells }) => cells.some(Boolean));
 }
 
-/** Statuspage's list of incidents, or any other list of objects. Each plain field is a column. */
+/** The list in a page of Statuspage's or PagerDuty's incidents, PagerDuty's log entries or ServiceNow's records. */
+function listIn(page: unknown): unknown {
+  const { id, incidents, log_entries: entries, result, records } = Object(page) as Record<string, unknown>;
+  return incidents ?? (id === undefined ? [entries, result, records].find(Array.isArray) : undefined);
+}
+
+/** The plain fields, and the id of the incident that a log entry refers to. */
+function fieldsOf(item: unknown): Map<string, unknown> {
+  const all = Object(item) as Record<string, unknown>;
+  const { id } = Object(all.incident) as { id?: unknown };
+  const fields = Object.entries(id === undefined ? all : { ...all, 'incident.id': id });
+  return new Map(fields.filter(([, field]) => field === null || typeof field !== 'object'));
+}
+
+/** A list of objects, or pages that hold one. Each field is a column. */
 function fromJson(path: string, text: string): Table {
   let value: unknown;
   try {
@@ -62,10 +76,8 @@ function fromJson(path: string, text: string): Table {
     value = orElse(undefined, () => text.split('\n').flatMap((line): unknown => (line.trim() ? JSON.parse(line) : [])));
     if (!value) throw new InputError(`${path}: is not valid JSON: ${messageOf(error)}`);
   }
-  const listIn = (page: unknown): unknown => (Object(page) as { incidents?: unknown }).incidents;
   const items = [value].flat().flatMap((each) => listIn(each) ?? each);
-  const isPlain = (field: unknown): boolean => field === null || typeof field !== 'object';
-  const records = items.map((item) => new Map(Object.entries(Object(item)).filter(([, field]) => isPlain(field))));
+  const records = items.map(fieldsOf);
   const header = [...new Set(records.flatMap((record) => [...record.keys()]))];
   if (header.length === 0)
     throw new InputError(`${path}: has no incidents; it should be {"incidents": [...]} or a list`);

@@ -11,7 +11,7 @@ const CHANGE =
   /deploy|releas|roll.?(out|back)|config|change|migrat|upgrad|update|\bcode\b|\bbug|regress|binary|\bpush|\bflag|patch/i;
 const NO_CAUSE = /^(|-+|\?+|n\/?a|none|null|unknown|undetermined|tbd)$/i;
 
-/** One row of an incident history. `place` says where it stands in its file. */
+/** One incident of a history. `place` says where its first row stands in the file. */
 export type Row = { place: string } & (
   | { startMs: number; endMs: number; cause?: string | undefined }
   | { dropped: string }
@@ -33,7 +33,13 @@ export interface Calibration {
   notes: string[];
 }
 
-export function calibrate(source: string, rows: readonly Row[]): Calibration {
+/** False for the ways to say that the cause is not known. */
+export function isCause(text: string | undefined): text is string {
+  return text !== undefined && !NO_CAUSE.test(text);
+}
+
+/** `merging` says how the file's rows became these incidents, for the error when they are too few. */
+export function calibrate(source: string, rows: readonly Row[], merging?: string): Calibration {
   const judged = rows.map((row): Row => {
     if ('dropped' in row || row.endMs > row.startMs) return row;
     return { place: row.place, dropped: 'it ends before or when it starts' };
@@ -51,7 +57,9 @@ export function calibrate(source: string, rows: readonly Row[]): Calibration {
       used.length < FEWEST
         ? `${plural(used.length, 'usable incident')}`
         : `${plural(apart.length + 1, 'different start time')}`;
-    throw new InputError(`${source}: has too few rows to fit: ${count}, and it takes ${FEWEST}${why}`);
+    throw new InputError(
+      `${source}: has too few rows to fit: ${count}, and it takes ${FEWEST}${merging ? `; ${merging}` : ''}${why}`,
+    );
   }
   const minutes = used.map(({ startMs, endMs }) => (endMs - startMs) / MINUTE);
   const { scale: _scale, ...weibull } = fitWeibull(apart);
@@ -61,7 +69,7 @@ export function calibrate(source: string, rows: readonly Row[]): Calibration {
     droppedRows: Object.fromEntries([...dropped].map(([reason, own]) => [reason, own.map(({ place }) => place)])),
     durations: fitLogNormal(minutes),
     gaps: { meanHours: Number(mean(gaps).toPrecision(5)), ...weibull, simultaneous: gaps.length - apart.length },
-    changes: changesIn(used.flatMap(({ cause }) => (cause === undefined || NO_CAUSE.test(cause) ? [] : cause))),
+    changes: changesIn(used.map(({ cause }) => cause).filter(isCause)),
     concurrency: round(sum(minutes) / 60 / sum(gaps), 4),
     notes:
       used.length < FEW ? [`${used.length} incidents are few, so the fits are rough. ${FEW} or more are better.`] : [],
