@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { PRODUCT_VERSION } from '../common/product.ts';
 import { requireSupportedSystem } from '../common/system.ts';
+import { CLUSTER_OPTIONS } from '../config/cluster-option-names.ts';
 import { checkDashes } from './dash-hints.ts';
 import { EXIT, exitWith, reportError, surviveOutputErrors } from './exit.ts';
 import { arrangeHelp } from './help.ts';
@@ -31,15 +32,6 @@ function taking(selection: Selection, subcommand: Command): Command {
 const VERBOSE = "show the agent's calls and output as they happen";
 const STATE: Selection = { named: ['state'] };
 const CONTEXT: Selection = { named: ['context'] };
-const CLUSTER = [
-  'context',
-  'nodeImage',
-  'postgresImage',
-  'redisImage',
-  'zones',
-  'autoscales',
-  'allowNodeFaults',
-] as const;
 
 /** The commands that start runs. For them, what follows `--` is the agent's command. */
 const starters = new Set<Command>();
@@ -254,7 +246,7 @@ const validate = command(
   .option('--out <folder>', "where a cluster's results are kept, so that it can resume (default: runs)")
   .option('--again', 'on a cluster or for a folder, also try faults that have a result')
   .option('--dry-run', 'for an app.yaml, list the faults that would be tried');
-taking({ named: CLUSTER }, validate).action(async (names: string[], flags: Flags) =>
+taking({ named: CLUSTER_OPTIONS }, validate).action(async (names: string[], flags: Flags) =>
   (await import('./commands/faults-validate.ts')).faultsValidate(names, flags),
 );
 
@@ -297,7 +289,7 @@ command(app, 'rules', "print the built-in applications' alert rules as a rule fi
   async (flags: Flags) => (await import('./commands/app-rules.ts')).appRules(flags),
 );
 
-taking({ named: [...CLUSTER, 'traffic'] }, command(program, 'doctor', 'name what a cluster lacks for a run'))
+taking({ named: [...CLUSTER_OPTIONS, 'traffic'] }, command(program, 'doctor', 'name what a cluster lacks for a run'))
   .option('--app <name>', 'the application, its folder, or an app.yaml', 'shop')
   .action(async (flags: Flags) => (await import('./commands/doctor.ts')).doctor(flags));
 

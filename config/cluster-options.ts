@@ -1,19 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../common/errors.ts';
 import { DEFAULT_IMAGES, type Images } from '../venues/kubernetes/options.ts';
+import { CLUSTER_OPTIONS } from './cluster-option-names.ts';
 import { fieldsOf } from './option-table.ts';
 import { image } from './option-values.ts';
 
 /** The options that say which cluster to use, for the commands that take no config file. */
-export const clusterFields = fieldsOf(
-  'context',
-  'nodeImage',
-  'postgresImage',
-  'redisImage',
-  'zones',
-  'autoscales',
-  'allowNodeFaults',
-);
+export const clusterFields = fieldsOf(...CLUSTER_OPTIONS);
 
 type ClusterFields = z.infer<z.ZodObject<typeof clusterFields>>;
 
@@ -44,11 +37,9 @@ export function clusterOf(options: ClusterFields): {
   };
 }
 
-/** The first option that is set and needs a cluster, for the error when none is used. */
+/** The first option that is set and needs a cluster, for the error when none is used. `allowNodeFaults` is accepted without one. */
 export function firstClusterField(options: ClusterFields): keyof ClusterFields | undefined {
-  return (['context', 'nodeImage', 'postgresImage', 'redisImage', 'zones', 'autoscales'] as const).find(
-    (field) => options[field] !== undefined,
-  );
+  return CLUSTER_OPTIONS.find((field) => field !== 'allowNodeFaults' && options[field] !== undefined);
 }
 
 /** `--context` wins over the one that an app.yaml names. */
