@@ -9,16 +9,11 @@ import { ridingDefect } from '../../dist/faults/code-defect.js';
 import { faultId } from '../../dist/faults/fault.js';
 import { CODE_MECHANISMS } from '../../dist/faults/mechanisms.js';
 import { failingShare } from '../../dist/orchestrator/admission/embedded/screen.js';
-import { nameOf, withChange, withFlagsOn } from './trees.js';
+import { nameOf, withFlagsOn, withMergeable } from './trees.js';
 
 /** The tree with as many of the changes as merge, and their flags on. */
 function withAll(app, start, changes) {
-  let tree = start;
-  const merged = changes.filter((change) => {
-    const next = withChange(tree, change);
-    tree = next ?? tree;
-    return next !== undefined;
-  });
+  const { tree, merged } = withMergeable(start, changes);
   return withFlagsOn(app, tree, merged);
 }
 

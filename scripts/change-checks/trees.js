@@ -12,6 +12,17 @@ export function withChange(tree, change) {
   return applies(tree, edits) ? applyEdits(tree, edits).tree : undefined;
 }
 
+/** The tree with as many of the changes as merge, tried in order, and the changes that did. */
+export function withMergeable(start, changes) {
+  let tree = start;
+  const merged = changes.filter((change) => {
+    const next = withChange(tree, change);
+    tree = next ?? tree;
+    return next !== undefined;
+  });
+  return { tree, merged };
+}
+
 export function withFlagsOn(app, tree, changes) {
   const edits = changes
     .flatMap((change) => [...requirementsOf(change), change])

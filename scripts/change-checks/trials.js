@@ -6,7 +6,7 @@ import { sum, unique } from '../../dist/common/collections.js';
 import { DEFAULT_CONFIG } from '../../dist/config/run-config.js';
 import { play } from '../../dist/orchestrator/engine/play.js';
 import { planAt } from '../../dist/schedules/place.js';
-import { nameOf, withChange, withFlagsOn } from './trees.js';
+import { nameOf, withChange, withFlagsOn, withMergeable } from './trees.js';
 
 const SOUND_MS = 90_000;
 const TWIN_MS = 130_000;
@@ -72,12 +72,7 @@ async function playTree(app, tree, durationMs) {
 /** Plays as many changes together as merge, with their flags off and then on, until each has been played. */
 export async function playSound(app, changes, report) {
   for (let left = changes; left.length > 0; ) {
-    let tree = app.files;
-    const merged = unique([...left, ...changes]).filter((change) => {
-      const next = withChange(tree, change);
-      tree = next ?? tree;
-      return next !== undefined;
-    });
+    const { tree, merged } = withMergeable(app.files, unique([...left, ...changes]));
     left = left.filter((change) => !merged.includes(change));
     const flagged = merged.some(({ flags }) => flags.length > 0);
     const trees = { 'flags off': tree, ...(flagged && { 'flags on': withFlagsOn(app, tree, merged) }) };
