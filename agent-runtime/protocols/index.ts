@@ -1,3 +1,4 @@
+import { obtain } from '../../common/collections.ts';
 import type { Tool } from '../tools/tool.ts';
 import { PROTOCOL_NAMES, type ProtocolName } from './names.ts';
 import type { Protocol } from './protocol.ts';
@@ -16,9 +17,11 @@ export async function loadProtocol(name: ProtocolName): Promise<Protocol> {
   return (await LOADERS[name]()).protocol;
 }
 
+const toolsByProtocol = new Map<Protocol | undefined, ReadonlyMap<string, Tool>>();
+
 /** The tools of the protocol to which a name such as `loki.query` belongs. */
 export async function toolsBeside(tool: string): Promise<ReadonlyMap<string, Tool>> {
   const name = PROTOCOL_NAMES.find((each) => tool.startsWith(`${each}.`));
   const protocol = name && (await loadProtocol(name));
-  return new Map(protocol?.tools.map((each) => [each.name, each]));
+  return obtain(toolsByProtocol, protocol, () => new Map(protocol?.tools.map((each) => [each.name, each])));
 }
