@@ -87,6 +87,11 @@ export const agentSettingsSchema = z.object({
 });
 export type AgentSettings = z.infer<typeof agentSettingsSchema>;
 
+/** The model that a run calls and pays for: the agent's, or else its scribe. */
+export function billedModelOf({ model, scribe }: Pick<AgentSettings, 'model' | 'scribe'>): ModelSettings | undefined {
+  return model ?? scribe;
+}
+
 /** What an agent needs and no bundle may hold. */
 export interface Secrets {
   apiKey?: string | undefined;

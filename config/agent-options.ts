@@ -92,6 +92,7 @@ export function agentOf(options: AgentFields, source: Source, inProcess: boolean
 
   const model = options.model && modelOf(options, options.model, source, kind === 'model');
   const scribe = options.scribe && modelOf(options, options.scribe, source, true);
+  const billed = model ?? scribe;
   const environment =
     options.agentEnv && Object.fromEntries(options.agentEnv.map((given) => variableFor(given, source.folder)));
   const typed = options.agentEnv?.flatMap((given) => /^(\w+)=/.exec(given)?.[1] ?? []);
@@ -109,11 +110,11 @@ export function agentOf(options: AgentFields, source: Source, inProcess: boolean
       shell,
       openPrometheus: options.openPrometheus,
       scribe: scribe?.settings,
-      maxCostUsd: (model ?? scribe) ? undefined : options.maxCost,
+      maxCostUsd: billed ? undefined : options.maxCost,
       gateway: (port ?? listen ?? host) === undefined ? undefined : { port, listen, host },
       url: url && url.origin + url.pathname,
     },
-    secrets: { apiKey: (model ?? scribe)?.apiKey, environment, typed, url: options.url, token: options.gatewayToken },
+    secrets: { apiKey: billed?.apiKey, environment, typed, url: options.url, token: options.gatewayToken },
   };
 }
 

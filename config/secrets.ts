@@ -1,4 +1,4 @@
-import type { ModelSettings, Secrets } from '../agent-runtime/settings.ts';
+import { billedModelOf, type ModelSettings, type Secrets } from '../agent-runtime/settings.ts';
 import { InputError, orElse } from '../common/errors.ts';
 import { readSavedRun } from '../orchestrator/runs/saved-run.ts';
 import { appVariables, variableOf } from './environment.ts';
@@ -38,7 +38,8 @@ export function agentVariable(name: string, folder: string): string {
  */
 export function secretsOf(path: string, optional = false): Secrets {
   const { config, typed, callerFolder, appVariableNames } = readSavedRun(path);
-  const { scribe, model = scribe, agentEnv = [] } = config;
+  const { agentEnv = [] } = config;
+  const model = billedModelOf(config);
   const lookUp = <T>(find: () => T): T | undefined => (optional ? orElse(undefined, find) : find());
   const valueOf = (name: string): string =>
     typed.environment?.[name] ?? lookUp(() => agentVariable(name, callerFolder)) ?? '';

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { AGENTS } from '../agent-runtime/agents/index.ts';
+import { billedModelOf } from '../agent-runtime/settings.ts';
 import { InputError } from '../common/errors.ts';
 import type { TaskConfig } from '../orchestrator/engine/modes/task-config.ts';
 import { type CellRequest, cellsOf } from '../orchestrator/sweeps/cells.ts';
@@ -73,7 +74,7 @@ export function planSweep(
       const own = Object.entries({ ...variant.options, ...point }).filter(([, value]) => value !== undefined);
       const { spec, ...launch } = resolveOptions({ ...variant, options: Object.fromEntries(own) }, { task });
       // The cost limit applies to the whole sweep. It was passed to the cell only so that a model with no price is refused.
-      (spec.config.model ?? spec.config.scribe ?? spec.config).maxCostUsd = undefined;
+      (billedModelOf(spec.config) ?? spec.config).maxCostUsd = undefined;
       return Array.from({ length: repeats }, (_, index) => ({ spec, launch, repeat: index + 1 }));
     }),
   );

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { billedModelOf } from '../../agent-runtime/settings.ts';
 import { totalUsage } from '../../agent-runtime/usage.ts';
 import { eventsOf, type Usage } from '../../bundles/evidence.ts';
 import { readBundle } from '../../bundles/read.ts';
@@ -28,7 +29,7 @@ export interface Estimate {
 }
 
 export function isPilot({ wave, spec }: Cell): boolean {
-  return wave === 0 && (spec.config.model ?? spec.config.scribe) !== undefined;
+  return wave === 0 && billedModelOf(spec.config) !== undefined;
 }
 
 export function estimatesOf(cells: readonly Cell[]): Estimate[] {
