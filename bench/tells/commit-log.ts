@@ -10,7 +10,9 @@ import type { AdmittedFault } from '../../faults/catalogue.ts';
 import { playDeploy } from '../../orchestrator/engine/background.ts';
 import { EventClock } from '../../orchestrator/engine/event-clock.ts';
 import { Noise } from '../../orchestrator/engine/noise.ts';
+import { shipEarly } from '../../orchestrator/engine/ship-early.ts';
 import { specOf } from '../../orchestrator/engine/spec.ts';
+import type { PlannedFault } from '../../schedules/schedule.ts';
 import { ZONES } from '../../venues/application.ts';
 import { nativeEngine } from '../../venues/runtime/native.ts';
 import type { Venue } from '../../venues/venue.ts';
@@ -58,21 +60,18 @@ export async function commitLog(name: string, seed: number): Promise<CommitLog> 
     schedule.codeShare,
   );
   const faults: ShippedFault[] = [];
-  const play = async ({ id, catalogueId, plantAtMs, atMs, deadlineMs }: (typeof schedule.faults)[0]): Promise<void> => {
+  const context = { app, venue: NO_PODS, pipeline, clock, seed };
+  const play = async (planned: PlannedFault): Promise<void> => {
+    const { id, catalogueId, atMs, deadlineMs } = planned;
     const fault = must(
       catalogue.find((each) => each.id === catalogueId),
       catalogueId,
     );
     if (fault.family === 'chaos') return;
-    const random = Random.stream(seed, `fault ${id}`);
-    const context = { app, venue: NO_PODS, pipeline, clock, random, zone: random.pick(ZONES) };
-    await sleepUntil(clock, plantAtMs ?? atMs);
-    const planted =
-      plantAtMs === undefined
-        ? undefined
-        : await (fault.dormancy ?? fault.shipsEarly)?.plant(context).catch(() => undefined);
+    const planted = await shipEarly(context, planned, fault);
     await sleepUntil(clock, atMs);
-    const injection = await fault.inject(context, planted);
+    const random = Random.stream(seed, `fault ${id}`);
+    const injection = await fault.inject({ ...context, random, zone: random.pick(ZONES) }, planted);
     const guilty = [injection.cause, injection.partner].flatMap((each) =>
       each && 'change' in each ? each.change : [],
     );
@@ -81,13 +80,13 @@ export async function commitLog(name: string, seed: number): Promise<CommitLog> 
     await injection.cleanUp(false);
   };
   const transients: string[] = [];
-  const noise = new Noise({ app, venue: NO_PODS, pipeline, clock, seed, evidence$: NEVER }, catalogue, []);
+  const noise = new Noise({ ...context, evidence$: NEVER }, catalogue, []);
   noise.events$.subscribe((event) => event.type === 'noise.started' && event.change && transients.push(event.change));
   const byCommit = new Set(catalogue.flatMap(({ id, family }) => (family === 'chaos' ? [] : id)));
   await clock.run(() =>
     Promise.all([
       ...schedule.faults.map(play),
-      ...schedule.deploys.map((deploy) => playDeploy({ app, pipeline, clock, seed }, deploy)),
+      ...schedule.deploys.map((deploy) => playDeploy(context, deploy)),
       ...schedule.noise.filter(({ cause }) => byCommit.has(cause)).map((each) => noise.play(each)),
     ]),
   );

@@ -15,6 +15,7 @@ import { MAX_SHIFT_MS, routedZone } from '../../venues/traffic/shifts.ts';
 import type { RunContext } from './context.ts';
 import { Probe } from './probe.ts';
 import { RepairWatch } from './repair-watch.ts';
+import { shipEarly } from './ship-early.ts';
 
 /** Agent inputs fall on whole milliseconds, so this is after one made exactly at the deadline and before any other. */
 const JUST_AFTER_MS = 0.5;
@@ -65,12 +66,7 @@ export class Nemesis {
   async play(planned: PlannedFault, fault: AdmittedFault): Promise<void> {
     const { app, venue, pipeline, clock, seed, evidence$ } = this.#context;
     const { id, target, deadlineMs } = planned;
-    if (fault.unshippedBefore) {
-      const release = pipeline.reservations.add(target, { changes: [fault.unshippedBefore] });
-      await sleepUntil(clock, planned.plantAtMs ?? planned.atMs);
-      release();
-    }
-    const planted = await this.#plant(planned, fault);
+    const planted = await shipEarly(this.#context, planned, fault);
     await sleepUntil(clock, planned.atMs);
     const watch = new RepairWatch(id);
     const watching = evidence$.subscribe((event) => watch.see(event));
@@ -107,16 +103,6 @@ export class Nemesis {
     await injection.cleanUp(probe.result === 'pass');
     this.#active.delete(id);
     if (isZone(target)) this.#zoneFaultEndsMs.set(target, clock.now());
-  }
-
-  /** Ships a defect that comes before its fault begins. If that fails, the injection ships it, or records why it cannot. */
-  async #plant({ id, plantAtMs }: PlannedFault, fault: AdmittedFault): Promise<Injection | undefined> {
-    const planting = fault.dormancy ?? fault.shipsEarly;
-    if (!planting || plantAtMs === undefined) return undefined;
-    const { app, venue, pipeline, clock, seed } = this.#context;
-    const random = Random.stream(seed, `planting ${id}`);
-    await sleepUntil(clock, plantAtMs);
-    return await planting.plant({ app, venue, pipeline, clock, random, zone: ZONES[0] }).catch(() => undefined);
   }
 
   async #inject(
