@@ -5,6 +5,7 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { EXAMPLES, HELP_GROUPS } from '../../cli/help.ts';
 import { programWith } from '../../cli/main.ts';
+import { must } from '../../common/errors.ts';
 import { schemaNamed } from '../../config/file-schemas.ts';
 import { TOOLS_PAGE, toolsPage } from '../../scripts/tools-page.js';
 import { marathon } from '../support/cli.js';
@@ -49,19 +50,32 @@ test('the help has every command in a group, in the order of the groups', () => 
   expect(program.helpInformation().match(/(?<=^ {2})[a-z]+/gm)).toEqual(grouped);
 });
 
-test.each(Object.values(EXAMPLES).flat())('the example "%s" has a real command and real flags', (example) => {
-  const words = example.replace(/^help | (--|>) .*/g, '').split(' ');
+/** The flags of a command line that its command does not have. It throws if there is no such command. */
+function unknownFlagsOf(line) {
+  const words = line.replace(/^help | (--|>|\||#) .*/g, '').split(/ +/);
   let command = program;
-  while (command?.commands.length > 0) {
+  while (command.commands.length > 0) {
     const word = words.shift();
-    command = command.commands.find((each) => each.name() === word);
+    command = must(
+      command.commands.find((each) => each.name() === word),
+      `command for "${line}"`,
+    );
   }
-  expect(command.options.map(({ long }) => long)).toEqual(
-    expect.arrayContaining(words.filter((word) => word.startsWith('--'))),
-  );
+  return words.filter((word) => word.startsWith('--') && !command.options.some(({ long }) => long === word));
+}
+
+test.each(Object.values(EXAMPLES).flat())('the example "%s" has a real command and real flags', (example) => {
+  expect(unknownFlagsOf(example)).toEqual([]);
 });
 
 const fileOf = (path) => readFileSync(root(path), 'utf8');
+
+test('the command lines of the manual have real commands and real flags', () => {
+  const pages = readdirSync(root('docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
+  const text = ['README.md', ...pages].map(fileOf).join('\n').replaceAll('\\\n', '');
+  const lines = text.match(/(?<=^ {4}(?:npx )?marathon ).*/gm);
+  expect(lines.filter((line) => unknownFlagsOf(line).length > 0)).toEqual([]);
+});
 
 test.each([
   ...readdirSync(root('drills')).map((name) => ['drill', fileOf(`drills/${name}`)]),
