@@ -128,12 +128,12 @@ export const OPTIONS = {
     profile: {
       schema: text('a file from marathon calibrate, or default', 4096),
       value: 'file',
-      help: 'takes the shapes of an [incident history](incident-histories.md): a file from `marathon calibrate`, or `default`',
+      help: 'takes the shapes of an [incident history](schedules.md#your-incident-history): a file from `marathon calibrate`, or `default`',
       commands: MARATHONS,
     },
     load: {
       schema: decimal(0.01, 1_000_000),
-      help: "faults active at once, as a [multiple of the profile's](incident-histories.md#load)",
+      help: "faults active at once, as a [multiple of the profile's](schedules.md#load)",
       commands: MARATHONS,
       stored: z.number().min(0.01).optional(),
     },
