@@ -20,8 +20,10 @@ export const APP_DEFAULTS = {
   restoreAfterMs: 5 * MINUTE,
 };
 
+export const MAX_WORKLOADS = 500;
+
 export const objectName = typed('a name as Kubernetes has it', (value, complain) =>
-  /^[a-z\d]([a-z\d.-]{0,250}[a-z\d])?$/i.test(value)
+  /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/i.test(value)
     ? value.toLowerCase()
     : complain('is not a name that Kubernetes allows'),
 );
@@ -52,7 +54,7 @@ export const fileSchema = mapping(
     context: text('a context of the kubeconfig', 1000).optional(),
     namespace: objectName,
     entry: objectName.optional(),
-    workloads: list(workloadEntry).min(1, 'is empty').max(500, 'has more than 500 entries'),
+    workloads: list(workloadEntry).min(1, 'is empty').max(MAX_WORKLOADS, `has more than ${MAX_WORKLOADS} entries`),
     journeys: list(journeyEntry)
       .min(1, 'is empty; faults are judged by journeys')
       .max(100, 'has more than 100 entries'),

@@ -36,7 +36,7 @@ export function readYamlFile(path: string, verbatim: readonly string[] = []): Ya
     merge: true,
   });
   const at = (offset: number | undefined): string => `${path}:${lineCounter.linePos(offset ?? 0).line}`;
-  refuseMistakes(path, text, document);
+  refuseMistakes(path, text, [document]);
   visit(document, {
     Pair(_role, { key }) {
       if (!isScalar(key) || !verbatim.includes(normalKey(String(key.value)))) return undefined;
@@ -69,16 +69,16 @@ export function readYamlFile(path: string, verbatim: readonly string[] = []): Ya
   }
 }
 
-function readYamlText(path: string): string {
+export function readYamlText(path: string, maxMiB?: number): string {
   // YAML reads every kind of line end as a line feed, but the parser does not know a lone carriage return.
-  const text = readText(path).replace(/\r\n?/g, '\n');
+  const text = readText(path, { maxMiB }).replace(/\r\n?/g, '\n');
   refuseFence(path, text);
   requireShallow(path, text);
   return text;
 }
 
-function refuseMistakes(path: string, text: string, document: Document): void {
-  const mistake = firstMistake(text, document);
+export function refuseMistakes(path: string, text: string, documents: readonly Document[]): void {
+  const mistake = firstMistake(text, documents);
   if (!mistake) return;
   const line = lineOf(text, mistake.offset).trim().slice(0, 80);
   throw new InputError(`${path}:${lineAt(text, mistake.offset)}: ${JSON.stringify(line)}: ${mistake.problem}`);

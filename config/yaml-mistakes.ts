@@ -1,4 +1,4 @@
-import { type Document, Scalar, visit, type YAMLError } from 'yaml';
+import { type Document, Scalar, visit, type visitor, type YAMLError } from 'yaml';
 
 /** Finds what is wrong with a YAML file, and names the cause where an editor or a web page is the likely one. */
 
@@ -13,17 +13,17 @@ const CURLY_QUOTES = `has curly quotes, which YAML takes as part of the value; w
 /** A no-break space in a line's indentation, after its dashes, or after its key. */
 const MISPLACED_SPACE = /^[ \t-]*(?:\w[\w -]*:)?\u00a0/gm;
 
-export function firstMistake(text: string, document: Document): Mistake | undefined {
-  const [error] = document.errors;
-  const mistakes = [...lookAlikes(text, document), ...(error ? [mistakeOf(error, text)] : [])];
+export function firstMistake(text: string, documents: readonly Document[]): Mistake | undefined {
+  const [error] = documents.flatMap(({ errors }) => errors);
+  const mistakes = [...lookAlikes(text, documents), ...(error ? [mistakeOf(error, text)] : [])];
   return mistakes.sort((a, b) => lineStart(text, a.offset) - lineStart(text, b.offset))[0];
 }
 
 /** The first characters that look like YAML's own. To the parser they are letters, so it would misread the file silently. */
-function lookAlikes(text: string, document: Document): Mistake[] {
+function lookAlikes(text: string, documents: readonly Document[]): Mistake[] {
   const found: Mistake[] = [];
   const isLiteral = new Uint8Array(text.length);
-  visit(document, {
+  const visitor: visitor = {
     Scalar(role, { type, source = '', range }) {
       const [offset = 0, end = 0] = range ?? [];
       if (type !== Scalar.PLAIN) isLiteral.fill(1, offset, end);
@@ -32,7 +32,8 @@ function lookAlikes(text: string, document: Document): Mistake[] {
         found.push({ offset, problem: CURLY_QUOTES });
       else if (role === 'key' && /^\u00a0|:\u00a0/.test(source)) found.push({ offset, problem: NO_BREAK_SPACE });
     },
-  });
+  };
+  for (const document of documents) visit(document, visitor);
   for (const { index } of text.matchAll(MISPLACED_SPACE))
     if (!isLiteral[index]) return [...found, { offset: index, problem: NO_BREAK_SPACE }];
   return found;

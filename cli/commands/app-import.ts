@@ -1,23 +1,22 @@
 import { existsSync } from 'node:fs';
-import { stringify } from 'yaml';
 import { z } from 'zod';
-import { formatDuration } from '../../common/duration.ts';
 import { InputError } from '../../common/errors.ts';
 import { plural } from '../../common/plural.ts';
-import { APP_DEFAULTS, objectName } from '../../config/app-file.ts';
+import { draftApp } from '../../config/app-draft.ts';
+import { objectName } from '../../config/app-file.ts';
 import { isAppFile } from '../../config/app-source.ts';
 import { clusterFields, clusterOf } from '../../config/cluster-options.ts';
 import { text } from '../../config/fields.ts';
 import { readManifests } from '../../config/manifests-file.ts';
 import { checkedFlags } from '../../config/problems.ts';
-import { type Guess, guessFrom } from '../../venues/user-app/guess.ts';
-import type { Inventory } from '../../venues/user-app/inventory.ts';
-import { readInventory } from '../../venues/user-app/read-namespace.ts';
+import { printable } from '../../reports/text.ts';
+import type { Guess, NamespaceContents } from '../../venues/user-app/guess/guess.ts';
+import { readNamespace } from '../../venues/user-app/read-namespace.ts';
 import { OPT_IN } from '../../venues/user-app/spec.ts';
 import { printJson, printLines } from '../exit.ts';
 import { writeOutput } from '../output.ts';
 
-const MAX_JOURNEYS = 5;
+const MAX_NAMES_SHOWN = 6;
 
 const flagsSchema = z.object({
   context: clusterFields.context,
@@ -31,84 +30,37 @@ const flagsSchema = z.object({
 export async function appImport(flags: unknown): Promise<void> {
   const { context, manifests, out, force, json, ...options } = checkedFlags(flagsSchema, flags);
   if (existsSync(out) && !force) throw new InputError(`${out} exists; name another file with --out, or add --force`);
-  const { inventory, namespace } = manifests
+  const contents = manifests
     ? readManifests(manifests, options.namespace)
     : await fromCluster(context, options.namespace);
-  const guess = guessFrom(inventory);
-  if (guess.workloads.length === 0) throw new InputError(`${manifests ?? namespace} has no Deployment or StatefulSet`);
-  writeOutput(out, appText(guess, namespace, context));
-  if (json) return printJson({ file: out, namespace, ...guess });
+  const { namespace } = contents;
+  const draft = draftApp(contents, context);
+  writeOutput(out, draft.text);
+  if (json) return printJson({ file: out, namespace, ...draft.guess });
   printLines([
-    `Wrote ${out}, with ${plural(guess.workloads.length, 'workload')}. Review it and write its journeys. Then:`,
+    ...summaryOf(draft.guess, out),
+    'Review the file and write its journeys. Then:',
     `  kubectl label namespace ${namespace} ${OPT_IN.label}=${OPT_IN.value}`,
     `  marathon faults validate --app ${out}`,
   ]);
 }
 
-async function fromCluster(
-  context: string | undefined,
-  namespace: string | undefined,
-): Promise<{ inventory: Inventory; namespace: string }> {
+function fromCluster(context: string | undefined, namespace: string | undefined): Promise<NamespaceContents> {
   if (namespace === undefined) throw new InputError('give --context and --namespace, or --manifests');
-  return { namespace, inventory: await readInventory(clusterOf({ context }).context, namespace) };
+  return readNamespace(clusterOf({ context }).context, namespace);
 }
 
-function appText(
-  { workloads, httpEndpoints, prometheus }: Guess,
-  namespace: string,
-  context: string | undefined,
-): string {
-  const quoted = (value: string): string => stringify(value, { lineWidth: 0, blockQuote: false }).trimEnd();
-  const lines = [
-    '# The calls, what is excluded and whose pods are kept are guesses. Check them before the first run.',
-    `name: ${quoted(namespace)}`,
-    context === undefined ? '# context: staging' : `context: ${quoted(context)}`,
-    `namespace: ${quoted(namespace)}`,
-    httpEndpoints[0] ? `entry: ${quoted(httpEndpoints[0].workload)}` : [],
-    '',
-    '# excluded: nothing changes it. keep-pods: its pods hold data, so only its Services get faults.',
-    'workloads:',
-    workloads.map(({ name, kind, object, calls, excluded, keepPods }) => [
-      `  - name: ${quoted(name)}`,
-      name === object ? [] : `    object: ${quoted(object)}`,
-      kind === 'Deployment' ? [] : `    kind: ${kind}`,
-      calls.length === 0 ? [] : `    calls: [${calls.map(quoted).join(', ')}]`,
-      excluded ? '    excluded: true' : [],
-      keepPods ? '    keep-pods: true' : [],
-    ]),
-    '',
-    '# What users do, and what they must be told. Only a fault that breaks one of these is admitted.',
-    '# Two faults overlap only if each breaks a journey that the other leaves alone.',
-    'journeys:',
-    httpEndpoints
-      .slice(0, MAX_JOURNEYS)
-      .map(({ workload, url }) => [
-        `  - name: ${quoted(`reach-${workload}`)}`,
-        '    steps:',
-        `      - request: ${quoted(`GET ${url}`)}`,
-        '        expect: { status: 200 }',
-      ]),
-    '  # - name: create-and-read',
-    "  #   headers: { Authorization: 'Bearer ${API_TOKEN}' }",
-    '  #   steps:',
-    '  #     - request: POST http://api:8080/items',
-    "  #       json: { title: 'item {{unique}}' }",
-    '  #       expect: { status: 201 }',
-    '  #       save: { item: id }',
-    '  #     - request: GET http://api:8080/items/{{item}}',
-    "  #       expect: { json: { title: 'item {{unique}}' } }",
-    `journeys-per-second: ${APP_DEFAULTS.journeysPerSecond}`,
-    `ready-within: ${formatDuration(APP_DEFAULTS.readyWithinMs)} # a new pod that takes longer has failed`,
-    '',
-    prometheus
-      ? ['prometheus:', `  url: ${quoted(prometheus)}`]
-      : ['# prometheus:', '#   url: http://prometheus.monitoring.svc:9090'],
-    '',
-    'safety:',
-    `  min-health: ${100 * APP_DEFAULTS.minHealth}% # abort if fewer journeys than this get through`,
-    `  for: ${formatDuration(APP_DEFAULTS.forMs)}`,
-    `  restore-after: ${formatDuration(APP_DEFAULTS.restoreAfterMs)} # without a word from the harness`,
-    '  # webhook: ${WEBHOOK_URL}',
+function summaryOf({ workloads, entry, weak }: Guess, out: string): string[] {
+  const excluded = workloads.flatMap(({ name, excludedAs }) => (excludedAs ? `${name} (${excludedAs})` : []));
+  return [
+    `Wrote ${out}, with ${plural(workloads.length, 'workload')}. The entry is ${entry}.`,
+    ...(excluded.length > 0 ? [`Excluded: ${excluded.join(', ')}.`] : []),
+    ...(weak.length > 0 ? [`${plural(weak.length, 'guess is', 'guesses are')} weak, and marked in the file:`] : []),
+    ...weak.map(({ field, workloads: names, reason }) => `  ${field}${listed(names)}: ${printable(reason)}`),
   ];
-  return `${lines.flat(3).join('\n')}\n`;
+}
+
+function listed(names: readonly string[]): string {
+  const more = names.length > MAX_NAMES_SHOWN ? ` and ${names.length - MAX_NAMES_SHOWN} more` : '';
+  return names.length === 0 ? '' : ` (${names.slice(0, MAX_NAMES_SHOWN).join(', ')}${more})`;
 }
