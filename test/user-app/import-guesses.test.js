@@ -208,6 +208,7 @@ describe('journeys', () => {
     [{ ports: http, livenessProbe: { exec: { command: ['/bin/grpc_health_probe', '-addr=:8080'] } } }],
     [{ ports: http, env: { GRPC_PORT: '8080' } }],
     [{ ports: http, image: 'elasticsearch:8' }],
+    [{ ports: [{ port: 443 }] }],
   ])('none goes to %j', (options) => {
     expect(urlsWith(options)).toEqual([]);
   });
@@ -217,7 +218,6 @@ describe('journeys', () => {
     [{ ports: [{ port: 81, targetPort: 9000 }], ...probed(9000, 'ready') }, 'http://x:81/ready'],
     [{ ports: http, ...probed(9000) }, 'http://x:8080/'],
     [{ ports: [{ name: 'https', port: 443 }, ...http] }, 'http://x:8080/'],
-    [{ ports: [{ port: 443 }] }, 'https://x:443/'],
     [{ ports: [{ port: 80, targetPort: 9000 }], service: { clusterIP: 'None' } }, 'http://x:9000/'],
     [{ ports: http, ...probed(8080, '/{{a}}?b=${C}') }, 'http://x:8080/%7B%7Ba%7D%7D?b=$%7BC%7D'],
   ])('one goes to %j', (options, url) => {
@@ -227,6 +227,14 @@ describe('journeys', () => {
   test("a caller's address shows the protocol", () => {
     expect(urlsWith({ ports: [{ port: 7000 }] }, { URL: 'http://x:7000' })).toEqual(['http://x:7000/']);
     expect(urlsWith({ ports: http }, { X_GRPC_ADDR: 'x:8080' })).toEqual([]);
+  });
+
+  test.each([
+    [443, 'https://x:443/', /certificate may not be trusted/],
+    [5000, 'http://x:5000/', /nothing says that the port speaks HTTP/],
+  ])('the entry gets a weak one on port %i', (port, url, reason) => {
+    const { urls, weak } = imported(workload('x', { ports: [{ port }] }));
+    expect([urls, weak('journeys')[0].reason]).toEqual([[url], expect.stringMatching(reason)]);
   });
 
   test('with no HTTP port there is a placeholder, and it is marked', () => {

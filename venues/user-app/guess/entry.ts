@@ -28,7 +28,7 @@ export interface EntryClues extends Pick<Clues, 'calls' | 'routes'> {
 export function guessEntry(workloads: readonly Found[], clues: EntryClues): { entry: Found; weak: WeakGuess[] } {
   let left = workloads;
   let stated: readonly Found[] | undefined;
-  let because = 'it comes first';
+  let because = '';
   for (const sign of signsOf(workloads, clues)) {
     const scores = left.map((each) => Number(sign.score(each)));
     const best = Math.max(...scores);
@@ -40,12 +40,18 @@ export function guessEntry(workloads: readonly Found[], clues: EntryClues): { en
   const entry = must(left[0], 'a workload of the application');
   const rivals = (stated ?? []).filter(({ services }) => !services.some((each) => entry.services.includes(each)));
   if (workloads.length === 1 || (stated && rivals.length === 0)) return { entry, weak: [] };
-  const names = rivals.slice(0, MAX_RIVALS_NAMED).map(({ object }) => object);
   const doubt = stated
-    ? `requests also come in at ${names.join(', ')}${rivals.length > names.length ? ' and others' : ''}`
+    ? `requests also come in at ${listed(rivals)}`
     : 'no route, exposed Service or load generator leads to an HTTP port';
-  const reason = `${doubt}; it was chosen because ${left.length > 1 ? 'it comes first among equals' : because}`;
+  const choice =
+    left.length > 1 ? `nothing tells it from ${listed(left.slice(1))}` : `it was chosen because ${because}`;
+  const reason = `${doubt}; ${choice}`;
   return { entry, weak: [{ field: 'entry', workloads: [entry], reason }] };
+}
+
+function listed(rivals: readonly Found[]): string {
+  const names = rivals.slice(0, MAX_RIVALS_NAMED).map(({ object }) => object);
+  return `${names.join(', ')}${rivals.length > names.length ? ' and others' : ''}`;
 }
 
 function signsOf(workloads: readonly Found[], { calls, routes, endpoints, loadGenerators }: EntryClues): Sign[] {
