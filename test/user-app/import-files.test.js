@@ -22,7 +22,7 @@ test.each([
     'a list whose items have no kind',
     documents([
       list(
-        [PAIR[0], PAIR[2]].map(({ kind: _, ...rest }) => rest),
+        [PAIR[0], PAIR[2]].map((each) => ({ ...each, kind: undefined })),
         'DeploymentList',
       ),
       PAIR[1],
@@ -100,11 +100,19 @@ function withNulls(objects, paths) {
 }
 
 const LONG = 'a'.repeat(252);
-const names = fc.constantFrom(
-  ...['web', 'db', 'db-deployment', 'zone-a', 'constructor', 'xn--a', '1.10', 'grafana', `${LONG}1`, `${LONG}2`],
-  ...PLATFORM_WORKLOADS,
-  ...MISREAD.slice(0, 6),
-);
+const AWKWARD = [
+  'web',
+  'db',
+  'db-deployment',
+  'zone-a',
+  'constructor',
+  'xn--a',
+  '1.10',
+  'grafana',
+  `${LONG}1`,
+  `${LONG}2`,
+];
+const names = fc.constantFrom(...AWKWARD, ...PLATFORM_WORKLOADS, ...MISREAD.slice(0, 6));
 const odd = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 8 }),
   fc.constantFrom('a\nb: [', '/{{x}}?${Y}', '“a”', '\u2028\u00a0', '# a', '//b', "a: 'b", '$(A)$(A)'),
@@ -163,7 +171,7 @@ test('whatever a namespace holds, the file loads and says what was guessed', () 
     const titles = (all) => new Set(all.map(({ kind, object: name, metadata }) => `${kind} ${name ?? metadata.name}`));
     expect(titles(guess.workloads)).toEqual(titles(objects.filter(({ kind }) => /Deployment|StatefulSet/.test(kind))));
     const listed = guess.workloads.filter(({ name }) => !PLATFORM_WORKLOADS.includes(name));
-    expect(spec.workloads).toEqual(listed.map(({ excludedAs: _, ...rest }) => rest));
+    expect(spec.workloads).toEqual(listed.map((each) => ({ ...each, excludedAs: undefined })));
     expect(spec.workloads.find(({ name }) => name === spec.entry)).toMatchObject({
       name: guess.entry,
       excluded: false,
@@ -195,7 +203,7 @@ test('a null in any one place is as good as no field', () => {
   const dropNulls = (_, each) => (Array.isArray(each) ? each.filter((item) => item !== null) : (each ?? undefined));
   for (const path of pathsIn(objects)) {
     const nulled = withNulls(objects, [path]);
-    expect(imported(nulled).text, path.join('.')).toBe(imported(JSON.stringify(nulled, dropNulls)).text);
+    expect([path, imported(nulled).text]).toEqual([path, imported(JSON.stringify(nulled, dropNulls)).text]);
   }
 });
 

@@ -112,7 +112,7 @@ describe('calls', () => {
       { name: 'API_URL', value: 'http://user:hunter2@api:81' },
     ];
     const { guess, text, weak } = imported([workload('web', { env, envFrom: whole }), api, workload('idle')]);
-    expect(weak('calls').map(({ workloads, reason }) => `${workloads}: ${reason}`)).toEqual([
+    expect(weak('calls').map(({ workloads, reason }) => `${workloads.join()}: ${reason}`)).toEqual([
       'web: more addresses may be in ConfigMap settings, which was not found',
       'web: more addresses may be in DB_URL, which is in a Secret',
       'web: an address has a port that Service api does not have',

@@ -118,7 +118,7 @@ function prometheusIn(tools: readonly Found[], namespace: string): string | unde
   const services = tools.filter(isPrometheus).flatMap((each) => each.services);
   const ports = services
     .sort((a, b) => Number(isHeadless(a)) - Number(isHeadless(b)))
-    .flatMap((service) => (service.spec?.ports ?? []).map((port) => ({ service, ...port })));
+    .flatMap((service) => (service.spec?.ports ?? []).map(({ port, targetPort }) => ({ service, port, targetPort })));
   const best = ports.find(({ port, targetPort }) => [port, targetPort].includes(PROMETHEUS_PORT)) ?? ports[0];
   return best && originOf('http', best.service, best.port, namespace);
 }
