@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3';
 import { InputError } from './errors.ts';
+import { ensureSqliteAddon } from './sqlite-addon.ts';
 
 export type { Database } from 'better-sqlite3';
 
@@ -13,6 +14,7 @@ export interface Layout {
 
 /** Opens an SQLite file of ours, and makes it if need be. One of a later format is refused untouched. */
 export function openDatabase(path: string, { name, version, schema }: Layout): Database.Database {
+  ensureSqliteAddon();
   const db = new Database(path, { timeout: 30_000 });
   try {
     const found = Number(db.pragma('user_version', { simple: true }));

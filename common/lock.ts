@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
+import { ensureSqliteAddon } from './sqlite-addon.ts';
 
 const POLL_MS = 100;
 
@@ -9,6 +10,7 @@ export interface Lock {
 
 /** Locks a file, or returns undefined if it is locked already. The system releases the lock however the process ends. */
 export function tryLock(path: string): Lock | undefined {
+  ensureSqliteAddon();
   const file = new Database(path, { timeout: 0 });
   try {
     // With no journal and no table, nothing is written, so a full disk can be locked too.
