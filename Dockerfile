@@ -4,7 +4,7 @@ ARG NODE_VERSION=22
 FROM node:${NODE_VERSION} AS build
 WORKDIR /source
 COPY . .
-RUN npm ci && npm pack --ignore-scripts && npm prune --omit=dev --ignore-scripts \
+RUN node scripts/ready.js --omit=dev && npm pack --ignore-scripts \
   && mkdir /opt/marathon && tar -xzf marathon-sre-*.tgz --strip-components=1 -C /opt/marathon \
   && mv node_modules /opt/marathon/
 

@@ -1,15 +1,35 @@
-/** Compiles the product into dist/, and bundles the script of its pages and the command that agents get. */
-import { spawnSync } from 'node:child_process';
-import { createRequire } from 'node:module';
+/**
+ * Compiles the product into dist/, and bundles the script of its pages and the command that agents get.
+ * It only strips types: `tsc` checks them, and writes the declarations.
+ */
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
+import { root } from './run.js';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin', 'tsc');
+const { include, exclude } = JSON.parse(readFileSync(join(root, 'tsconfig.json'), 'utf8'));
+const sources = include
+  .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)))
+  .filter((path) => /(?<!\.d)\.ts$/.test(path) && !exclude.some((folder) => path.startsWith(`${folder}/`)));
 
-const { status } = spawnSync(process.execPath, [tsc], { cwd: root, stdio: 'inherit' });
-if (status !== 0) process.exit(status ?? 1);
+const { outputFiles } = buildSync({
+  absWorkingDir: root,
+  entryPoints: sources,
+  outbase: '.',
+  outdir: 'dist',
+  platform: 'node',
+  charset: 'utf8',
+  write: false,
+});
+for (const { path, text } of outputFiles) {
+  // esbuild leaves the extensions in import paths as they are.
+  const code = text.replace(/(\b(?:from |import |import\(\s*)"\.[^"]*)\.ts"/g, '$1.js"');
+  // A marathon that is under way may be loading the file.
+  if (existsSync(path) && readFileSync(path, 'utf8') === code) continue;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, code);
+}
+
 buildSync({
   absWorkingDir: root,
   entryPoints: ['reports/html/browser/script.ts'],

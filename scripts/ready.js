@@ -1,19 +1,18 @@
-/** Makes a checkout ready to run: installs its packages if they are missing or out of date, then builds it. */
-import { existsSync, readFileSync } from 'node:fs';
-import { node, root } from './run.js';
-
 /**
- * @param {string} path
- * @returns {Record<string, { version?: string, optional?: boolean }>}
+ * Makes a checkout ready: installs what it lacks, and builds the product and SQLite's addon. With --omit=dev, it needs
+ * no development tools and checks no types. npm scripts call it themselves, since `ignore-scripts` skips a pre-script.
  */
-function packagesIn(path) {
-  return existsSync(root + path) ? JSON.parse(readFileSync(root + path, 'utf8')).packages : {};
-}
+import { node, TSC } from './run.js';
 
-const installed = packagesIn('node_modules/.package-lock.json');
-const upToDate = Object.entries(packagesIn('package-lock.json')).every(
-  ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
-);
-const npm = process.env.npm_execpath;
-if (!upToDate && npm) node([npm, 'ci', '--include=dev']);
-node(['scripts/build.js']);
+const flags = process.argv.slice(2);
+
+node('scripts/install.js', ...flags);
+if (!flags.includes('--omit=dev')) node(TSC);
+node('scripts/build.js');
+const { ensureSqliteAddon } = await import('../dist/common/sqlite-addon.js');
+try {
+  ensureSqliteAddon();
+} catch (error) {
+  console.error(`marathon: ${error.message}`);
+  process.exit(1);
+}

@@ -3,11 +3,20 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
+export const TSC = `${root}node_modules/typescript/bin/tsc`;
+
 /**
- * Runs Node.js with its output on stderr, so that `npm start -- --json` prints only data on stdout.
+ * Runs a program with its output on stderr, so that `npm start -- --json` prints only data on stdout. Exits if it fails.
+ * @param {string} program
  * @param {string[]} args
  */
-export function node(args) {
-  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: ['ignore', 2, 2] });
+export function run(program, args) {
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2] });
+  if (error) throw error;
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/** @param {string[]} args */
+export function node(...args) {
+  run(process.execPath, args);
 }

@@ -5,30 +5,49 @@ checkout=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-# Where SQLite has to be compiled, optimizing it takes longer than it saves here.
-export CFLAGS=-O0 MARATHON_STATE=$work/state MARATHON_CACHE=off
+export MARATHON_STATE=$work/state MARATHON_CACHE=off
 git clone --quiet "$checkout" source
 
+fail() { echo "$1" >&2 && exit 1; }
+
+# try LABEL COMMAND...
 try() {
-  (cd "$(mktemp -d -p "$work")" && "$2" run --schedule short --agent oracle --json 2> log > result || { cat log; exit 1; }
+  (cd "$(mktemp -d -p "$work")"
+    "${@:2}" --schedule short --agent oracle --out "$PWD" --json 2> log > result || fail "$(cat log)"
     node -e 'const { score, bundle, evidenceSha256 } = JSON.parse(fs.readFileSync("result"));
       assert.equal(score, 100);
       fs.accessSync(bundle.replace(".tar.gz", ".html"));
       console.log(`${process.argv[1]}, Node.js ${process.version}: ${evidenceSha256}`)' "$1")
 }
 
+try 'a clone, with a strict npm' env npm_config_ignore_scripts=true npm_config_strict_allow_scripts=true \
+  npm start --silent --prefix "$work/source" --
+megabytes=$(du -skc source/node_modules source/dist | awk 'END { print int($1 * 1024 / 1e6) }')
+echo "npm start installed $megabytes MB"
+((megabytes <= 250)) || fail 'that is more than 250 MB'
+
 tarball=$work/$(cd source && npm pack --silent --pack-destination "$work" | tail -n 1)
-npm install --silent --global --prefix "$work/global" "$tarball"
-try 'the tarball, globally' "$work/global/bin/marathon"
+[ -f source/node_modules/better-sqlite3/build/Release/better_sqlite3.node ] ||
+  fail "installing the development tools removed SQLite's addon"
 
-mkdir local
-(cd local && echo '{}' > package.json && npm install --silent "$tarball" &&
-  node -e 'import("marathon-sre").then(({ listTools }) => assert(listTools().length > 0))')
-try 'the tarball, locally' "$work/local/node_modules/.bin/marathon"
+npm install --silent --global --ignore-scripts --prefix "$work/global" "$tarball"
+try 'the tarball, globally, with no install scripts' "$work/global/bin/marathon" run
 
-mkdir from-git
-(cd from-git && echo '{}' > package.json && npm install --silent "git+file://$work/source")
-try 'a git URL, locally' "$work/from-git/node_modules/.bin/marathon"
+# From here on, an npm that runs install scripts compiles SQLite itself where it finds no prebuilt binary.
+export CFLAGS=-O0 CXXFLAGS=-O0
 
-npm install --silent --global --install-links --prefix "$work/global-git" "git+file://$work/source"
-try 'a git URL, globally' "$work/global-git/bin/marathon"
+# install_into FOLDER ARGUMENTS...
+install_into() {
+  (mkdir "$1" && cd "$1" && echo '{}' > package.json && npm install --silent "${@:2}" &&
+    node -e 'fs.accessSync("node_modules/marathon-sre/dist/library/index.d.ts");
+      import("marathon-sre").then(({ listTools }) => assert(listTools().length > 0))')
+}
+
+install_into local "$tarball"
+try 'the tarball, locally' "$work/local/node_modules/.bin/marathon" run
+
+install_into from-git --allow-git=all "git+file://$work/source"
+try 'a git URL, locally' "$work/from-git/node_modules/.bin/marathon" run
+
+npm install --silent --global --install-links --allow-git=all --prefix "$work/global-git" "git+file://$work/source"
+try 'a git URL, globally' "$work/global-git/bin/marathon" run
