@@ -361,7 +361,7 @@ export const OPTIONS = {
     },
     prometheus: {
       schema: webAddress,
-      help: "gives the agent [that server's alerts](monitoring.md), and PromQL",
+      help: "gives the agent [that server's alerts](your-application.md#your-prometheus), and PromQL",
       commands: ALL_RUNS,
       stored: z.string().optional(),
     },
