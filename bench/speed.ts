@@ -1,12 +1,26 @@
-/** `[PART...]`: measures the product against its targets of speed and size. A miss is printed, and is no failure. */
+/**
+ * `[PART...] [--against DIR]`: measures the product against its targets of speed and size. A miss is printed, and is no
+ * failure. DIR is a built checkout of another commit, whose marathon the part `run` meters too.
+ */
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { eventsOf } from '../bundles/evidence.ts';
+import { readBundle } from '../bundles/read.ts';
 import { builtPath } from '../common/product.ts';
 import { suggest } from '../common/suggest.ts';
 import { table } from '../reports/text.ts';
 import { bareHopsPerCpuSecond } from './speed/bare-loop.ts';
-import { MARATHON, medianSeconds, metered, timed } from './speed/commands.ts';
+import {
+  MARATHON,
+  type Metered,
+  medianSeconds,
+  metered,
+  meteredIn,
+  requireBuiltCheckout,
+  timed,
+} from './speed/commands.ts';
 
 type Row = [what: string, measured: string, target?: string, verdict?: string];
 
@@ -24,8 +38,24 @@ const atLeast = (what: string, value: number, least: number): Row => [
   value >= least ? 'met' : 'MISSED',
 ];
 
-let first: ReturnType<typeof metered> | undefined;
-const marathon = (): NonNullable<typeof first> => (first ??= metered(folder, 'run'));
+const { values, positionals } = parseArgs({ options: { against: { type: 'string' } }, allowPositionals: true });
+// npm runs a script in the package's folder, and says where it was started.
+const against = values.against === undefined ? undefined : resolve(process.env.INIT_CWD ?? '', values.against);
+if (against) requireBuiltCheckout(against);
+
+let first: Metered | undefined;
+const marathon = (): Metered => (first ??= metered(folder, 'run'));
+const faultsIn = ({ bundle }: Metered): number => eventsOf(readBundle(bundle).events, 'fault.injected').length;
+
+function comparisonWith(checkout: string, ours: Metered): Row[] {
+  const { hops, cpuSeconds } = meteredIn(checkout, mkdtempSync(join(folder, 'against-')), 'run');
+  return [
+    [`hops of ${checkout}`, figure(hops)],
+    ['  its CPU-seconds', figure(cpuSeconds)],
+    ['  its hops per CPU-second', figure(hops / cpuSeconds)],
+    atLeast('  ours as a multiple of that', ours.hops / ours.cpuSeconds / (hops / cpuSeconds), 2),
+  ];
+}
 
 const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   async run() {
@@ -36,10 +66,12 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
       ['hops of the marathon and its paired run', figure(hops)],
       ['hops per CPU-second', figure(hops / cpuSeconds)],
       ['  of a bare event loop', figure(bare)],
-      atLeast('  as a share of that', hops / cpuSeconds / bare, 0.25),
+      atLeast('  as a share of that', hops / cpuSeconds / bare, 0.18),
+      atLeast('  the same, against the goal', hops / cpuSeconds / bare, 0.25),
       atMost('CPU-seconds', cpuSeconds, 15),
       atMost('seconds from command to report', seconds, 10),
       atMost('bundle, MB', statSync(bundle).size / 1e6, 5),
+      ...(against ? comparisonWith(against, marathon()) : []),
     ];
   },
   score() {
@@ -61,17 +93,19 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
     ];
   },
   scaling() {
-    const [short, long] = [marathon(), metered(folder, 'run', '--duration', '15h')];
+    const short = marathon();
+    // Left to itself the long run would have 14 times the faults, since only its last 30 minutes have no injections.
+    const long = metered(folder, 'run', '--duration', '15h', '--faults', String(10 * faultsIn(short)));
     return [
-      ['a run of 15 hours, s', figure(long.seconds)],
-      atMost('  against 90 minutes', long.seconds / short.seconds, 12),
+      [`a run of 15 hours with ${faultsIn(long)} faults, s`, figure(long.seconds)],
+      atMost(`  against 90 minutes with ${faultsIn(short)}`, long.seconds / short.seconds, 12),
       ['its peak memory, MB', figure(long.peakMb)],
       atMost('  against 90 minutes', long.peakMb / short.peakMb, 1.5),
     ];
   },
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const names = positionals.length > 0 ? positionals : Object.keys(PARTS);
 const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown !== undefined) throw new Error(`there is no part "${unknown}"; ${suggest(unknown, Object.keys(PARTS))}`);
 const folder = mkdtempSync(join(tmpdir(), 'marathon-bench-'));

@@ -1,16 +1,20 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { builtPath, PRODUCT_ROOT } from '../../common/product.ts';
+import { PRODUCT_ROOT } from '../../common/product.ts';
 import { median } from '../../scoring/statistics.ts';
 import type { Used } from './meter.ts';
 
 /** Timing whole commands, as a user would run them. */
 
 const REPEATS = 15;
-const BIN = join(PRODUCT_ROOT, 'bin', 'marathon.js');
+const BIN = join('bin', 'marathon.js');
+const METER = join('dist', 'bench', 'speed', 'meter.js');
 
-export const MARATHON = [process.execPath, BIN];
+export const MARATHON = [process.execPath, join(PRODUCT_ROOT, BIN)];
+
+export type Metered = Used & { seconds: number; bundle: string };
 
 export function timed(cwd: string, [program = '', ...args]: readonly string[]): { seconds: number; output: string[] } {
   const startMs = performance.now();
@@ -31,13 +35,20 @@ export function medianSeconds(cwd: string, ...commands: (readonly string[])[]): 
   return commands.map((_, index) => median(rounds.flatMap((round) => round[index] ?? [])) ?? 0);
 }
 
-export function metered(
-  cwd: string,
-  command: 'run' | 'rerun',
-  ...args: string[]
-): Used & { seconds: number; bundle: string } {
-  const meter = pathToFileURL(builtPath('bench/speed/meter')).href;
-  const { seconds, output } = timed(cwd, [process.execPath, '--import', meter, BIN, command, '--json', ...args]);
+/** Throws unless `meteredIn` can use the folder. */
+export function requireBuiltCheckout(checkout: string): void {
+  const missing = [BIN, METER].find((path) => !existsSync(join(checkout, path)));
+  if (missing) throw new Error(`${checkout} has no ${missing}; give a checkout in which npm run build has been run`);
+}
+
+export function metered(cwd: string, command: 'run' | 'rerun', ...args: string[]): Metered {
+  return meteredIn(PRODUCT_ROOT, cwd, command, ...args);
+}
+
+/** Runs a checkout's own command under its own meter. */
+export function meteredIn(checkout: string, cwd: string, command: 'run' | 'rerun', ...args: string[]): Metered {
+  const node = [process.execPath, '--import', pathToFileURL(join(checkout, METER)).href];
+  const { seconds, output } = timed(cwd, [...node, join(checkout, BIN), command, '--json', ...args]);
   const { bundle } = JSON.parse(output[1] ?? '') as { bundle: string };
   return { seconds, bundle, ...(JSON.parse(output[3] ?? '') as Used) };
 }
