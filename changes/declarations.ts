@@ -11,7 +11,7 @@ export interface Declaration {
   end: number;
 }
 
-const parsed = boundedCache<Declaration[]>(300);
+const parsed = boundedCache<Declaration[]>(600);
 
 function declarationsIn(text: string): Declaration[] {
   return parsed(text, () => parseDeclarations(text));
@@ -36,7 +36,16 @@ export function declarationAround(text: string, piece: string): Declaration | un
 
 /** The declarations that differ between two trees, tests aside. Each is named `path#name`. */
 export function editedFunctions(before: Tree, after: Tree): string[] {
-  const paths = unique([...Object.keys(before), ...Object.keys(after)]);
+  return editedIn(unique([...Object.keys(before), ...Object.keys(after)]), before, after);
+}
+
+/** Whether `editedFunctions` would give one of these. It parses only the files that they are in. */
+export function editsAny({ before, after }: { before: Tree; after: Tree }, functions: readonly string[]): boolean {
+  const paths = unique(functions.map((name) => name.slice(0, name.lastIndexOf('#'))));
+  return editedIn(paths, before, after).some((name) => functions.includes(name));
+}
+
+function editedIn(paths: readonly string[], before: Tree, after: Tree): string[] {
   return paths
     .filter((path) => isCode(path) && before[path] !== after[path])
     .flatMap((path) => {

@@ -2,7 +2,7 @@ import type { App } from '../apps/app.ts';
 import type { Random } from '../common/random.ts';
 import { commitsInDeploy, developerCommit, drawAuthor, tidyingsInCommit } from './authorship.ts';
 import { chanceOfCode } from './commit-mix.ts';
-import { editedFunctions } from './declarations.ts';
+import { editsAny } from './declarations.ts';
 import { type DraftCommit, draftOf, holdsCode, type Item } from './draft.ts';
 import { applies, applyEdits, type Edit, type Tree } from './edits.ts';
 import { harmlessSetting } from './harmless-settings.ts';
@@ -220,10 +220,6 @@ class Planner {
   #editsReservedFunction(change: Change): boolean {
     return editsAny(change, this.#reserved.functions);
   }
-}
-
-function editsAny({ before, after }: Pick<Change, 'before' | 'after'>, functions: readonly string[]): boolean {
-  return functions.length > 0 && editedFunctions(before, after).some((name) => functions.includes(name));
 }
 
 function filled(slots: readonly (Item | undefined)[]): Item[] {

@@ -6,7 +6,7 @@ type Pair = readonly [original: string, equivalent: string];
 
 const MAX_LINE_CHARS = 120;
 
-const found = boundedCache<Pair[]>(200);
+const found = boundedCache<Pair[]>(600);
 
 /** Whether evaluating the node has no side effect, and it needs no parentheses. */
 function isPureOperand(node: AnyNode): boolean {

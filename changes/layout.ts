@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
 import { type App, serviceFolder } from '../apps/app.ts';
-import { boundedCache } from '../common/collections.ts';
+import { boundedCache, boundedPairCache } from '../common/collections.ts';
 import { ZONES, type Zone } from '../venues/application.ts';
 import type { Settings, SettingValue } from '../venues/runtime/settings.ts';
 import { type Edit, settingIn, type Tree } from './edits.ts';
@@ -8,6 +8,7 @@ import { type Edit, settingIn, type Tree } from './edits.ts';
 /** Where a service's code, tests and config are in the repository, and how its settings are read and written. */
 
 const parsed = boundedCache<Settings>(500);
+const merged = boundedPairCache<Settings>(300, 8);
 
 /** A config file is not flat `key: value` lines of YAML. */
 export class ConfigError extends Error {}
@@ -49,8 +50,10 @@ export function codeOf(app: App, tree: Tree, service: string): Tree {
 }
 
 export function settingsOf(app: App, tree: Tree, service: string, zone: Zone): Settings {
-  const read = (path: string): Settings => parsed(`${path}\n${tree[path]}`, () => parseConfig(path, tree[path] ?? ''));
-  return { ...read(configPath(app, service)), ...read(configPath(app, service, zone)) };
+  const [main, ofZone] = [configPath(app, service), configPath(app, service, zone)];
+  const textOf = (path: string): string => tree[path] ?? '';
+  const read = (path: string): Settings => parsed(textOf(path), () => parseConfig(path, textOf(path)));
+  return merged(textOf(main), textOf(ofZone), () => ({ ...read(main), ...read(ofZone) }));
 }
 
 /** The edits that set a value in one zone. With no zone they set it for both, and remove each zone's override. */

@@ -8,7 +8,7 @@ import { namesLookRight } from './name-check.ts';
 const UNAVAILABLE = ['Intl', 'Atomics', 'SharedArrayBuffer', 'WeakRef', 'FinalizationRegistry'];
 
 const results = boundedCache<string[]>(300);
-const namesRight = boundedCache<boolean>(300);
+const namesRight = boundedCache<boolean>(800);
 let loading: Promise<{ linter: Linter; config: Linter.Config[] }> | undefined;
 
 async function loadEslint(): NonNullable<typeof loading> {

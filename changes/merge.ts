@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { boundedCache } from '../common/collections.ts';
+import { boundedPairCache } from '../common/collections.ts';
 
 /** Replaces the base's lines from `start` up to `end`. If the two are equal, it only inserts. */
 interface Hunk {
@@ -8,7 +8,7 @@ interface Hunk {
   lines: string[];
 }
 
-const diffs = boundedCache<Hunk[]>(500);
+const diffs = boundedPairCache<Hunk[]>(300, 20);
 
 /**
  * Merges two versions of a text that each come from `base`. The result is undefined if they change the same line, or if
@@ -31,7 +31,7 @@ function collide(one: Hunk, other: Hunk): boolean {
 }
 
 function hunksOf(base: string, changed: string): Hunk[] {
-  return diffs(`${base}\0${changed}`, () => {
+  return diffs(base, changed, () => {
     const hunks: Hunk[] = [];
     let line = 0;
     let open: Hunk | undefined;

@@ -54,12 +54,26 @@ export class Ring<T> {
   }
 }
 
-/** Remembers results by key, and forgets the oldest once it holds `capacity` of them. */
+/** Remembers results by key. Once it holds `capacity` of them, it forgets the one that was used longest ago. */
 export function boundedCache<V>(capacity: number): (key: string, make: () => V) => V {
   const values = new Map<string, V>();
   return (key, make) => {
     const value = obtain(values, key, make);
+    values.delete(key);
+    values.set(key, value);
     if (values.size > capacity) values.delete(values.keys().next().value ?? key);
     return value;
   };
+}
+
+/**
+ * A `boundedCache` by two keys, with a capacity for each. A string remembers its hash, so this is far quicker than a key
+ * that is joined from long texts anew each time.
+ */
+export function boundedPairCache<V>(
+  firsts: number,
+  secondsOfEach: number,
+): (first: string, second: string, make: () => V) => V {
+  const caches = boundedCache<(key: string, make: () => V) => V>(firsts);
+  return (first, second, make) => caches(first, () => boundedCache(secondsOfEach))(second, make);
 }

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { type Identifier, type Literal, type Pattern, type Program, parse } from 'acorn';
-import { boundedCache } from '../../common/collections.ts';
+import { boundedCache, boundedPairCache } from '../../common/collections.ts';
 
 type TopLevel = Program['body'][number];
 
 const trees = boundedCache<Program>(50);
-const compiled = boundedCache<string>(200);
+const compiled = boundedPairCache<string>(800, 4);
 
 /** The tree is shared by all who ask for it, so none may change it. */
 export function parseModule(text: string): Program {
@@ -19,7 +19,7 @@ export function parseModule(text: string): Program {
  * top-level variables can be weighed. Throws a SyntaxError for what service code may not use.
  */
 export function compileModule(path: string, text: string): string {
-  return compiled(`${path}\n${text}`, () => {
+  return compiled(text, path, () => {
     const { body } = parseModule(text);
     const variables = body.flatMap((node) => {
       const declaration = node.type === 'ExportNamedDeclaration' ? node.declaration : node;

@@ -7,7 +7,7 @@ import { GUEST_PARTS } from './guest/parts.ts';
 import type { ModuleFactory, Modules } from './protocol.ts';
 
 // Pods of one version share a factory, and with it the machine code that V8 has made for it.
-const factories = boundedCache<ModuleFactory>(150);
+const factories = boundedCache<ModuleFactory>(600);
 // All pods share one class of context, or that code would be made anew for each.
 const contextFor = GUEST_PARTS.contextFactory();
 const SHARED_PARTS = { ...GUEST_PARTS, contextFactory: () => contextFor };

@@ -68,7 +68,8 @@ export async function runJourney(journey: Journey, key: number, transport: Trans
     if (error !== GIVE_UP) visit.cannotUse(messageOf(error));
   }
   const { result, slowness, failedPromptly, exchanges, problems, checks } = visit;
-  return { result: { ...result, slowness, failedPromptly }, exchanges, problems, checks };
+  // V8 is slow to add fields after a spread.
+  return { result: { slowness, failedPromptly, ...result }, exchanges, problems, checks };
 }
 
 class CheckedVisit implements Visit {

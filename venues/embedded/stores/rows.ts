@@ -55,7 +55,8 @@ export class Rows {
   find(index: string, valueJson: string): string[] {
     return this.#keysWith(`${index}=${valueJson}`)
       .sort()
-      .flatMap((key) => this.get(key) ?? []);
+      .map((key) => this.get(key))
+      .filter((json) => json !== undefined);
   }
 
   /** Writes a row, or deletes it if the value is undefined. */
