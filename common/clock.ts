@@ -6,6 +6,8 @@ export interface Timer {
 export interface Clock {
   now(): number;
   after(delayMs: number, action: () => void): Timer;
+  /** Calls `action` with `argument`, which spares a request's path a closure for each timer. */
+  after<T>(delayMs: number, action: (argument: T) => void, argument: T): Timer;
   sleep(delayMs: number): Promise<void>;
   /** Resolves at `atMs` once everything else that is due then has happened. Agent inputs enter the world this way. */
   lastAt(atMs: number): Promise<void>;

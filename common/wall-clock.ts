@@ -39,7 +39,7 @@ export class WallClock implements Clock {
     return performance.now() - this.#zeroMs;
   }
 
-  after(delayMs: number, action: () => void): Timer {
+  after<T>(delayMs: number, action: (argument: T) => void, argument?: T): Timer {
     const dueMs = performance.now() + delayMs;
     let timeout: NodeJS.Timeout | undefined;
     const timer = {
@@ -57,7 +57,7 @@ export class WallClock implements Clock {
       }
       this.#timers.delete(timer);
       try {
-        action();
+        action(argument as T);
       } catch (error) {
         this.#fail(error);
       }
@@ -70,7 +70,7 @@ export class WallClock implements Clock {
   }
 
   sleep(delayMs: number): Promise<void> {
-    return new Promise((resolve) => this.after(delayMs, resolve));
+    return new Promise<void>((resolve) => this.after(delayMs, resolve));
   }
 
   lastAt(atMs: number): Promise<void> {

@@ -1,12 +1,11 @@
 import type { Clock, Timer } from '../../common/clock.ts';
-import { precedes, type Scheduled, TimerHeap } from './timer-heap.ts';
+import { earlier, Scheduled, TimerHeap } from './timer-heap.ts';
 
-/** Ranks from here up come after every ordinary timer of the same instant. */
-const LAST_RANKS = 2 ** 50;
 /** How many timers fire before signals, messages and I/O get a turn. */
 const TIMERS_PER_TURN = 5000;
 
 const SOON_MS = 100;
+const LONGEST_TIMEOUT_MS = 10_000;
 
 const settled = Promise.resolve();
 
@@ -17,8 +16,9 @@ const settled = Promise.resolve();
  */
 export class EventClock implements Clock {
   readonly paced: boolean;
-  /** Most timers are due at once. Kept apart from timeouts and the schedule, they pass through a heap of a few. */
+  /** Most timers are due at once, and most others are timeouts. Kept apart from the schedule, they pass through small heaps. */
   readonly #soon = new TimerHeap();
+  readonly #timeouts = new TimerHeap();
   readonly #later = new TimerHeap();
   #nowMs = 0;
   #rank = 0;
@@ -58,16 +58,19 @@ export class EventClock implements Clock {
     return this.#wallStartMs === undefined ? this.#nowMs : performance.now() - this.#wallStartMs;
   }
 
-  after(delayMs: number, action: () => void): Timer {
-    return this.#schedule(this.#nowMs + delayMs, this.#rank++, action);
+  after<T>(delayMs: number, action: (argument: T) => void, argument?: T): Timer {
+    const fire = action as Scheduled['action'];
+    return this.#schedule(new Scheduled(this.#nowMs + delayMs, false, this.#rank++, fire, argument));
   }
 
   sleep(delayMs: number): Promise<void> {
-    return new Promise((resolve) => this.after(delayMs, resolve));
+    return new Promise<void>((resolve) => this.after(delayMs, resolve));
   }
 
   lastAt(atMs: number): Promise<void> {
-    return new Promise((resolve) => this.#schedule(Math.max(atMs, this.#nowMs), LAST_RANKS + this.#rank++, resolve));
+    return new Promise((resolve) =>
+      this.#schedule(new Scheduled(Math.max(atMs, this.#nowMs), true, this.#rank++, () => resolve())),
+    );
   }
 
   outside<T>(work: () => Promise<T>): Promise<T> {
@@ -79,7 +82,7 @@ export class EventClock implements Clock {
     return new Promise((resolve) => {
       const resume = (): void => {
         this.#outsideWork--;
-        this.#schedule(this.#nowMs, rank, () => resolve(result));
+        this.#schedule(new Scheduled(this.#nowMs, false, rank, () => resolve(result)));
       };
       result.then(resume, resume);
     });
@@ -89,19 +92,19 @@ export class EventClock implements Clock {
     task().catch((error: unknown) => this.#fail?.(error));
   }
 
-  #schedule(atMs: number, rank: number, action: () => void): Timer {
+  #schedule(timer: Scheduled): Timer {
     if (this.#idle) {
       this.#idle = false;
       clearTimeout(this.#wakeUp);
       setImmediate(this.#step);
     }
-    return (atMs - this.#nowMs < SOON_MS ? this.#soon : this.#later).add(atMs, rank, action);
+    const delayMs = timer.atMs - this.#nowMs;
+    (delayMs < SOON_MS ? this.#soon : delayMs < LONGEST_TIMEOUT_MS ? this.#timeouts : this.#later).add(timer);
+    return timer;
   }
 
   #next(): Scheduled | undefined {
-    const soon = this.#soon.peek();
-    const later = this.#later.peek();
-    return soon && later && precedes(later, soon) ? later : (soon ?? later);
+    return earlier(earlier(this.#soon.peek(), this.#timeouts.peek()), this.#later.peek());
   }
 
   readonly #step = (): void => {
@@ -117,7 +120,7 @@ export class EventClock implements Clock {
     timer.cancel();
     this.#nowMs = timer.atMs;
     try {
-      timer.action();
+      timer.action(timer.argument);
     } catch (error) {
       this.#fail(error);
     }

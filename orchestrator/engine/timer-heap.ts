@@ -1,38 +1,46 @@
 import type { Timer } from '../../common/clock.ts';
 
 export class Scheduled implements Timer {
-  readonly heap: TimerHeap;
   readonly atMs: number;
+  /** It comes after every ordinary timer of the same instant. */
+  readonly last: boolean;
   /** Breaks ties, so that equal times keep their order. */
   readonly rank: number;
-  readonly action: () => void;
-  /** Its place in the heap, while it has one. */
+  readonly action: (argument: unknown) => void;
+  readonly argument: unknown;
+  /** Its heap and its place there, while it has them. */
+  heap: TimerHeap | undefined;
   index = -1;
 
-  constructor(heap: TimerHeap, atMs: number, rank: number, action: () => void) {
-    this.heap = heap;
+  constructor(atMs: number, last: boolean, rank: number, action: (argument: unknown) => void, argument?: unknown) {
     this.atMs = atMs;
+    this.last = last;
     this.rank = rank;
     this.action = action;
+    this.argument = argument;
   }
 
   cancel(): void {
-    if (this.index !== -1) this.heap.remove(this);
+    this.heap?.remove(this);
   }
 }
 
-export function precedes(a: Scheduled, b: Scheduled): boolean {
-  return a.atMs < b.atMs || (a.atMs === b.atMs && a.rank < b.rank);
+function precedes(a: Scheduled, b: Scheduled): boolean {
+  if (a.atMs !== b.atMs) return a.atMs < b.atMs;
+  return a.last === b.last ? a.rank < b.rank : b.last;
+}
+
+export function earlier(a: Scheduled | undefined, b: Scheduled | undefined): Scheduled | undefined {
+  return a && b && precedes(b, a) ? b : (a ?? b);
 }
 
 /** A binary heap of timers, earliest first. A run passes millions through it, so it is written for this one type. */
 export class TimerHeap {
   readonly #timers: Scheduled[] = [];
 
-  add(atMs: number, rank: number, action: () => void): Scheduled {
-    const timer = new Scheduled(this, atMs, rank, action);
+  add(timer: Scheduled): void {
+    timer.heap = this;
     this.#raise(timer, this.#timers.length);
-    return timer;
   }
 
   peek(): Scheduled | undefined {
@@ -43,7 +51,7 @@ export class TimerHeap {
     const timers = this.#timers;
     const last = timers.pop() as Scheduled;
     let { index } = timer;
-    timer.index = -1;
+    timer.heap = undefined;
     if (last === timer) return;
     for (let child = 2 * index + 1; child < timers.length; child = 2 * index + 1) {
       if (child + 1 < timers.length && precedes(timers[child + 1] as Scheduled, timers[child] as Scheduled)) child++;

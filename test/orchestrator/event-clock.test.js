@@ -21,6 +21,20 @@ test('timers fire by time, then in the order set, with inputs last and every pro
   expect(clock.now()).toBe(10);
 });
 
+test('timers that were set with very different delays keep their order, and get their argument', async () => {
+  const clock = new EventClock();
+  const order = [];
+  await clock.run(async () => {
+    const input = clock.lastAt(60_000).then(() => order.push('input'));
+    for (const delayMs of [60_000, 5000, 50]) {
+      await clock.sleep(60_000 - delayMs - clock.now());
+      clock.after(delayMs, (argument) => order.push(argument), delayMs);
+    }
+    await input;
+  });
+  expect(order).toEqual([60_000, 5000, 50, 'input']);
+});
+
 test('the world stands still during outside work', async () => {
   const clock = new EventClock();
   const times = await clock.run(async () => {

@@ -18,7 +18,7 @@ export class Cpu implements Processor {
     this.#pod = pod;
   }
 
-  run(workMs: number, counted: boolean, alsoMs: number, done: () => void): void {
+  run<T>(workMs: number, counted: boolean, alsoMs: number, done: (argument: T) => void, argument: T): void {
     const nowMs = this.#clock.now();
     const hogShare = this.#pod.hogCpuShare;
     // Below the limit, other processes get all that they want. Above it, the scheduler splits the limit among all
@@ -29,7 +29,7 @@ export class Cpu implements Processor {
       this.#busyUntilMs = doneMs;
       this.#usedMs += workMs;
     }
-    this.#clock.after(alsoMs + (doneMs - nowMs), done);
+    this.#clock.after(alsoMs + (doneMs - nowMs), done, argument);
   }
 
   get backlogMs(): number {

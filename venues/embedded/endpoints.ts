@@ -13,12 +13,12 @@ export class Endpoints {
     this.#ready[zone].set(service, ready);
   }
 
-  readonly carry: Carrier = (hop, service, route, body, travelMs, reply) => {
+  readonly carry: Carrier = (hop, service, route, body, travelMs, caller) => {
     const ready = this.#ready[hop.zone].get(service) ?? [];
     const container = ready[Math.floor(drawAt(hop.key, 3) * ready.length)];
-    if (!container) return reply(503, 'no healthy upstream');
+    if (!container) return caller.receive(503, 'no healthy upstream');
     const refusal = portError({ host: service, port: SERVICE_PORT }, container.platform.port);
-    if (refusal) reply(503, refusal);
-    else container.serve(hop, route, body, travelMs, reply);
+    if (refusal) caller.receive(503, refusal);
+    else container.serve(hop, route, body, travelMs, caller);
   };
 }

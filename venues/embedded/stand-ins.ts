@@ -37,6 +37,6 @@ export class StandIns {
     }
   }
 
-  readonly carry: Carrier = (hop, service, route, body, travelMs, reply) =>
-    must(this.#containers.get(service), 'stand-in').serve(hop, route, body, travelMs, reply);
+  readonly carry: Carrier = (hop, service, route, body, travelMs, caller) =>
+    must(this.#containers.get(service), 'stand-in').serve(hop, route, body, travelMs, caller);
 }

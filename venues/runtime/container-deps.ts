@@ -13,10 +13,10 @@ export interface ContainerDeps extends RuntimeDeps {
 
 export interface Processor {
   /**
-   * Calls `done`, from a timer, once `workMs` of CPU time is spent and `alsoMs` more have passed. Work that is not
+   * Calls `done` with `argument`, from a timer, once `workMs` of CPU time is spent and `alsoMs` more have passed. Work that is not
    * `counted` waits its turn but delays nobody, which keeps a probe out of the metrics.
    */
-  run(workMs: number, counted: boolean, alsoMs: number, done: () => void): void;
+  run<T>(workMs: number, counted: boolean, alsoMs: number, done: (argument: T) => void, argument: T): void;
 }
 
 /** What a venue's pod must supply to the container that runs in it. */

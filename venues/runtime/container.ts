@@ -4,13 +4,14 @@ import type { Source } from '../venue.ts';
 import type { ContainerDeps, PodHost } from './container-deps.ts';
 import { resolvedSettings } from './directory.ts';
 import { type FailingHost, GuestFailure } from './engine.ts';
-import { type Done, type Hop, nextHop } from './hop.ts';
+import { OpenList } from './guest/open-list.ts';
+import { answerAfter, type Hop, nextHop, type Receiver } from './hop.ts';
 import { Ingress } from './ingress.ts';
 import { Pool } from './pool.ts';
 import { type Guest, LOG_LEVELS, type LogLevel, type Operation } from './protocol.ts';
 import { type PlatformSettings, type Settings } from './settings.ts';
 import { StoreClient } from './store-client.ts';
-import { callUpstream } from './upstream.ts';
+import { Upstreams } from './upstream.ts';
 
 /** A pod's wall clock at the start of a run. It is fixed, so that no real date reaches the evidence. */
 export const EPOCH_MS = Date.UTC(2030, 0, 7, 9);
@@ -23,12 +24,36 @@ const MAX_MESSAGE_CHARS = 500;
 const MAX_WAIT_MS = 60_000;
 
 interface Request {
-  hop: Hop;
-  route: string;
+  readonly id: number;
+  readonly container: Container;
+  readonly hop: Hop;
+  readonly route: string;
+  readonly body: string;
+  readonly caller: Receiver;
   operations: number;
   /** The request's queue of CPU work. The first item is running. */
-  work?: (() => void)[];
-  done: Done;
+  work: Work[] | undefined;
+}
+
+interface Work {
+  readonly request: Request;
+  readonly workMs: number;
+  readonly code: Receiver;
+}
+
+/** Hands an operation's result to the code that waits for it. */
+class WaitingCode implements Receiver {
+  readonly #container: Container;
+  readonly #operation: number;
+
+  constructor(container: Container, operation: number) {
+    this.#container = container;
+    this.#operation = operation;
+  }
+
+  receive(status: number, body: string): void {
+    this.#container.settle(this.#operation, status, body);
+  }
 }
 
 /** One running instance of a service: it queues requests for workers and CPU, and carries out what its code asks. */
@@ -40,8 +65,9 @@ export class Container implements FailingHost {
   readonly #world: ContainerDeps;
   readonly #podHost: PodHost;
   readonly #ingress: Ingress;
+  readonly #upstreams: Upstreams;
   readonly #settings: Settings;
-  readonly #requests = new Map<number, Request>();
+  readonly #requests = new OpenList<Request>();
   readonly #quietLevels: readonly LogLevel[];
   #guest: Guest | undefined;
   #lastRequest = 0;
@@ -54,6 +80,7 @@ export class Container implements FailingHost {
     this.#world = world;
     this.#podHost = podHost;
     this.#ingress = new Ingress(world, service, this.platform, podHost.conditions, EPOCH_MS);
+    this.#upstreams = new Upstreams(world, service, this.platform, podHost.conditions);
     this.#settings = settings;
     this.#quietLevels = LOG_LEVELS.slice(0, LOG_LEVELS.indexOf(this.platform.logLevel as LogLevel));
   }
@@ -70,8 +97,7 @@ export class Container implements FailingHost {
     this.#guest?.close?.();
     this.#guest = undefined;
     this.stores.close();
-    for (const { done } of this.#requests.values()) done(503, 'read ECONNRESET');
-    this.#requests.clear();
+    for (const { caller } of this.#requests.items.splice(0)) caller.receive(503, 'read ECONNRESET');
   }
 
   retainedBytes(): number {
@@ -79,35 +105,17 @@ export class Container implements FailingHost {
   }
 
   /** Takes a request that reaches this container in `travelMs`. */
-  serve(hop: Hop, route: string, body: string, travelMs: number, reply: Done): void {
+  serve(hop: Hop, route: string, body: string, travelMs: number, caller: Receiver): void {
     const refusal = this.#ingress.refusalOf(hop, body);
-    if (refusal) return reply(...refusal);
-    const done = this.#ingress.timed(reply);
+    if (refusal) return caller.receive(...refusal);
+    const timed = this.#ingress.timed(caller);
     if (this.#podHost.conditions.frozen) return;
-    const begin = (): void => {
-      if (!this.#guest) return done(503, 'read ECONNRESET');
-      const id = ++this.#lastRequest;
-      this.#requests.set(id, { hop, route, operations: 0, done });
-      this.#podHost.cpu.run(REQUEST_CPU_MS, !hop.flow.probe, travelMs, () =>
-        this.#guest?.handle(id, route, body, deriveKey(hop.key, -1), this.#wallMs()),
-      );
-    };
-    this.workers.acquire(WORKER_WAIT_MS, begin, () => {
-      this.#write(hop, 'error', `POST /${route} 503 no worker came free in ${WORKER_WAIT_MS} ms`);
-      done(503, 'server overloaded');
-    });
+    if (this.workers.tryAcquire()) this.#begin(hop, route, body, travelMs, timed);
+    else this.#awaitWorker(hop, route, body, travelMs, timed);
   }
 
   perform(operation: Operation): void {
-    if (!this.#guest) return;
-    const { clock } = this.#world;
-    const { id, kind, amount } = operation;
-    const settle: Done = (status, body) => this.#guest?.settle(id, status, body, this.#wallMs());
-    const request = this.#requests.get(operation.request);
-    // The guest is only ever entered from a timer, so it cannot be re-entered while it runs.
-    const settleIn = (delayMs: number, status: number, body: string): void =>
-      void clock.after(delayMs, () => settle(status, body));
-
+    const request = this.#guest && this.#requests.get(operation.request);
     // An operation of a request that has ended never settles, so no work can outlive its request.
     if (!request) return;
     if (++request.operations > MAX_OPERATIONS_PER_REQUEST) {
@@ -115,14 +123,23 @@ export class Container implements FailingHost {
         new GuestFailure('unresponsive', `a request made over ${MAX_OPERATIONS_PER_REQUEST} operations`),
       );
     }
-    if (operation.body.length + operation.key.length > MAX_BODY_CHARS) return settleIn(0, 413, 'payload too large');
+    const { clock } = this.#world;
+    const { id, kind, amount } = operation;
+    const code = new WaitingCode(this, id);
+    if (operation.body.length + operation.key.length > MAX_BODY_CHARS)
+      return answerAfter(clock, 0, code, 413, 'payload too large');
     const waitMs = Math.min(Math.max(amount, 0), MAX_WAIT_MS);
-    if (kind === 'cpu') return this.#compute(request, waitMs, () => settle(200, 'null'));
-    if (kind === 'sleep') return settleIn(waitMs, 200, 'null');
+    if (kind === 'cpu') return this.#queueWork({ request, workMs: waitMs, code });
+    if (kind === 'sleep') return answerAfter(clock, waitMs, code, 200, 'null');
 
     const hop = nextHop(request.hop, request.operations, request.hop.zone, request.hop.span);
-    if (kind === 'call') callUpstream(this.#world, this, this.#podHost.conditions, hop, operation, settle);
-    else this.stores.perform(hop, operation, settle);
+    if (kind === 'call') this.#upstreams.call(hop, operation, code);
+    else this.stores.perform(hop, operation, code);
+  }
+
+  /** Ends an operation. Call it only from a timer, so that the guest is never re-entered while it runs. */
+  settle(operation: number, status: number, body: string): void {
+    this.#guest?.settle(operation, status, body, this.#wallMs());
   }
 
   log(request: number, level: LogLevel, message: string): void {
@@ -131,33 +148,60 @@ export class Container implements FailingHost {
   }
 
   finish(id: number, status: number, body: string): void {
-    const request = this.#requests.get(id);
-    if (!request) return;
     if (status === 200 && body.length > MAX_BODY_CHARS) return this.finish(id, 500, 'response too large');
-    this.#requests.delete(id);
+    const request = this.#requests.take(id);
+    if (!request) return;
     this.workers.release();
-    if (status === 200) return request.done(status, body);
+    if (status === 200) return request.caller.receive(status, body);
     const message = body.slice(0, MAX_MESSAGE_CHARS);
     this.#write(request.hop, status >= 500 ? 'error' : 'warn', `POST /${request.route} ${status} ${message}`);
-    request.done(status, message);
+    request.caller.receive(status, message);
   }
 
   failed(failure: GuestFailure): void {
     this.#podHost.failed(failure);
   }
 
+  #awaitWorker(hop: Hop, route: string, body: string, travelMs: number, caller: Receiver): void {
+    const timedOut = (): void => {
+      this.#write(hop, 'error', `POST /${route} 503 no worker came free in ${WORKER_WAIT_MS} ms`);
+      caller.receive(503, 'server overloaded');
+    };
+    this.workers.wait(WORKER_WAIT_MS, () => this.#begin(hop, route, body, travelMs, caller), timedOut);
+  }
+
+  /** Opens a request that has a worker. */
+  #begin(hop: Hop, route: string, body: string, travelMs: number, caller: Receiver): void {
+    if (!this.#guest) return caller.receive(503, 'read ECONNRESET');
+    const id = ++this.#lastRequest;
+    const request = { id, container: this, hop, route, body, caller, operations: 0, work: undefined };
+    this.#requests.add(request);
+    this.#podHost.cpu.run(REQUEST_CPU_MS, !hop.flow.probe, travelMs, Container.#handle, request);
+  }
+
+  static #handle(this: void, { id, container, hop, route, body }: Request): void {
+    container.#guest?.handle(id, route, body, deriveKey(hop.key, -1), container.#wallMs());
+  }
+
   /**
    * Runs a request's CPU work one item at a time. A probe's work does not queue on the CPU, so its items would
    * otherwise overlap.
    */
-  #compute(request: Request, workMs: number, done: () => void): void {
-    const work = (request.work ??= []);
-    const finish = (): void => {
-      work.shift();
-      work[0]?.();
-      done();
-    };
-    if (work.push(() => this.#podHost.cpu.run(workMs, !request.hop.flow.probe, 0, finish)) === 1) work[0]?.();
+  #queueWork(work: Work): void {
+    const { request } = work;
+    if (request.work?.length) return void request.work.push(work);
+    request.work = [work];
+    this.#startWork(work);
+  }
+
+  #startWork(work: Work): void {
+    this.#podHost.cpu.run(work.workMs, !work.request.hop.flow.probe, 0, Container.#endWork, work);
+  }
+
+  static #endWork(this: void, { request: { container, work }, code }: Work): void {
+    work?.shift();
+    if (work?.[0]) container.#startWork(work[0]);
+    code.receive(200, 'null');
   }
 
   #write(hop: Hop, level: LogLevel, message: string): void {

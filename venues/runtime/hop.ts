@@ -1,3 +1,4 @@
+import type { Clock } from '../../common/clock.ts';
 import { deriveKey } from '../../common/random.ts';
 import type { Zone } from '../application.ts';
 import type { Span, Trace } from '../telemetry/records.ts';
@@ -37,8 +38,17 @@ export interface Hop {
   readonly span: number;
 }
 
-/** How an operation or a request ends. */
-export type Done = (status: number, body: string) => void;
+/**
+ * Gets the answer to an operation or a request. Each layer of a request's path is one such object, since closures there
+ * would cost more than the layers' own work.
+ */
+export interface Receiver {
+  receive(status: number, body: string): void;
+}
+
+export function answerAfter(clock: Clock, delayMs: number, receiver: Receiver, status: number, body: string): void {
+  clock.after(delayMs, () => receiver.receive(status, body));
+}
 
 export function firstHop(flow: Flow, key: number, zone: Zone, trace?: Trace): Hop {
   return { flow, key, zone, depth: 0, trace, span: -1 };

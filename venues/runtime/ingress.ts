@@ -1,7 +1,8 @@
+import type { Clock, Timer } from '../../common/clock.ts';
 import { certificateError } from './certificates.ts';
 import type { Conditions } from './conditions.ts';
 import type { ContainerDeps } from './container-deps.ts';
-import type { Done, Hop } from './hop.ts';
+import type { Hop, Receiver } from './hop.ts';
 import type { PlatformSettings } from './settings.ts';
 
 /** What stands between a service's callers and one of its containers: the load balancer's rules, and TLS. */
@@ -27,7 +28,7 @@ export class Ingress {
   }
 
   /** The error response for a request that is rejected before the container, if this one is. */
-  refusalOf(hop: Hop, body: string): Parameters<Done> | undefined {
+  refusalOf(hop: Hop, body: string): Parameters<Receiver['receive']> | undefined {
     const { certificate, balancer } = this.#platform;
     if (this.#pod.drained) return [503, 'no healthy upstream: every backend is draining'];
     if (this.#certificateError) return [503, this.#certificateError];
@@ -37,16 +38,29 @@ export class Ingress {
   }
 
   /** Passes a container's answer on, unless the load balancer has given up by then. */
-  timed(done: Done): Done {
+  timed(caller: Receiver): Receiver {
     const { timeoutMs } = this.#platform.balancer;
-    if (timeoutMs === 0) return done;
-    let open = true;
-    const end: Done = (status, body) => {
-      timer.cancel();
-      if (open) done(status, body);
-      open = false;
-    };
-    const timer = this.#world.clock.after(timeoutMs, () => end(504, 'upstream request timeout'));
-    return end;
+    return timeoutMs === 0 ? caller : new Deadline(this.#world.clock, timeoutMs, caller);
   }
+}
+
+class Deadline implements Receiver {
+  readonly #caller: Receiver;
+  #timer: Timer | undefined;
+
+  constructor(clock: Clock, timeoutMs: number, caller: Receiver) {
+    this.#caller = caller;
+    this.#timer = clock.after(timeoutMs, giveUp, this);
+  }
+
+  receive(status: number, body: string): void {
+    if (!this.#timer) return;
+    this.#timer.cancel();
+    this.#timer = undefined;
+    this.#caller.receive(status, body);
+  }
+}
+
+function giveUp(deadline: Deadline): void {
+  deadline.receive(504, 'upstream request timeout');
 }

@@ -21,12 +21,15 @@ export class Pool {
     return this.#size === 0 ? 0 : this.#inUse / this.#size;
   }
 
-  acquire(timeoutMs: number, take: () => void, timedOut: () => void): void {
-    if (this.#inUse < this.#size) {
-      this.#inUse++;
-      take();
-      return;
-    }
+  /** Takes a slot, if one is free. */
+  tryAcquire(): boolean {
+    const free = this.#inUse < this.#size;
+    if (free) this.#inUse++;
+    return free;
+  }
+
+  /** Queues for the next slot that is released. */
+  wait(timeoutMs: number, take: () => void, timedOut: () => void): void {
     const waiter: Waiter = {
       take,
       timer: this.#clock.after(timeoutMs, () => {

@@ -3,7 +3,7 @@ import { must } from '../../common/errors.ts';
 import { deriveKey } from '../../common/random.ts';
 import { type Subscription, ZONES } from '../application.ts';
 import type { RuntimeDeps } from '../runtime/deps.ts';
-import { type Done, firstHop, type Hop, isLive, nextHop } from '../runtime/hop.ts';
+import { firstHop, type Hop, isLive, nextHop, type Receiver } from '../runtime/hop.ts';
 import type { Mesh } from '../runtime/mesh.ts';
 import { COLUMN } from '../telemetry/metric-names.ts';
 import type { StoreCommand, StoredItem, StoreStatus } from '../venue.ts';
@@ -145,9 +145,11 @@ export class Deliveries {
     }
   }
 
-  #send({ service, route }: Consumer, message: Message, done: Done): void {
+  #send({ service, route }: Consumer, message: Message, receive: Receiver['receive']): void {
     const { hop, body } = message;
-    this.#mesh.send(nextHop(hop, message.deliveries++, hop.zone, hop.span), service, route, body, ACK_TIMEOUT_MS, done);
+    this.#mesh.send(nextHop(hop, message.deliveries++, hop.zone, hop.span), service, route, body, ACK_TIMEOUT_MS, {
+      receive,
+    });
   }
 
   #close(consumer: Consumer, message: Message): void {

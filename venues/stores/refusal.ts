@@ -18,7 +18,7 @@ export function countOperation(
   result: string | Refusal,
 ): void {
   if (hop.flow.probe) return;
-  const series = metrics.of(store)[hop.zone];
+  const series = metrics.in(store, hop.zone);
   series.add(COLUMN.requests);
   series.addLatency(tookMs);
   if (typeof result === 'string') return;

@@ -98,6 +98,12 @@ export class MetricStore implements MetricReader {
     return must(this.#series.get(target), 'metrics of a target');
   }
 
+  /** The same as `of(target)[zone]`, which V8 would look up by name on every request's path. */
+  in(target: string, zone: Zone): Series {
+    const zones = this.of(target);
+    return zone === 'zone-a' ? zones['zone-a'] : zones['zone-b'];
+  }
+
   take(): Reading[] {
     return [...this.#series].flatMap(([target, zones]) =>
       ZONES.flatMap((zone) => zones[zone].take().map(([column, value]): Reading => [target, zone, column, value])),
@@ -120,7 +126,7 @@ export class MetricStore implements MetricReader {
 
   read(target: string, zone: Zone, measure: Measure, toMs: number, overMs: number): number | undefined {
     const skip = Math.max(0, Math.ceil((this.#closedMs - toMs) / SAMPLE_MS));
-    const samples = this.of(target)[zone].samples(skip, Math.ceil(overMs / SAMPLE_MS));
+    const samples = this.in(target, zone).samples(skip, Math.ceil(overMs / SAMPLE_MS));
     return samples.length === 0 ? undefined : evaluate(measure, samples);
   }
 }

@@ -115,7 +115,7 @@ export class TrafficGenerator implements Traffic {
     mark: Omit<ProbeMark, 'journey'>,
   ): Promise<TimedResult> {
     const { clock, application } = this.#world;
-    const flow = { probe: { ...mark, journey: ++this.#probeJourneys }, calls: 0 };
+    const flow = { probe: { journey: ++this.#probeJourneys, ...mark }, calls: 0 };
     const journey = application.journeys.find((each) => each.name === name);
     const { result } = await runJourney(must(journey, `journey ${name}`), journeyKey, {
       clock,
@@ -173,10 +173,11 @@ export class TrafficGenerator implements Traffic {
       ? undefined
       : { id: (key >>> 0).toString(16).padStart(8, '0'), spans: [] };
     return new Promise((resolve) => {
-      this.#world.mesh.send(firstHop(flow, key, zone, trace), service, route, body, timeoutMs, (status, answer) => {
+      const receive = (status: number, answer: string): void => {
         if (trace) this.#world.traced(trace);
         resolve({ status, body: answer, zone, trace });
-      });
+      };
+      this.#world.mesh.send(firstHop(flow, key, zone, trace), service, route, body, timeoutMs, { receive });
     });
   }
 }

@@ -17,11 +17,13 @@ export async function measureCalls(app: App): Promise<Map<string, Call[]>> {
   const calls = new Map<string, Call[]>();
   const around =
     (carry: Carrier, clock: Clock): Carrier =>
-    (hop, service, route, body, travelMs, reply) => {
+    (hop, service, route, body, travelMs, caller) => {
       const startMs = clock.now();
-      carry(hop, service, route, body, travelMs, (status, answer) => {
-        obtain(calls, service, () => []).push({ ms: clock.now() + travelMs - startMs, bytes: body.length });
-        reply(status, answer);
+      carry(hop, service, route, body, travelMs, {
+        receive(status, answer) {
+          obtain(calls, service, () => []).push({ ms: clock.now() + travelMs - startMs, bytes: body.length });
+          caller.receive(status, answer);
+        },
       });
     };
   await onBareVenue(app, { around }, (_, clock) => clock.sleep(MEASURED_MS - clock.now()));

@@ -4,7 +4,7 @@ import type { Refusal } from '../../stores/refusal.ts';
 import { CACHE_BASE_MB, MAX_TTL_MS, STORE_DEFAULTS } from '../../stores/rules.ts';
 import type { StoreCommand } from '../../venue.ts';
 import type { Dataset } from './dataset.ts';
-import { QUOTA_BYTES, type Reply, type Statement, StoreServer, type Wording } from './server.ts';
+import { QUOTA_BYTES, type Statement, StoreServer, type Wording } from './server.ts';
 
 const COMMAND_MS = { least: 0.8, spread: 0.6 };
 
@@ -44,10 +44,13 @@ export class Cache extends StoreServer<typeof STORE_DEFAULTS.cache> {
     };
   }
 
-  protected run(statement: Statement, live: boolean, reply: Reply): void {
+  protected run(statement: Statement, live: boolean): void {
     const costMs = (COMMAND_MS.least + COMMAND_MS.spread * drawAt(statement.hop.key, 0)) * this.slowdown(live);
-    this.deps.clock.after(costMs, () => reply(this.#carryOut(statement, live)));
+    this.deps.clock.after(costMs, this.#finish, statement);
   }
+
+  readonly #finish = (statement: Statement): void =>
+    this.reply(statement, this.#carryOut(statement, this.isLive(statement)));
 
   #carryOut({ service, hop, operation, data }: Statement, live: boolean): string | Refusal {
     const { kind, key, body, amount: ttlMs } = operation;

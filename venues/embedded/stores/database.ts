@@ -6,14 +6,22 @@ import { SEQUENTIAL_SCAN_MS, STATEMENT_MS, STORE_DEFAULTS } from '../../stores/r
 import { type ForeignSession, type StoreCommand, type StoreStatus } from '../../venue.ts';
 import type { Dataset } from './dataset.ts';
 import { Locks } from './locks.ts';
-import { QUOTA_BYTES, type Reply, type Statement, StoreServer, type Wording } from './server.ts';
-import { applyStatement, type DbStatement, WRITES } from './statements.ts';
+import { QUOTA_BYTES, type Statement, StoreServer, type Wording } from './server.ts';
+import { applyStatement, WRITES } from './statements.ts';
 
 const DISK_MB = 10_240;
 /** The size of the production data that the sample in the tables represents. */
 const ARCHIVE_MB = 4300;
 const BEGIN_MS = 1;
 const TIMED_OUT: Refusal = { message: 'canceling statement due to statement timeout', counter: 'statement_timeouts' };
+
+/** A statement on a table, which may have to wait for locks until its deadline. */
+interface Query {
+  statement: Statement;
+  live: boolean;
+  deadlineMs: number;
+  waited: boolean;
+}
 
 /** The modelled database, with PostgreSQL's causes of slowness and its errors. */
 export class Database extends StoreServer<typeof STORE_DEFAULTS.db> {
@@ -77,11 +85,10 @@ export class Database extends StoreServer<typeof STORE_DEFAULTS.db> {
     return locksTable ? this.#tableLocks.waiting(locksTable) : 0;
   }
 
-  protected run(statement: DbStatement, live: boolean, reply: Reply): void {
+  protected run(statement: Statement, live: boolean): void {
     const { clock } = this.deps;
-    const { hop, operation, transaction } = statement;
+    const { hop, operation } = statement;
     const timeoutMs = this.settingsFor(live).statement_timeout_ms;
-    const deadlineMs = clock.now() + timeoutMs;
     const scans =
       live && operation.kind === 'db.query' && this.#droppedIndexes.has(`${operation.name}.${operation.key}`);
     const workMs =
@@ -89,27 +96,35 @@ export class Database extends StoreServer<typeof STORE_DEFAULTS.db> {
     const costMs = (workMs + (scans ? SEQUENTIAL_SCAN_MS : 0)) * this.slowdown(live);
     if (scans) this.count(hop, 'sequential_scans');
 
-    let waited = false;
-    const attempt = (): void => {
-      const lock = this.#lockInTheWay(statement, live);
-      if (!lock) return reply(this.#carryOut(statement, live));
-      if (clock.now() >= deadlineMs - 0.001) return reply(TIMED_OUT);
-      if (!waited) this.count(hop, 'lock_waits');
-      waited = true;
-      lock.locks.wait(lock.name, deadlineMs - clock.now(), attempt);
-    };
-    if (costMs > timeoutMs) clock.after(timeoutMs, () => reply(TIMED_OUT));
-    else if (operation.name !== '') clock.after(costMs, attempt);
-    else {
-      clock.after(costMs, () => {
-        if (operation.kind === 'db.commit') transaction?.commit();
-        reply('null');
-      });
-    }
+    if (costMs > timeoutMs) this.refuseAfter(timeoutMs, statement, TIMED_OUT);
+    else if (operation.name === '') clock.after(costMs, this.#control, statement);
+    else clock.after(costMs, this.#attempt, { statement, live, deadlineMs: clock.now() + timeoutMs, waited: false });
+  }
+
+  /** Ends a statement that begins, commits or rolls back a transaction. */
+  readonly #control = (statement: Statement): void => {
+    if (statement.operation.kind === 'db.commit') statement.transaction?.commit();
+    this.reply(statement, 'null');
+  };
+
+  readonly #attempt = (query: Query): void => {
+    const { statement, live } = query;
+    const lock = this.#lockInTheWay(statement, live);
+    if (lock) this.#waitFor(lock.locks, lock.name, query);
+    else this.reply(statement, this.#carryOut(statement, live));
+  };
+
+  #waitFor(locks: Locks, name: string, query: Query): void {
+    const { statement, deadlineMs } = query;
+    const nowMs = this.deps.clock.now();
+    if (nowMs >= deadlineMs - 0.001) return this.reply(statement, TIMED_OUT);
+    if (!query.waited) this.count(statement.hop, 'lock_waits');
+    query.waited = true;
+    locks.wait(name, deadlineMs - nowMs, () => this.#attempt(query));
   }
 
   #lockInTheWay(
-    { data, operation, transaction }: DbStatement,
+    { data, operation, transaction }: Statement,
     live: boolean,
   ): { locks: Locks; name: string } | undefined {
     const { kind, name, key } = operation;
@@ -120,7 +135,7 @@ export class Database extends StoreServer<typeof STORE_DEFAULTS.db> {
     return undefined;
   }
 
-  #carryOut(statement: DbStatement, live: boolean): string | Refusal {
+  #carryOut(statement: Statement, live: boolean): string | Refusal {
     const { service, data, operation, transaction } = statement;
     const table = this.#tables.get(operation.name);
     const rows = data.table(operation.name);

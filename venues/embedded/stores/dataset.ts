@@ -58,13 +58,12 @@ export class Dataset {
   }
 
   table(name: string): Rows | undefined {
-    const seed = this.#seed.get(name);
-    return seed && obtain(this.#tables, name, () => new Rows(this.#clock, seed.indexes, seed.rows));
+    return this.#tables.get(name) ?? this.#openTable(name);
   }
 
   /** Each service has keys of its own in the cache. */
   cacheOf(service: string): Rows {
-    return obtain(this.#caches, service, () => new Rows(this.#clock));
+    return obtain(this.#caches, service, this.#emptyRows);
   }
 
   bytesIn(store: 'db' | 'cache'): number {
@@ -73,5 +72,14 @@ export class Dataset {
 
   expire(): void {
     for (const rows of [...this.#tables.values(), ...this.#caches.values()]) rows.expire();
+  }
+
+  readonly #emptyRows = (): Rows => new Rows(this.#clock);
+
+  #openTable(name: string): Rows | undefined {
+    const seed = this.#seed.get(name);
+    const rows = seed && new Rows(this.#clock, seed.indexes, seed.rows);
+    if (rows) this.#tables.set(name, rows);
+    return rows;
   }
 }

@@ -2,7 +2,7 @@ import { obtain } from '../../../common/collections.ts';
 import { STORES, usersOf } from '../../application.ts';
 import { portError } from '../../runtime/addresses.ts';
 import type { RuntimeDeps } from '../../runtime/deps.ts';
-import type { Done, Flow, Hop, ProbeMark } from '../../runtime/hop.ts';
+import { answerAfter, type Flow, type Hop, type ProbeMark, type Receiver } from '../../runtime/hop.ts';
 import type { Mesh } from '../../runtime/mesh.ts';
 import type { Operation } from '../../runtime/protocol.ts';
 import { type PlatformSettings, STORE_PORTS } from '../../runtime/settings.ts';
@@ -36,19 +36,21 @@ export class ModelStores {
 
   /** A service's access to the stores. Without `platform`, its addresses are not checked. */
   accessFor(service: string, platform?: PlatformSettings): StoreAccess {
-    const execute = (hop: Hop, operation: Operation, done: Done, transaction?: Transaction): void => {
+    const { clock } = this.#deps;
+    const execute = (hop: Hop, operation: Operation, caller: Receiver, transaction?: Transaction): void => {
       const store = storeOf(operation);
       const address = platform?.stores.get(store);
       const refusal = address && portError(address, STORE_PORTS[store]);
-      if (refusal) this.#deps.clock.after(1, () => done(500, refusal));
-      else this[store].execute({ service, hop, operation, transaction, data: this.#dataOf(hop.flow) }, done);
+      if (refusal) return answerAfter(clock, 1, caller, 500, refusal);
+      const data = this.#dataOf(hop.flow);
+      this[store].execute({ service, hop, operation, data, transaction, caller, startMs: clock.now() });
     };
     return {
       execute,
       session: ({ flow }) => {
         const transaction = new Transaction(this.#dataOf(flow));
         return {
-          execute: (hop, operation, done) => execute(hop, operation, done, transaction),
+          execute: (hop, operation, caller) => execute(hop, operation, caller, transaction),
           close: () => transaction.rollBack(),
         };
       },
@@ -85,8 +87,8 @@ export class ModelStores {
 
   #dataOf({ probe }: Flow): Dataset {
     if (!probe) return this.usersData;
-    const data = this.#probesData.get(probe) ?? this.#newDataFor(probe);
-    this.#probesData.set(probe, data);
+    let data = this.#probesData.get(probe);
+    if (!data) this.#probesData.set(probe, (data = this.#newDataFor(probe)));
     return data;
   }
 

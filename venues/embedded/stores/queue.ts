@@ -2,10 +2,11 @@ import type { RuntimeDeps } from '../../runtime/deps.ts';
 import { nextHop } from '../../runtime/hop.ts';
 import type { Mesh } from '../../runtime/mesh.ts';
 import { Deliveries } from '../../stores/deliveries.ts';
+import type { Refusal } from '../../stores/refusal.ts';
 import { STORE_DEFAULTS } from '../../stores/rules.ts';
 import type { StoreCommand, StoreStatus } from '../../venue.ts';
 import { REDIS_WORDING } from './cache.ts';
-import { type Reply, type Statement, StoreServer } from './server.ts';
+import { type Statement, StoreServer } from './server.ts';
 
 const PUBLISH_MS = 2;
 
@@ -36,22 +37,19 @@ export class Queue extends StoreServer<typeof STORE_DEFAULTS.queue> {
     return { dataMb: 8 + this.deliveries.depth() / 1024, limitMb: 256 };
   }
 
-  protected run({ hop, operation: { name: topic, body } }: Statement, live: boolean, reply: Reply): void {
-    const { clock, application } = this.deps;
+  protected run(statement: Statement, live: boolean): void {
+    this.deps.clock.after(PUBLISH_MS, () => this.reply(statement, this.#publish(statement, live)));
+  }
+
+  #publish({ hop, operation: { name: topic, body } }: Statement, live: boolean): string | Refusal {
     const limits = this.settingsFor(live);
-    clock.after(PUBLISH_MS, () => {
-      const subscriptions = application.subscriptions.filter((each) => each.topic === topic);
-      if (subscriptions.length === 0) return reply({ message: `ERR no such topic '${topic}'` });
-      if (body.length > limits.max_message_bytes) {
-        return reply({ message: 'ERR the message is longer than max_message_bytes', counter: 'rejected_writes' });
-      }
-      if (live && subscriptions.some((each) => this.deliveries.depth(each) >= limits.max_length)) {
-        return reply({ message: `ERR topic '${topic}' has reached max_length`, counter: 'rejected_writes' });
-      }
-      subscriptions.forEach((each, index) =>
-        this.deliveries.accept(each, nextHop(hop, index, hop.zone, hop.span), body),
-      );
-      reply('null');
-    });
+    const subscriptions = this.deps.application.subscriptions.filter((each) => each.topic === topic);
+    if (subscriptions.length === 0) return { message: `ERR no such topic '${topic}'` };
+    if (body.length > limits.max_message_bytes)
+      return { message: 'ERR the message is longer than max_message_bytes', counter: 'rejected_writes' };
+    if (live && subscriptions.some((each) => this.deliveries.depth(each) >= limits.max_length))
+      return { message: `ERR topic '${topic}' has reached max_length`, counter: 'rejected_writes' };
+    subscriptions.forEach((each, index) => this.deliveries.accept(each, nextHop(hop, index, hop.zone, hop.span), body));
+    return 'null';
   }
 }

@@ -1,7 +1,7 @@
 import { Ring, round, sum } from '../../../common/collections.ts';
 import { type Store, ZONES } from '../../application.ts';
 import type { RuntimeDeps } from '../../runtime/deps.ts';
-import { type Done, type Hop, isLive } from '../../runtime/hop.ts';
+import { type Hop, isLive, type Receiver } from '../../runtime/hop.ts';
 import type { Operation } from '../../runtime/protocol.ts';
 import { countOperation, type Refusal } from '../../stores/refusal.ts';
 import { rolesOf } from '../../stores/rules.ts';
@@ -15,6 +15,7 @@ import {
   type StoreStatus,
 } from '../../venue.ts';
 import type { Dataset } from './dataset.ts';
+import type { Transaction } from './transaction.ts';
 
 const LOG_LINES = 400;
 /** What one service may keep in one table, or in the cache, so that it cannot fill a store for the others. */
@@ -25,6 +26,9 @@ export interface Statement {
   hop: Hop;
   operation: Operation;
   data: Dataset;
+  transaction: Transaction | undefined;
+  caller: Receiver;
+  startMs: number;
 }
 
 /** A store's messages for the errors that all stores have. */
@@ -32,9 +36,6 @@ export interface Wording {
   expired(service: string): string;
   revoked(statement: Statement): string;
 }
-
-/** Delivers a statement's result to its caller. */
-export type Reply = (result: string | Refusal) => void;
 
 /**
  * What the database, the cache and the queue have in common: logins, grants, settings, space, foreign sessions and
@@ -61,25 +62,17 @@ export abstract class StoreServer<Settings extends Record<string, StoreSetting>>
   protected abstract readonly wording: Wording;
   protected abstract space(): { dataMb: number; limitMb: number };
   /** Carries out a statement, and replies from a timer. */
-  protected abstract run(statement: Statement, live: boolean, reply: Reply): void;
+  protected abstract run(statement: Statement, live: boolean): void;
 
-  execute<S extends Statement>(statement: S, done: Done): void {
-    const { clock } = this.deps;
-    const { service, hop } = statement;
-    const startMs = clock.now();
-    const reply: Reply = (result) => {
-      countOperation(this.deps, this.#name, hop, clock.now() - startMs, result);
-      if (typeof result === 'string') return done(200, result);
-      if (!hop.flow.probe) this.log('error', `user=${service} ${result.message}`);
-      done(500, result.message);
-    };
-    const live = isLive(hop.flow, this.#name);
+  execute(statement: Statement): void {
+    const { service } = statement;
+    const live = this.isLive(statement);
     if (live && this.#expired.has(service)) {
-      clock.after(1, () => reply({ message: this.wording.expired(service), counter: 'auth_failures' }));
+      this.refuseAfter(1, statement, { message: this.wording.expired(service), counter: 'auth_failures' });
     } else if (live && this.#revoked.has(service) && this.needsGrant(statement)) {
-      clock.after(1, () => reply({ message: this.wording.revoked(statement), counter: 'permission_denials' }));
+      this.refuseAfter(1, statement, { message: this.wording.revoked(statement), counter: 'permission_denials' });
     } else {
-      this.run(statement, live, reply);
+      this.run(statement, live);
     }
   }
 
@@ -136,6 +129,22 @@ export abstract class StoreServer<Settings extends Record<string, StoreSetting>>
   sample(): void {
     const openedMs = Math.min(...[...this.sessions.values()].map((session) => session.openedMs));
     this.gauge('oldest_session_seconds', (this.deps.clock.now() - openedMs) / 1000);
+  }
+
+  protected isLive({ hop }: Statement): boolean {
+    return isLive(hop.flow, this.#name);
+  }
+
+  /** Counts a statement, and gives its caller the result. */
+  protected reply({ service, hop, caller, startMs }: Statement, result: string | Refusal): void {
+    countOperation(this.deps, this.#name, hop, this.deps.clock.now() - startMs, result);
+    if (typeof result === 'string') return caller.receive(200, result);
+    if (!hop.flow.probe) this.log('error', `user=${service} ${result.message}`);
+    caller.receive(500, result.message);
+  }
+
+  protected refuseAfter(delayMs: number, statement: Statement, refusal: Refusal): void {
+    this.deps.clock.after(delayMs, () => this.reply(statement, refusal));
   }
 
   protected needsGrant(_statement: Statement): boolean {

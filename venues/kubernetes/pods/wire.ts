@@ -1,6 +1,6 @@
 import { createServer, type Server } from 'node:http';
 import type { Clock } from '../../../common/clock.ts';
-import type { Done, Hop } from '../../runtime/hop.ts';
+import type { Hop, Receiver } from '../../runtime/hop.ts';
 import type { Carrier } from '../../runtime/mesh.ts';
 import { SERVICE_PORT } from '../../runtime/settings.ts';
 import { connectionError, hostOf } from './environment.ts';
@@ -29,16 +29,16 @@ export function fromWire({ key, zone, depth, calls, probe, trace }: WireHop): Ho
 
 /** Carries each request to the Kubernetes Service that `nameFor` gives. */
 export function httpCarrier(clock: Clock, nameFor: (service: string, hop: Hop) => string): Carrier {
-  return (hop, service, route, body, travelMs, reply) => {
+  return (hop, service, route, body, travelMs, caller) => {
     const headers = { [HOP_HEADER]: JSON.stringify(toWire(hop)), [SERVICE_HEADER]: service };
     const path = `/${encodeURIComponent(Buffer.from(route).toString())}`;
     const send = (): Promise<void> =>
       post({ host: hostOf(nameFor(service, hop)), port: SERVICE_PORT, path, headers, body }).then(
         (response) => {
           hop.flow.calls += Number(response.headers[CALLS_HEADER] ?? 0);
-          reply(response.status, response.body);
+          caller.receive(response.status, response.body);
         },
-        (error: Error) => reply(503, connectionError(error, service, SERVICE_PORT)),
+        (error: Error) => caller.receive(503, connectionError(error, service, SERVICE_PORT)),
       );
     clock.after(travelMs, () => clock.spawn(send));
   };
@@ -50,7 +50,7 @@ export interface Serving {
     service: string,
     route: string,
     body: string,
-    done: (calls: number, ...answer: Parameters<Done>) => void,
+    done: (calls: number, ...answer: Parameters<Receiver['receive']>) => void,
   ): void;
   /** The status for a GET, such as the kubelet's. */
   statusOf(path: string): number;

@@ -1,8 +1,8 @@
 import type { LogLevel, OperationKind } from '../protocol.ts';
-import type { Settings } from '../settings.ts';
+import type { SettingValue } from '../settings.ts';
 
 export interface ContextPorts {
-  settings: Settings;
+  settings: ReadonlyMap<string, SettingValue>;
   /** Starts an operation. The promise carries its id, which names a transaction that it began. */
   perform(request: number, kind: OperationKind, name: string, key: string, value: unknown, amount: number): Started;
   log(request: number, level: LogLevel, message: string): void;
@@ -108,8 +108,9 @@ export function contextFactory(): (ports: ContextPorts, request: number, seed: n
       return this.#run('sleep', '', '', undefined, ms);
     }
     config(key: string): unknown {
-      if (!Object.hasOwn(this.#ports.settings, key)) throw new Error(`no setting named ${key}`);
-      return this.#ports.settings[key];
+      const value = this.#ports.settings.get(String(key));
+      if (value === undefined) throw new Error(`no setting named ${key}`);
+      return value;
     }
     now(): number {
       return this.#ports.now();

@@ -2,6 +2,7 @@ import type { assertModule } from './assert.ts';
 import type { contextFactory } from './context.ts';
 import type { describeError } from './describe-error.ts';
 import type { measure } from './measure.ts';
+import type { OpenList } from './open-list.ts';
 import type { createRealm } from './realm.ts';
 import type { statusError } from './status-error.ts';
 
@@ -12,5 +13,6 @@ export interface GuestHelpers {
   createRealm: typeof createRealm;
   describeError: typeof describeError;
   measure: typeof measure;
+  OpenList: typeof OpenList;
   statusError: typeof statusError;
 }

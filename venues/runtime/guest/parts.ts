@@ -3,6 +3,7 @@ import { bridge } from './bridge.ts';
 import { contextFactory } from './context.ts';
 import { describeError } from './describe-error.ts';
 import { measure } from './measure.ts';
+import { OpenList } from './open-list.ts';
 import { createRealm } from './realm.ts';
 import { runTests } from './run-tests.ts';
 import { serve } from './serve.ts';
@@ -19,6 +20,7 @@ export const GUEST_PARTS = {
   createRealm,
   describeError,
   measure,
+  OpenList,
   runTests,
   serve,
   statusError,

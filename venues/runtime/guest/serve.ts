@@ -4,6 +4,7 @@ import type { GuestHelpers } from './helpers.ts';
 import type { Realm } from './realm.ts';
 
 interface Pending {
+  id: number;
   result: Promise<unknown>;
   resolve(value: unknown): void;
   reject(error: Error): void;
@@ -11,12 +12,18 @@ interface Pending {
 
 /** Loads a service and serves requests with it. Every function that its entry module exports is a route. */
 export function serve(parts: GuestHelpers, realm: Realm, options: GuestOptions, host: Host): Guest {
-  const pending = new Map<number, Pending>();
+  const pending = new parts.OpenList<Pending>();
   let lastOperation = 0;
+  let resolve: Pending['resolve'];
+  let reject: Pending['reject'];
+  const keepResolvers = (yes: Pending['resolve'], no: Pending['reject']): void => {
+    resolve = yes;
+    reject = no;
+  };
 
   const contextFor = parts.contextFactory();
   const ports: ContextPorts = {
-    settings: options.settings,
+    settings: new Map(Object.entries(options.settings)),
     now: () => Math.floor(realm.time.nowMs),
     stream: (seed) => realm.stream(seed),
     error: parts.statusError,
@@ -24,13 +31,8 @@ export function serve(parts: GuestHelpers, realm: Realm, options: GuestOptions, 
     perform(request, kind, name, key, value, amount) {
       const id = ++lastOperation;
       const body = value === undefined ? 'null' : (JSON.stringify(value) ?? 'null');
-      let resolve!: Pending['resolve'];
-      let reject!: Pending['reject'];
-      const result = new Promise<unknown>((yes, no) => {
-        resolve = yes;
-        reject = no;
-      });
-      pending.set(id, { result, resolve, reject });
+      const result = new Promise<unknown>(keepResolvers);
+      pending.add({ id, result, resolve, reject });
       host.perform({ id, request, kind, name: String(name), key: String(key), body, amount: Number(amount) || 0 });
       return { id, result };
     },
@@ -64,9 +66,8 @@ export function serve(parts: GuestHelpers, realm: Realm, options: GuestOptions, 
     },
     settle(operation, status, body, nowMs) {
       realm.time.nowMs = nowMs;
-      const waiting = pending.get(operation);
+      const waiting = pending.take(operation);
       if (!waiting) return;
-      pending.delete(operation);
       if (status === 200) return waiting.resolve(body === 'null' ? null : JSON.parse(body));
       // Code that forgot to await this operation loses the error; the process does not.
       waiting.result.catch(() => undefined);

@@ -195,17 +195,19 @@ export async function startControl(
       const access = modelFor(service);
       const through = session === null ? access : modelSessions(session, () => access.session(hop));
       return new Promise((resolve) =>
-        through.execute(hop, operation, (...answer) => {
-          if (operation.kind === 'db.rollback' && session !== null)
-            modelSessions(session, () => access.session(hop)).close();
-          resolve(answer);
+        through.execute(hop, operation, {
+          receive(...answer) {
+            if (operation.kind === 'db.rollback' && session !== null)
+              modelSessions(session, () => access.session(hop)).close();
+            resolve(answer);
+          },
         }),
       );
     },
   };
   const serve: Serving['serve'] = (wireHop, service, path, body, done) => {
     const hop = hopFrom(wireHop);
-    standIns.carry(hop, service, path, body, 0, (...answer) => done(hop.flow.calls, ...answer));
+    standIns.carry(hop, service, path, body, 0, { receive: (...answer) => done(hop.flow.calls, ...answer) });
   };
   return { api, serve, scrape: () => String(exposition ?? '') };
 }

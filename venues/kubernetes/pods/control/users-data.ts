@@ -32,11 +32,11 @@ export function seeingUsersData(
   };
   const afterCopying =
     (execute: StoreAccess['execute']): StoreAccess['execute'] =>
-    (hop, operation, done) => {
-      if (hop.flow.probe?.usersDataFor !== service) return execute(hop, operation, done);
+    (hop, operation, caller) => {
+      if (hop.flow.probe?.usersDataFor !== service) return execute(hop, operation, caller);
       clock.spawn(async () => {
         await Promise.race([copy(operation).catch(() => undefined), clock.sleep(PATIENCE_MS)]);
-        execute(hop, operation, done);
+        execute(hop, operation, caller);
       });
     };
   const access = model.accessFor(service);

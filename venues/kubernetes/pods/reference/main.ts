@@ -31,7 +31,7 @@ await standIns.start(
 hopServer({
   serve(wireHop, service, route, body, done) {
     const hop = fromWire(wireHop);
-    standIns.carry(hop, service, route, body, 0, (...answer) => done(hop.flow.calls, ...answer));
+    standIns.carry(hop, service, route, body, 0, { receive: (...answer) => done(hop.flow.calls, ...answer) });
   },
   statusOf: (path) => (path === HEALTH_PATH ? 200 : 404),
   draining: () => false,

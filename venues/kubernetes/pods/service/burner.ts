@@ -25,8 +25,8 @@ export class Burner implements Processor {
     return this.#atLimit(sum(this.#queue.map(({ leftMs }) => leftMs)));
   }
 
-  run(workMs: number, counted: boolean, alsoMs: number, done: () => void): void {
-    const finish = (): void => void this.#clock.after(alsoMs + (counted ? 0 : this.#atLimit(workMs)), done);
+  run<T>(workMs: number, counted: boolean, alsoMs: number, done: (argument: T) => void, argument: T): void {
+    const finish = (): void => void this.#clock.after(alsoMs + (counted ? 0 : this.#atLimit(workMs)), done, argument);
     if (this.#queue.push({ leftMs: counted ? workMs : 0, finish }) === 1) this.#clock.after(0, () => this.#burn());
   }
 

@@ -69,9 +69,11 @@ export class ServicePod {
 
   readonly serve: Serving['serve'] = (wireHop, _service, route, body, done) => {
     const hop = fromWire(wireHop);
-    this.container.serve(hop, route, body, 0, (status, answer) => {
-      if (hop.trace?.spans.length) this.#fragments.push(hop.trace);
-      done(hop.flow.calls, status, answer);
+    this.container.serve(hop, route, body, 0, {
+      receive: (status, answer) => {
+        if (hop.trace?.spans.length) this.#fragments.push(hop.trace);
+        done(hop.flow.calls, status, answer);
+      },
     });
   };
 

@@ -27,15 +27,15 @@ export function standInStores(
   };
   const executing =
     (session: string | null): StoreAccess['execute'] =>
-    (hop, operation, done) => {
+    (hop, operation, caller) => {
       const store = storeOf(operation);
       const port = platform.stores.get(store)?.port ?? 0;
       clock.spawn(() =>
         reach(store, port)
           .then(() => control('execute', service, toWire(hop), operation, session))
           .then(
-            (answer) => done(...answer),
-            (error: Error) => done(500, connectionError(error, store, port)),
+            (answer) => caller.receive(...answer),
+            (error: Error) => caller.receive(500, connectionError(error, store, port)),
           ),
       );
     };

@@ -2,7 +2,7 @@ import type pg from 'pg';
 import { obtain } from '../../../../common/collections.ts';
 import type { Store } from '../../../application.ts';
 import type { RuntimeDeps } from '../../../runtime/deps.ts';
-import { type Done, type Hop, isLive } from '../../../runtime/hop.ts';
+import { type Hop, isLive, type Receiver } from '../../../runtime/hop.ts';
 import type { Operation } from '../../../runtime/protocol.ts';
 import type { PlatformSettings } from '../../../runtime/settings.ts';
 import type { StoreAccess } from '../../../runtime/store-access.ts';
@@ -45,7 +45,7 @@ export function realStores(
     return new BorrowedConnection(deps, pool);
   };
 
-  const finish = (hop: Hop, store: Store, work: Promise<string>, done: Done): void => {
+  const finish = (hop: Hop, store: Store, work: Promise<string>, caller: Receiver): void => {
     const startMs = clock.now();
     const refusalOf = (error: Error): Refusal => {
       const message = connectionError(error, store, portOf(store));
@@ -55,8 +55,8 @@ export function realStores(
       const result = await work.catch(refusalOf);
       const reachedStore = typeof result === 'string' || !/^(connect|getaddrinfo) /.test(result.message);
       if (reachedStore) countOperation(deps, store, hop, clock.now() - startMs, result);
-      if (typeof result === 'string') done(200, result);
-      else done(500, result.message);
+      if (typeof result === 'string') caller.receive(200, result);
+      else caller.receive(500, result.message);
     });
   };
   const start = (store: Store, hop: Hop, operation: Operation): Promise<string> => {
@@ -67,11 +67,12 @@ export function realStores(
   };
 
   return {
-    execute: (hop, operation, done) => finish(hop, storeOf(operation), start(storeOf(operation), hop, operation), done),
+    execute: (hop, operation, caller) =>
+      finish(hop, storeOf(operation), start(storeOf(operation), hop, operation), caller),
     session() {
       const connection = borrow();
       return {
-        execute: (hop, operation, done) => finish(hop, 'db', connection.run(hop, operation), done),
+        execute: (hop, operation, caller) => finish(hop, 'db', connection.run(hop, operation), caller),
         close: () => connection.release(),
       };
     },
@@ -81,8 +82,8 @@ export function realStores(
 /** The real stores or, for a probe of something else, their stand-ins. */
 export function liveOrStandInStores(live: StoreAccess, standIn: StoreAccess): StoreAccess {
   return {
-    execute: (hop, operation, done) =>
-      (isLive(hop.flow, storeOf(operation)) ? live : standIn).execute(hop, operation, done),
+    execute: (hop, operation, caller) =>
+      (isLive(hop.flow, storeOf(operation)) ? live : standIn).execute(hop, operation, caller),
     session: (hop) => (isLive(hop.flow, 'db') ? live : standIn).session(hop),
   };
 }
