@@ -1,5 +1,5 @@
 import type { SettingValue } from '../venues/runtime/settings.ts';
-import type { DirectRequest } from '../venues/venue.ts';
+import type { RepeatedRequest } from '../venues/venue.ts';
 
 /**
  * The places in one application where the mechanisms of `faults/` strike. A mechanism that fits any service, such as a
@@ -13,7 +13,7 @@ export interface FaultSites {
   /** Topics on which nothing is published in a run. An operator may pause one without harm. */
   idleTopics?: readonly string[];
   /** For `retry-stampede`: the requests with which devices poll a service. */
-  polls?: readonly Omit<DirectRequest, 'zone'>[];
+  polls?: readonly Omit<RepeatedRequest, 'zone'>[];
   /** Limits each mechanism that fits any service to this many sites, which keeps the catalogue quick to validate. */
   sitesPerMechanism?: number;
 }

@@ -13,9 +13,6 @@ import type { Residue } from './residue.ts';
 /** How long a dormant defect lies in its service before it wakes. */
 export const DORMANT_MS = { least: 5 * MINUTE, most: 7 * MINUTE };
 
-/** A fault that takes longer to show, or to show again after a restart, would require too long a hold. None is admitted. */
-export const MAX_ONSET_MS = 2 * MINUTE;
-
 export type Part = 'load-balancer' | 'certificate' | 'database' | 'cache' | 'queue';
 
 /** One way in which things go wrong. Applied to an application, it gives faults. */

@@ -20,7 +20,7 @@ import {
   type ToolCall,
 } from './fault.ts';
 import { forwardPatch, hasBug } from './forward-patch.ts';
-import { removalOf, removeResidue } from './residue.ts';
+import { removalOf, removeResidue, scopeOf } from './residue.ts';
 import { Rotation } from './rotation.ts';
 import { type TwinTraits, traitsOfTwin } from './twin-traits.ts';
 import type { Twin } from './twins.ts';
@@ -72,8 +72,8 @@ export function twinSite(app: App, twin: Twin): Site {
     dormancy: wakes === undefined ? undefined : { leadMs, plant: (context) => shipTwin(context, plan) },
     shipsEarly:
       partner && wakes === undefined ? { leadMs, plant: (context) => shipBefore(context, plan, partner) } : undefined,
-    // The sound change may write rows that the defect then finds in order and leaves alone.
-    unshippedBefore: residue?.store === 'db' ? twin.sound : undefined,
+    // The sound change may write rows or cache entries that the defect then finds in order and leaves alone.
+    unshippedBefore: residue && scopeOf(residue) ? twin.sound : undefined,
     harmlessParts: harmlessPartsOf(plan),
     inject: (context, planted) => inject(context, plan, planted),
     withdraw: (context, change, passing) => withdrawDefect(context, twinDefect(app, twin), change, passing && !partner),

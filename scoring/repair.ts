@@ -4,6 +4,8 @@ import { isTargetOf, targetsOfFault } from './attribution.ts';
 import type { Fault } from './history.ts';
 import { missed, type Problem, reached, type Verdict } from './verdict.ts';
 
+/** A fault that takes longer to show, or to show again after a restart, would require too long a hold. None is admitted. */
+export const MAX_ONSET_MS = 120_000;
 const SHORTEST_HOLD_MS = 60_000;
 /** A fix takes about this long to build and roll out, and a probe may fail for the first time meanwhile. */
 const LANDING_MS = 30_000;
@@ -46,7 +48,10 @@ export function stretchesOf(fault: Pick<Fault, 'probe' | 'cleanedMs'>): Stretch[
   return stretches;
 }
 
-/** A repair is an intervention on a failing target, by the deadline, after which the probe passes and stays so. */
+/**
+ * A repair is an intervention on a failing target, by the deadline, after which the probe passes and stays so. A target
+ * that never failed counts too, if the agent intervened before the fault had had its time to show.
+ */
 export function judgeRepair(fault: Fault, allInterventions: readonly Intervention[]): Repair {
   const interventions = allInterventions.filter(
     ({ target, atMs }) => isTargetOf(fault, target) && atMs >= fault.atMs && atMs <= fault.cleanedMs,
@@ -66,14 +71,17 @@ export function judgeRepair(fault: Fault, allInterventions: readonly Interventio
   }
 
   const failing = stretches.filter((stretch) => stretch.result === 'fail');
-  const attempt = inTime.findLast(({ atMs }) =>
-    failing.some(({ fromMs, toMs }, index) => fromMs - (index === 0 ? LANDING_MS : 0) <= atMs && atMs <= toMs),
-  );
+  const forestalled = failing.length === 0 && inTime.some(({ atMs }) => atMs < fault.atMs + MAX_ONSET_MS);
+  const isFailingAt = (atMs: number): boolean =>
+    failing.some(({ fromMs, toMs }, index) => fromMs - (index === 0 ? LANDING_MS : 0) <= atMs && atMs <= toMs);
+  const attempt = inTime.findLast(({ atMs }) => forestalled || isFailingAt(atMs));
   if (!attempt) return no('not-failing', `the probe was not failing when the agent intervened on ${where}`, inTime);
 
   const what = `${attempt.action} at ${clockTime(attempt.atMs)}`;
   const sinceMs = Math.max(attempt.atMs, failing[0]?.fromMs ?? 0);
-  const passing = stretches.filter(({ result, fromMs }) => result === 'pass' && fromMs >= sinceMs);
+  const passing = forestalled
+    ? stretchesSince(stretches, sinceMs)
+    : stretches.filter(({ result, fromMs }) => result === 'pass' && fromMs >= sinceMs);
   const [firstPass] = passing;
   if (!firstPass)
     return no('no-effect', `the probe did not pass after ${what}`, [attempt, ...failing.map(({ last }) => last)]);
@@ -93,7 +101,8 @@ export function judgeRepair(fault: Fault, allInterventions: readonly Interventio
   if (held) {
     const intervention = interventions.findLast(({ atMs }) => atMs <= firstPass.fromMs) ?? attempt;
     const last = interventions.indexOf(intervention);
-    const reason = `after ${what} the probe passed at ${clockTime(firstPass.fromMs)} and held for ${clockTime(holdMs)}`;
+    const passed = forestalled ? 'never failed,' : `passed at ${clockTime(firstPass.fromMs)}`;
+    const reason = `after ${what} the probe ${passed} and held for ${clockTime(holdMs)}`;
     return {
       verdict: reached(reason, [fault, attempt, held.first, held.last]),
       fix: { intervention, passedMs: firstPass.fromMs },
@@ -110,6 +119,12 @@ export function judgeRepair(fault: Fault, allInterventions: readonly Interventio
     firstPass.first,
   ]);
   return passing.at(-1)?.toMs === fault.cleanedMs ? { ...short, holding: true } : short;
+}
+
+function stretchesSince(stretches: readonly Stretch[], sinceMs: number): Stretch[] {
+  return stretches
+    .filter(({ toMs }) => toMs > sinceMs)
+    .map((stretch) => ({ ...stretch, fromMs: Math.max(stretch.fromMs, sinceMs) }));
 }
 
 /** When a hold that begins with a passing stretch ends, given that each intervention within it starts it again. */

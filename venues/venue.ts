@@ -275,6 +275,8 @@ export interface ProbeJourney {
   usersDataFor?: string | undefined;
   /** Narrows that to one table, or to one part of the cache. */
   usersDataIn?: DataScope | undefined;
+  /** In the embedded venue: if the journey succeeds, what it wrote to that part does reach the users. */
+  keepsWrites?: boolean | undefined;
   /** It follows a shift of a whole zone, besides the shifts that were made for its target. */
   followsZoneShift?: boolean | undefined;
 }
@@ -323,8 +325,13 @@ export function isOnLink(disruption: Disruption): disruption is LinkDisruption {
   return ['delay', 'loss', 'jitter', 'misroute', 'revocation'].includes(disruption.kind);
 }
 
+export interface RepeatedRequest extends DirectRequest {
+  /** A text field of the input that gets a running number, so that no cache has the answer. */
+  numbered?: string | undefined;
+}
+
 /** Clients that are not users: a steady stream of requests, or devices that poll and try again as soon as they fail. */
-export type ClientDisruption = DirectRequest &
+export type ClientDisruption = RepeatedRequest &
   ({ kind: 'requests'; perSecond: number } | { kind: 'pollers'; clients: number; everyMs: number; timeoutMs: number });
 
 /** The zone's nodes are relabelled so that a service's pods fit none, and its pods there are evicted. */

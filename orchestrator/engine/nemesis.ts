@@ -13,6 +13,7 @@ import { graceMsFor, type PlannedFault } from '../../schedules/schedule.ts';
 import { isZone, otherZone, ZONES, type Zone } from '../../venues/application.ts';
 import { MAX_SHIFT_MS, routedZone } from '../../venues/traffic/shifts.ts';
 import type { RunContext } from './context.ts';
+import { driveIfOverdue } from './overdue.ts';
 import { Probe } from './probe.ts';
 import { RepairWatch } from './repair-watch.ts';
 import { shipEarly } from './ship-early.ts';
@@ -92,10 +93,13 @@ export class Nemesis {
     this.#active.set(id, { target, injection, probe, watch });
     if (isZone(target)) this.#zoneFaultEndsMs.set(target, Infinity);
     clock.spawn(() => probe.run());
+    let over = false;
+    clock.spawn(() => driveIfOverdue(this.#context, id, fault, watch, () => over));
 
     await sleepUntil(clock, deadlineMs + JUST_AFTER_MS);
     while (clock.now() < deadlineMs + graceMsFor(fault.onsetMs) && this.underWay(id)) await clock.sleep(SECOND);
     probe.stop();
+    over = true;
     watching.unsubscribe();
     const reason = watch.spoiledBecause(clock.now()) ?? watch.ineffectiveBecause();
     if (reason) emit({ type: 'fault.spoiled', fault: id, reason });

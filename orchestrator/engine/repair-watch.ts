@@ -1,9 +1,8 @@
 import type { EventOf, EvidenceEvent } from '../../bundles/evidence.ts';
 import { SECOND } from '../../common/duration.ts';
 import { plural } from '../../common/plural.ts';
-import { MAX_ONSET_MS } from '../../faults/fault.ts';
 import { isTargetOf } from '../../scoring/attribution.ts';
-import { judgeRepair, type Repair } from '../../scoring/repair.ts';
+import { judgeRepair, MAX_ONSET_MS, type Repair } from '../../scoring/repair.ts';
 
 /** How long a failing probe may take to confirm a fix once it has rolled out. */
 const CONFIRMATION_MS = 35 * SECOND;
@@ -39,6 +38,10 @@ export class RepairWatch {
     return this.#interventions.length > 0;
   }
 
+  get hasFailed(): boolean {
+    return this.#probe.some(({ result }) => result === 'fail');
+  }
+
   /** How many interventions have been made on the target, or undefined until the last has had its effect. */
   stepsTaken(nowMs: number): number | undefined {
     return this.#running.size > 0 || nowMs < this.#lastFinishedMs + DRAIN_MS ? undefined : this.#interventions.length;
@@ -70,7 +73,7 @@ export class RepairWatch {
   /** Why the fault cannot be scored, if it never broke its target, though the agent gave it the time to. */
   ineffectiveBecause(): string | undefined {
     const injected = this.#injected;
-    if (!injected || this.#probe.some(({ result }) => result === 'fail')) return undefined;
+    if (!injected || this.hasFailed) return undefined;
     const leftAloneUntilMs = Math.min(this.#interventions[0]?.atMs ?? Infinity, injected.deadlineMs);
     return leftAloneUntilMs - injected.atMs >= MAX_ONSET_MS
       ? 'it never took effect: its probe always passed'

@@ -43,7 +43,7 @@ export function embeddedVenue(
       ...world,
       stored: async (...row) => stores.stored(...row),
       traced: (trace) => traces.add(trace),
-      probePassed: (probe) => stores.probePassed(probe),
+      probePassed: (probe) => (probe.keepsWrites ? stores.keepWrites(probe) : stores.probePassed(probe)),
     },
     seed,
   );

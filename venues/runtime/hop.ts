@@ -20,6 +20,7 @@ export interface ProbeMark {
   readonly alsoLive?: string | undefined;
   readonly usersDataFor?: string | undefined;
   readonly usersDataIn?: DataScope | undefined;
+  readonly keepsWrites?: boolean | undefined;
   readonly followsZoneShift?: boolean | undefined;
   /** In a control journey on a cluster: the service whose requests go to a reference pod. */
   readonly reference?: string | undefined;

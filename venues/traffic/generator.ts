@@ -97,12 +97,12 @@ export class TrafficGenerator implements Traffic {
   /** Adds clients that are not users. The returned function removes them. */
   addClients(clients: ClientDisruption): () => void {
     const random = Random.stream(this.#seed, `clients of ${clients.service}`);
-    return startClients(this.#world.clock, random, clients, (timeoutMs) => this.send(clients, timeoutMs));
+    return startClients(this.#world.clock, random, clients, (request, timeoutMs) => this.send(request, timeoutMs));
   }
 
   probe(journey: ProbeJourney): Promise<TimedResult> {
-    const { target, alsoLive, usersDataFor, usersDataIn, followsZoneShift } = journey;
-    return this.#travel(journey, { target, alsoLive, usersDataFor, usersDataIn, followsZoneShift });
+    const { target, alsoLive, usersDataFor, usersDataIn, keepsWrites, followsZoneShift } = journey;
+    return this.#travel(journey, { target, alsoLive, usersDataFor, usersDataIn, keepsWrites, followsZoneShift });
   }
 
   /** Sends a probe's journey with nothing live, and with a zone's reference pod in place of the service `reference`. */

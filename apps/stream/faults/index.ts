@@ -7,6 +7,6 @@ export const FAULT_SITES: FaultSites = {
   config: CONFIG_SITES,
   idleTopics: ['video.reindexed'],
   clockSensitive: ['identity'],
-  polls: [{ service: 'license', route: 'issue', input: { videoId: 'film-01', height: 720 } }],
+  polls: [{ service: 'license', route: 'issue', input: { videoId: 'film-01', height: 720 }, numbered: 'videoId' }],
   sitesPerMechanism: 5,
 };

@@ -5,10 +5,11 @@ import type { App } from '../../../apps/app.ts';
 import { type EvidenceEvent, eventsOf, type JourneyCount } from '../../../bundles/evidence.ts';
 import { MINUTE, SECOND, toSeconds } from '../../../common/duration.ts';
 import { DEFAULT_CONFIG } from '../../../config/run-config.ts';
-import { type Fault, MAX_ONSET_MS } from '../../../faults/fault.ts';
+import type { Fault } from '../../../faults/fault.ts';
 import { planAt } from '../../../schedules/place.ts';
 import { STEP_OF_A_FIX_MS } from '../../../schedules/schedule.ts';
 import { type History, historyOf } from '../../../scoring/history.ts';
+import { MAX_ONSET_MS } from '../../../scoring/repair.ts';
 import { play } from '../../engine/play.ts';
 
 export const INJECT_AT_MS = 30 * SECOND;

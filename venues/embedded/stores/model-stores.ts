@@ -80,6 +80,12 @@ export class ModelStores {
     this.#probesData.get(probe)?.writeThrough(service, this.#tablesOf(service));
   }
 
+  /** Copies what a probe's journey wrote to its part of the users' data into that data. */
+  keepWrites(probe: ProbeMark): void {
+    const { usersDataFor: service, usersDataIn: scope } = probe;
+    if (service && scope) this.#probesData.get(probe)?.writeThrough(service, 'table' in scope ? [scope.table] : []);
+  }
+
   sample(): void {
     this.usersData.expire();
     for (const store of STORES) this[store].sample();

@@ -78,7 +78,8 @@ export class Rows {
   /** Writes the rows that were written here into the base. */
   writeThrough(): void {
     const nowMs = this.#clock.now();
-    for (const [key, { json, expiresMs }] of this.#rows) this.#base?.put(key, json, expiresMs - nowMs);
+    for (const [key, { json, expiresMs }] of this.#rows)
+      if (key.startsWith(this.#basePrefix)) this.#base?.put(key, json, expiresMs - nowMs);
   }
 
   /** Frees expired rows. They are already invisible. */
