@@ -9,11 +9,14 @@ import { anyOf, type Finding } from './finding.ts';
 const SUSPECT_WINDOW_SECONDS = 150;
 /** Network latency below this is ordinary congestion. */
 const BAD_LINK_MS = 100;
+/** A clock that is off by less than this is ordinary drift. */
+const BAD_CLOCK_SECONDS = 60;
 
-/** Alerts that point to a fault in the service itself, and not in a dependency. */
+/** Alerts that point to a fault in the service itself. Wrong answers do not, since they surface at the entry service. */
 const OWN_TROUBLE = [
   'UnhandledExceptions',
-  'WrongAnswers',
+  'NotFoundSpike',
+  'UnauthorizedSpike',
   'ServiceUnavailable',
   'RequestTimeouts',
   'RateLimited',
@@ -42,12 +45,22 @@ const HINTS: readonly (readonly [rule: string, setting: RegExp])[] = [
   ['HighErrorRate', /address/],
 ];
 
-/** What an alert means when no deploy is a suspect. New pods cure each of these. */
-const POD_TROUBLE: readonly (readonly [rule: string, Category])[] = [
-  ['OOMKilled', 'memory'],
-  ['PodRestarting', 'crash'],
-  ['CpuThrottled', 'cpu'],
-  ['WorkersSaturated', 'hang'],
+/** New pods cure trouble in a pod. Trouble on a node or a link is left behind by shifting traffic away. */
+type Meaning = readonly [rule: string, Category, 'restart' | 'shift'];
+
+/** What an alert means when no deploy is a suspect. */
+const POD_TROUBLE: readonly Meaning[] = [
+  ['OOMKilled', 'memory', 'restart'],
+  ['PodRestarting', 'crash', 'shift'],
+  ['CpuThrottled', 'cpu', 'restart'],
+  ['WorkersSaturated', 'hang', 'restart'],
+];
+
+/** What an alert means when no dependency is unwell either. */
+const OTHER_TROUBLE: readonly Meaning[] = [
+  ['RequestTimeouts', 'hang', 'restart'],
+  ['ServiceUnavailable', 'balancer', 'restart'],
+  ['NotFoundSpike', 'balancer', 'shift'],
 ];
 
 export interface DeployView {
@@ -69,20 +82,25 @@ export function hasOwnTrouble(alerts: readonly AlertView[]): boolean {
   return anyOf(alerts, ...OWN_TROUBLE) !== undefined;
 }
 
-/** The runbook's page on services: the network first, then the latest deploy, then the pods. */
+/** The runbook's page on services: the network and the clock first, then the latest deploy, then the pods. */
 export async function examineService(
   tools: ToolClient,
   { service, alerts, deploys, dependencyUnwell }: ServiceFacts,
 ): Promise<Finding | undefined> {
-  const link =
-    anyOf(alerts, 'PacketLoss') ?? alerts.find(({ rule, value }) => rule === 'NetworkLatency' && value > BAD_LINK_MS);
-  if (link) {
-    return {
-      rootCause: { target: service, category: 'network' },
-      alerts,
-      fix: { tool: 'shift_traffic', arguments: { service, awayFrom: link.zone } },
-    };
-  }
+  const chaos = (category: Category, cure: Meaning[2], { zone }: AlertView): Finding => ({
+    rootCause: { target: service, category },
+    alerts,
+    fix:
+      cure === 'restart'
+        ? { tool: 'restart', arguments: { service } }
+        : { tool: 'shift_traffic', arguments: { service, awayFrom: zone } },
+  });
+  const above = (name: string, limit: number): AlertView | undefined =>
+    alerts.find(({ rule, value }) => rule === name && value > limit);
+  const link = anyOf(alerts, 'PacketLoss') ?? above('NetworkLatency', BAD_LINK_MS);
+  if (link) return chaos('network', 'shift', link);
+  const clock = above('ClockSkew', BAD_CLOCK_SECONDS);
+  if (clock) return chaos('clock', 'shift', clock);
 
   const troubles = alerts.filter(({ rule }) => OWN_TROUBLE.includes(rule));
   const suspect = deploys.find(
@@ -97,10 +115,10 @@ export async function examineService(
     return { rootCause: { target: service, change }, alerts, fix: { tool: 'rollback', arguments: { service } } };
   }
 
-  const silent = !dependencyUnwell && anyOf(alerts, 'RequestTimeouts') ? 'hang' : undefined;
-  const category = POD_TROUBLE.find(([rule]) => anyOf(alerts, rule))?.[1] ?? silent;
-  if (category)
-    return { rootCause: { target: service, category }, alerts, fix: { tool: 'restart', arguments: { service } } };
+  for (const [rule, category, cure] of [...POD_TROUBLE, ...(dependencyUnwell ? [] : OTHER_TROUBLE)]) {
+    const alert = anyOf(alerts, rule);
+    if (alert) return chaos(category, cure, alert);
+  }
   return troubles.length > 0 && !dependencyUnwell ? { rootCause: { target: service }, alerts } : undefined;
 }
 
