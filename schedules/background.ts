@@ -2,6 +2,7 @@ import { groupBy, obtain } from '../common/collections.ts';
 import { HOUR, MINUTE, SECOND } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
+import { TRAITS } from '../faults/traits.ts';
 import { sampleFaults } from './draw.ts';
 import { IntervalIndex } from './interval-index.ts';
 import type { PlannedDeploy, PlannedFault } from './schedule.ts';
@@ -11,13 +12,18 @@ import { loudestServices, planTraitDeploys } from './trait-deploys.ts';
 
 const TRIES = 30;
 const SAMPLED = { marathons: 5, faults: 60 };
-const DEPLOY_SCATTER_MS = 4 * MINUTE;
+const SCATTERED = { fromMs: -4 * MINUTE, toMs: 4 * MINUTE };
 /** How long a harmless rollout takes at most. */
 const ROLLOUT_MS = 20 * SECOND;
 /** How often a fault has a harmless deploy to one of its loudest services, and how long before the fault. */
 const DECOY = { share: 0.5, amongLoudest: 2, leastSeconds: 21, mostSeconds: 90 };
 /** How often a fault with no such deploy has one to any service. The deploys among the noise add to these. */
 const ANYWHERE_SHARE = 0.6;
+/**
+ * No alert names the service of a distant fault, and the time of its deploy must not name it either. So this many other
+ * services deploy at about that time, which is a little later if the change has a flag to switch.
+ */
+const ALONGSIDE = { deploys: 2, fromMs: -8 * SECOND, toMs: 12 * SECOND };
 /** A fault has its target to itself, so a harmless deploy too goes where no other is this near, before or after it. */
 const QUIET = { beforeMs: 3 * MINUTE, afterMs: 4 * MINUTE };
 /** As with faults, a service becomes less likely with each deploy that it already has. */
@@ -68,6 +74,7 @@ export function planDeploys(
   catalogue: readonly AdmittedFault[],
   faults: readonly PlacedFault[],
   durationMs: number,
+  misleading: boolean,
 ): PlannedDeploy[] {
   const onService = faults.flatMap((fault) => targetsOf(fault).map((service) => ({ service, fault })));
   const active = new Map(
@@ -91,7 +98,9 @@ export function planDeploys(
   const ofTraits = planTraitDeploys(random, faults, deployable);
   const calendar = new Calendar([...guilty, ...ofTraits]);
   const harmless = [
-    ...nearFaults(random, catalogue, faults, calendar, (deploy) => fits(deploy, ROLLOUT_MS)),
+    ...nearFaults(random, likelyServices(random, catalogue, misleading), faults, calendar, misleading, (deploy) =>
+      fits(deploy, ROLLOUT_MS),
+    ),
     ...ofTraits,
   ];
   const neighbours = [
@@ -142,18 +151,24 @@ class Calendar {
   }
 }
 
-/** Plans at most one deploy for each fault, where there is room, and adds it to the calendar. */
-function nearFaults(
-  random: Random,
-  catalogue: readonly AdmittedFault[],
-  faults: readonly PlacedFault[],
-  calendar: Calendar,
-  fits: (deploy: PlannedDeploy) => boolean,
-): PlannedDeploy[] {
-  // Some services have more defects than others, so services are drawn from the defects of a few sampled marathons.
-  const services = Array.from({ length: SAMPLED.marathons }, () => sampleFaults(random, catalogue, SAMPLED.faults))
+/** Some services have more defects than others, so this names a service once for each defect of a few sampled marathons. */
+function likelyServices(random: Random, catalogue: readonly AdmittedFault[], misleading: boolean): string[] {
+  return Array.from({ length: SAMPLED.marathons }, () =>
+    sampleFaults(random, catalogue, SAMPLED.faults, { misleading }),
+  )
     .flat()
     .flatMap(({ fault }) => (fault.family === 'chaos' ? [] : fault.target));
+}
+
+/** Plans the deploys that go with each fault, where there is room, and adds them to the calendar. */
+function nearFaults(
+  random: Random,
+  services: readonly string[],
+  faults: readonly PlacedFault[],
+  calendar: Calendar,
+  misleading: boolean,
+  fits: (deploy: PlannedDeploy) => boolean,
+): PlannedDeploy[] {
   const deployable = groupBy(services, (service) => service);
   const hasRoom = (deploy: PlannedDeploy): boolean =>
     fits(deploy) && calendar.count(deploy.service, deploy.atMs - QUIET.beforeMs, deploy.atMs + QUIET.afterMs) === 0;
@@ -169,7 +184,7 @@ function nearFaults(
       .filter(hasRoom)
       .slice(0, 1);
   };
-  const anywhere = ({ atMs }: PlacedFault): PlannedDeploy[] => {
+  const anywhere = ({ atMs }: PlacedFault, { fromMs, toMs } = SCATTERED): PlannedDeploy[] => {
     const weights = new Map(
       [...deployable].map(([service, { length }]) => [
         service,
@@ -178,17 +193,28 @@ function nearFaults(
     );
     return firstResult(() => {
       const deploy = {
-        atMs: secondsBetween(random, atMs - DEPLOY_SCATTER_MS, atMs + DEPLOY_SCATTER_MS),
+        atMs: secondsBetween(random, atMs + fromMs, atMs + toMs),
         service: random.weighted([...weights.keys()], (service) => weights.get(service) ?? 0),
       };
       return hasRoom(deploy) ? deploy : undefined;
     });
   };
-  return (services.length === 0 ? [] : faults).flatMap((fault) => {
-    const planned = random.chance(DECOY.share) ? decoy(fault) : random.chance(ANYWHERE_SHARE) ? anywhere(fault) : [];
-    for (const deploy of planned) calendar.add(deploy);
-    return planned;
-  });
+  const booked = (deploys: PlannedDeploy[]): PlannedDeploy[] => {
+    for (const deploy of deploys) calendar.add(deploy);
+    return deploys;
+  };
+  if (services.length === 0) return [];
+  // These need their room at one moment, so they go first, and every distant fault gets one before any gets two.
+  const distant = new Set(faults.filter(({ fault }) => misleading && TRAITS.distant(fault)));
+  const alongside = Array.from({ length: ALONGSIDE.deploys }).flatMap(() =>
+    [...distant].flatMap((fault) => booked(anywhere(fault, ALONGSIDE))),
+  );
+  const others = faults
+    .filter((fault) => !distant.has(fault))
+    .flatMap((fault) =>
+      booked(random.chance(DECOY.share) ? decoy(fault) : random.chance(ANYWHERE_SHARE) ? anywhere(fault) : []),
+    );
+  return [...alongside, ...others];
 }
 
 /** As a defect is reverted when its fault ends, so is a harmless deploy after as long, unless another has come since. */

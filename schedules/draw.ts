@@ -18,26 +18,44 @@ const FAULTS_PER_ZONE_FAULT = 40;
 const ZONE_WEIGHT = 0.05;
 /** A pack's faults take the place of the catalogue's, unless they would crowd one target. */
 const PACK_WEIGHT = 10_000;
+/**
+ * A fault that raises many alerts is hard to miss, and explains nearly every alert that is filed with it. Between these
+ * sizes of its footprint, its weight falls with this power of the size.
+ */
+const FOOTPRINT = { quiet: 6, loud: 24, power: 4 };
+/** With one of these traits, undoing the deploy does not repair a fault. */
+const OUTLASTS_ROLLBACK = ['no-way-back', 'residue', 'rollback-fails'] as const;
+const OUTLASTS_ROLLBACK_WEIGHT = 6;
+/** Where faults that mislead are favoured, this share of the draws still favours none, so every mechanism occurs. */
+const EVEN_SHARE = 0.1;
+/**
+ * Those weights could outweigh `LOAD_PENALTY`, so with them a load counts by its square. It counts as much as usual at
+ * this load, less below it, and more above it, where a target runs out of time.
+ */
+const USUAL_LOAD = 4;
 
 export interface DrawnFault {
   fault: AdmittedFault;
   lifetimeMs: number;
 }
 
-/** The shares of changes, and of faults with a depth trait. */
+/** The shares of changes and of faults with a depth trait, and whether faults that mislead are favoured. */
 export interface Mix {
   changeShare?: number | undefined;
   deepShare?: number | undefined;
+  misleading?: boolean | undefined;
 }
 
 interface Candidate {
   fault: AdmittedFault;
   onZone: boolean;
   baseWeight: number;
+  /** What its weight is multiplied by, where faults that mislead are favoured. A pack's faults all get the most. */
+  favour: number;
 }
 
 /**
- * Draws distinct faults, evenly over mechanisms and targets, each with its lifetime. Those with a depth trait are drawn
+ * Draws distinct faults, spread over mechanisms and targets, each with its lifetime. Those with a depth trait are drawn
  * first, from each trait in turn, and the rest then make up the families' shares.
  */
 export function drawFaults(
@@ -45,7 +63,7 @@ export function drawFaults(
   catalogue: readonly AdmittedFault[],
   count: number,
   cadenceMs: number,
-  { changeShare = SHAPE.changeShare, deepShare = PRESETS.marathon.deepShare }: Mix = {},
+  { changeShare = SHAPE.changeShare, deepShare = PRESETS.marathon.deepShare, misleading = false }: Mix = {},
 ): DrawnFault[] {
   if (!catalogue.some(({ family }) => family === 'code')) return drawWithRepeats(random, catalogue, count, cadenceMs);
   const sizes = groupBy(catalogue, ({ mechanism }) => mechanism);
@@ -53,8 +71,9 @@ export function drawFaults(
     fault,
     onZone: isZone(fault.target),
     baseWeight: (fault.pack ? PACK_WEIGHT : 1) / (sizes.get(fault.mechanism)?.length ?? 1),
+    favour: fault.pack ? OUTLASTS_ROLLBACK_WEIGHT : misleadingWeight(fault),
   }));
-  const draw = new Draw(random, Math.floor(count / FAULTS_PER_ZONE_FAULT));
+  const draw = new Draw(random, Math.floor(count / FAULTS_PER_ZONE_FAULT), misleading);
   const tooFew = (kind: string): InputError =>
     new InputError(`the catalogue has too few ${kind} for ${count} in one period; ask for fewer`);
 
@@ -71,10 +90,22 @@ export function drawFaults(
   return draw.faults.map((fault) => ({ fault, lifetimeMs: drawLifetime(random, fault, cadenceMs) }));
 }
 
+/** It is largest for a quiet fault that outlasts a rollback. */
+function misleadingWeight(fault: AdmittedFault): number {
+  const size = Math.min(FOOTPRINT.loud, Math.max(FOOTPRINT.quiet, fault.footprint.length));
+  const outlasts = OUTLASTS_ROLLBACK.some((trait) => TRAITS[trait](fault));
+  return (FOOTPRINT.quiet / size) ** FOOTPRINT.power * (outlasts ? OUTLASTS_ROLLBACK_WEIGHT : 1);
+}
+
 /** Faults as a marathon would draw them or, from a catalogue that is too small for that, with repeats. */
-export function sampleFaults(random: Random, catalogue: readonly AdmittedFault[], count: number): DrawnFault[] {
+export function sampleFaults(
+  random: Random,
+  catalogue: readonly AdmittedFault[],
+  count: number,
+  mix: Mix,
+): DrawnFault[] {
   try {
-    return drawFaults(random, catalogue, count, 0);
+    return drawFaults(random, catalogue, count, 0, mix);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return drawWithRepeats(random, catalogue, count, 0);
@@ -85,12 +116,14 @@ export function sampleFaults(random: Random, catalogue: readonly AdmittedFault[]
 class Draw {
   readonly faults: AdmittedFault[] = [];
   readonly #random: Random;
+  readonly #misleading: boolean;
   readonly #taken = new Set<Candidate>();
   readonly #loads = new Map<string, number>();
   #zonesLeft: number;
 
-  constructor(random: Random, zoneFaults: number) {
+  constructor(random: Random, zoneFaults: number, misleading: boolean) {
     this.#random = random;
+    this.#misleading = misleading;
     this.#zonesLeft = zoneFaults;
   }
 
@@ -101,12 +134,16 @@ class Draw {
     if (open.length === 0) return false;
     const lightest = Math.floor(this.faults.length / (loads.size + 1));
     const penalties = new Map<string, number>();
+    const favours = this.#misleading && !this.#random.chance(EVEN_SHARE);
+    const counted = (load: number): number => (favours ? load ** 2 / USUAL_LOAD : load);
     const penaltyOf = (target: string): number =>
-      obtain(penalties, target, () => LOAD_PENALTY ** ((loads.get(target) ?? 0) - lightest));
+      obtain(penalties, target, () => LOAD_PENALTY ** (counted(loads.get(target) ?? 0) - counted(lightest)));
     const next = this.#random.weighted(
       open,
-      ({ fault: { target, partner }, onZone, baseWeight }) =>
-        baseWeight * (onZone ? ZONE_WEIGHT : Math.min(penaltyOf(target), penaltyOf(partner ?? target))),
+      ({ fault: { target, partner }, onZone, baseWeight, favour }) =>
+        baseWeight *
+        (favours ? favour : 1) *
+        (onZone ? ZONE_WEIGHT : Math.min(penaltyOf(target), penaltyOf(partner ?? target))),
     );
     this.#taken.add(next);
     this.faults.push(next.fault);

@@ -1,4 +1,5 @@
 import type { App } from '../apps/app.ts';
+import type { FootprintEntry } from '../bundles/evidence.ts';
 import { groupBy, obtain } from '../common/collections.ts';
 import { SECOND } from '../common/duration.ts';
 import type { Random } from '../common/random.ts';
@@ -8,6 +9,7 @@ import type { NoiseSource } from '../faults/noise/source.ts';
 import type { Transient } from '../faults/noise/transients.ts';
 import { inFootprint } from '../scoring/attribution.ts';
 import { isZone, ZONES } from '../venues/application.ts';
+import { AlertCover } from './alert-cover.ts';
 import { AlertMix } from './alert-mix.ts';
 import { indexOf, type PlacedFault } from './background.ts';
 import { IntervalIndex } from './interval-index.ts';
@@ -95,7 +97,14 @@ class NoisePlanner {
       const busy = new Set([...this.#planned.overlapping(atMs, clearedMs)].map(({ target }) => target));
       const near = [...this.#faults.overlapping(atMs, clearedMs)];
       const excluded = near.map(clashesOf);
-      const open = sources.filter((source) => !busy.has(source.target) && !excluded.some((set) => set.has(source)));
+      const pages = near.flatMap((fault) =>
+        atMs < fault.atMs && fault.atMs < clearedMs ? [this.#newAlertsOf(fault)] : [],
+      );
+      const hidesFault = ({ symptoms }: Source): boolean =>
+        pages.some((alerts) => alerts.length > 0 && alerts.every((alert) => inFootprint(alert, symptoms)));
+      const open = sources.filter(
+        (source) => !busy.has(source.target) && !excluded.some((set) => set.has(source)) && !hidesFault(source),
+      );
       if (open.length === 0) return [];
       const drawn = Array.from({ length: candidates }, () => this.#random.weighted(open, weightOf));
       const { source, alerts } = this.#mostLikeFaults(
@@ -117,6 +126,12 @@ class NoisePlanner {
       atMs += lengthMs + this.#drawMs(gapSeconds);
     }
     return entries;
+  }
+
+  /** The alerts of a fault that no other fault has raised when it begins. Noise must leave it one, to page with. */
+  #newAlertsOf({ fault, atMs }: PlacedFault): FootprintEntry[] {
+    const cover = new AlertCover(this.#faults.overlapping(atMs, atMs), atMs);
+    return fault.footprint.filter((entry) => !cover.has(entry));
   }
 
   /** The best candidate, and all noise's alerts with its own. One that an active fault could raise would not be noise. */

@@ -3,6 +3,8 @@ import type { Random } from '../common/random.ts';
 import { DORMANT_MS, type Site } from '../faults/fault.ts';
 import { isZone } from '../venues/application.ts';
 import { MAX_SHIFT_MS } from '../venues/traffic/shifts.ts';
+import { AlertCover } from './alert-cover.ts';
+import type { PlacedFault } from './background.ts';
 import type { DrawnFault } from './draw.ts';
 import { SHAPE } from './presets.ts';
 import { type PlannedFault, reservedUntil } from './schedule.ts';
@@ -57,7 +59,7 @@ export function planAt({ fault, lifetimeMs }: DrawnFault, atMs: number, number: 
 }
 
 /** The faults that may still keep another from starting at `atMs` or later. */
-export function stillBlocking(faults: readonly PlannedFault[], atMs: number): PlannedFault[] {
+export function stillBlocking<T extends PlannedFault>(faults: readonly T[], atMs: number): T[] {
   return faults.filter(({ reservedUntilMs }) => reservedUntilMs + Math.max(MAX_SHIFT_MS, DORMANT_MS.most) > atMs);
 }
 
@@ -67,10 +69,12 @@ export interface Placement {
   /** How many faults have been placed, in all batches. */
   total: number;
   /** Those that may still block another, the latest last. */
-  recent: readonly PlannedFault[];
+  recent: readonly PlacedFault[];
+  /** How many of this batch begin while all of their alerts may be firing already. */
+  hidden: number;
 }
 
-export const NOTHING_PLACED: Placement = { added: [], total: 0, recent: [] };
+export const NOTHING_PLACED: Placement = { added: [], total: 0, recent: [], hidden: 0 };
 
 /**
  * Gives each arrival time to a drawn fault whose target is free, and delays the arrival if there is none or if
@@ -85,6 +89,7 @@ export function place(
 ): Placement {
   const added: PlannedFault[] = [];
   let recent = [...earlier.recent];
+  let hidden = 0;
   const waiting = new WaitingFaults(drawn);
   waiting.block(earliestStartMs);
   for (const other of recent) waiting.block((site) => blocksUntil(other, site));
@@ -93,10 +98,13 @@ export function place(
     recent = stillBlocking(recent, wantedMs);
     const roomAtMs = recent.map(({ deadlineMs }) => deadlineMs + SECOND).sort((a, b) => b - a)[maxActive - 1] ?? 0;
     const atMs = Math.max(wantedMs, roomAtMs, waiting.freeAtMs);
-    const planned = planAt(waiting.take(random, atMs), atMs, earlier.total + added.length + 1);
+    const cover = new AlertCover(recent, atMs);
+    const next = waiting.take(random, atMs, (fault) => cover.hides(fault));
+    const planned = planAt(next, atMs, earlier.total + added.length + 1);
+    hidden += Number(cover.hides(next.fault));
     added.push(planned);
-    recent.push(planned);
+    recent.push({ ...planned, fault: next.fault });
     waiting.block((site) => blocksUntil(planned, site));
   }
-  return { added, total: earlier.total + added.length, recent };
+  return { added, total: earlier.total + added.length, recent, hidden };
 }

@@ -5,7 +5,7 @@ import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { depthTraitsOf, type Split, splitOf } from '../faults/traits.ts';
 import { SAMPLE_MS } from '../venues/telemetry/metrics.ts';
-import { codeShareOf, type PlacedFault, planDeploys } from './background.ts';
+import { codeShareOf, planDeploys } from './background.ts';
 import { withEarlyTwins } from './early-twins.ts';
 import { filled } from './filled.ts';
 import { asListed, type ListedFault } from './listed.ts';
@@ -13,7 +13,7 @@ import { planNoise } from './noise.ts';
 import { PRESETS, type PresetName } from './presets.ts';
 import type { Profile } from './profile.ts';
 import { withProfile } from './profiled.ts';
-import type { PlannedFault, Schedule } from './schedule.ts';
+import type { Schedule } from './schedule.ts';
 import { atConstantLoad, atRisingRate, type FaultPlan } from './seeded.ts';
 
 /** The part of a run's config that decides its schedule. */
@@ -37,16 +37,14 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
   const lastMs = drawn.reduce((latest, { reservedUntilMs }) => Math.max(latest, reservedUntilMs), askedMs);
   const durationMs = Math.ceil(lastMs / SAMPLE_MS) * SAMPLE_MS;
   const byId = new Map(catalogue.map((fault) => [fault.id, fault]));
-  const placedOf = (planned: PlannedFault): PlacedFault => ({
-    ...planned,
-    fault: must(byId.get(planned.catalogueId), 'fault'),
-  });
-  const faults = withEarlyTwins(drawn, placedOf);
-  const placed = faults.map(placedOf);
+  const placed = withEarlyTwins(
+    drawn.map((planned) => ({ ...planned, fault: must(byId.get(planned.catalogueId), 'fault') })),
+  );
+  const misleading = typeof scheduling.schedule === 'string' && PRESETS[scheduling.schedule].misleading;
   return {
     durationMs,
-    faults,
-    deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), catalogue, placed, durationMs),
+    faults: placed.map(({ fault: _, ...planned }) => planned),
+    deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), catalogue, placed, durationMs, misleading),
     noise: scheduling.withoutNoise
       ? []
       : planNoise(Random.stream(scheduling.seed, 'noise'), app, catalogue, placed, durationMs),

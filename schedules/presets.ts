@@ -9,6 +9,8 @@ export interface Preset {
   faults: readonly [least: number, most: number];
   /** At least this share of the faults have a depth trait, if the catalogue has that many. At 1, no other is drawn. */
   deepShare: number;
+  /** Faults that are easy to miss or outlast a rollback are drawn more often, and a distant one's deploy is one of several. */
+  misleading: boolean;
   injectionMs: number;
   observationMs: number;
   /** Bounds on a whole period's mean concurrency, from its first injection to its last deadline. */
@@ -19,12 +21,13 @@ export const PRESETS = {
   marathon: {
     faults: [55, 65],
     deepShare: 0.4,
+    misleading: true,
     injectionMs: HOUR,
     observationMs: 30 * MINUTE,
     meanConcurrency: [5.5, 7],
   },
-  hard: { faults: [24, 26], deepShare: 1, injectionMs: 45 * MINUTE, observationMs: 15 * MINUTE },
-  short: { faults: [5, 5], deepShare: 0, injectionMs: 8 * MINUTE, observationMs: 12 * MINUTE },
+  hard: { faults: [24, 26], deepShare: 1, misleading: true, injectionMs: 45 * MINUTE, observationMs: 15 * MINUTE },
+  short: { faults: [5, 5], deepShare: 0, misleading: false, injectionMs: 8 * MINUTE, observationMs: 12 * MINUTE },
 } as const satisfies Record<string, Preset>;
 
 export type PresetName = keyof typeof PRESETS;

@@ -81,7 +81,7 @@ export function withProfile(
   const { changeShare = SHAPE.changeShare } = profile;
   // Nearly all faults with depth are changes, so a history with few changes gets fewer of them.
   const scale = preset.deepShare === 1 ? 1 : Math.min(1, changeShare / SHAPE.changeShare);
-  const mix = { changeShare, deepShare: preset.deepShare * scale };
+  const mix = { changeShare, deepShare: preset.deepShare * scale, misleading: preset.misleading };
   let placement = NOTHING_PLACED;
   for (let from = 0; from < arrivals.length; from += DRAWN_AT_ONCE) {
     const times = arrivals.slice(from, from + DRAWN_AT_ONCE);

@@ -10,6 +10,8 @@ import { LEAD_MS, type Preset, SHAPE } from './presets.ts';
 import type { PlannedFault } from './schedule.ts';
 
 const ATTEMPTS = 400;
+/** A period is drawn again while more than this share of its faults are hidden by others' alerts, but only so often. */
+const HIDDEN = { share: 0.02, tries: 4 };
 const PLACINGS = 8;
 const LEVEL_TOLERANCE = 0.15;
 /** The cadence that the presets' concurrency is stated for. A slower one stretches lifetimes. */
@@ -91,7 +93,8 @@ function placePeriod(
   const { count, startMs, endMs } = period;
   const bounds = period.whole && request.cadenceMs <= PROTOCOL_CADENCE_MS ? request.preset.meanConcurrency : undefined;
   const inTime = catalogue.filter((fault) => earliestStartMs(fault) <= endMs);
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+  const fitting: Placement[] = [];
+  for (let attempt = 0; attempt < ATTEMPTS && fitting.length < HIDDEN.tries; attempt++) {
     const random = Random.stream(request.seed, `period ${startMs} ${attempt}`);
     const drawn = drawFaults(random, inTime, count, request.cadenceMs, request.preset);
     const arrivals = arrivalTimes(random, count, Math.max(startMs, Math.min(LEAD_MS, endMs / 2)), endMs);
@@ -100,8 +103,12 @@ function placePeriod(
     const { mean } = plannedConcurrency(added);
     const rises = added.filter(({ atMs }) => atMs >= (startMs + endMs) / 2).length > count / 2;
     const fits = added.every(({ atMs }) => atMs <= endMs);
-    if (fits && (!bounds || (rises && mean >= bounds[0] && mean <= bounds[1]))) return placement;
+    if (!fits || (bounds && !(rises && mean >= bounds[0] && mean <= bounds[1]))) continue;
+    if (placement.hidden <= HIDDEN.share * count) return placement;
+    fitting.push(placement);
   }
+  const [leastHidden] = fitting.sort((a, b) => a.hidden - b.hidden);
+  if (leastHidden) return leastHidden;
   throw new InputError(
     `${plural(count, 'fault does', 'faults do')} not fit into ${formatDuration(endMs - startMs)} of injection at a cadence of ${formatDuration(request.cadenceMs)}, ` +
       'since a target takes one at a time; ask for fewer faults, a longer duration or a faster cadence',

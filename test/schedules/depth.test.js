@@ -2,8 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
 import { DEPTH_TRAITS } from '../../bundles/evidence.ts';
 import { MINUTE } from '../../common/duration.ts';
+import { Random } from '../../common/random.ts';
 import { catalogueOf } from '../../faults/catalogue.ts';
 import { depthTraitsOf } from '../../faults/traits.ts';
+import { AlertCover } from '../../schedules/alert-cover.ts';
+import { drawFaults } from '../../schedules/draw.ts';
 import { planSchedule } from '../../schedules/plan.ts';
 import { loudestServices } from '../../schedules/trait-deploys.ts';
 
@@ -15,6 +18,28 @@ test.each(DEPTH_TRAITS)('at least 25 admitted faults are %s, and some in every a
   const counts = [...catalogues.values()].map((catalogue) => catalogue.filter(having(trait)).length);
   expect(Math.min(...counts)).toBeGreaterThan(0);
   expect(counts.reduce((a, b) => a + b)).toBeGreaterThanOrEqual(25);
+});
+
+test('a marathon favours quiet faults, and still draws loud ones', () => {
+  const loudShare = (misleading) => {
+    const drawn = [...catalogues.values()].flatMap((catalogue) =>
+      [1, 2, 3].flatMap((seed) => drawFaults(Random.stream(seed, 'draw'), catalogue, 60, 0, { misleading })),
+    );
+    return drawn.filter(({ fault }) => fault.footprint.length >= 24).length / drawn.length;
+  };
+  expect(loudShare(true)).toSatisfy((share) => share > 0.02 && share < loudShare(false) / 2);
+});
+
+test.each([
+  ['raises all its alerts', [{ rule: 'A' }, { rule: 'B' }], [{ rule: 'A' }], 100, true],
+  ['raises only some', [{ rule: 'A' }], [{ rule: 'A' }, { rule: 'B' }], 100, false],
+  ['raises them for another journey', [{ rule: 'A', journey: 'x' }], [{ rule: 'A', journey: 'y' }], 100, false],
+  ['raises them in one zone only', [{ rule: 'A', confined: true }], [{ rule: 'A' }], 100, false],
+  ['has only just ended', [{ rule: 'A' }], [{ rule: 'A' }], 330, true],
+  ['is long over', [{ rule: 'A' }], [{ rule: 'A' }], 400, false],
+])('whether a fault is hidden by another that %s', (_, raised, footprint, atSeconds, hidden) => {
+  const other = { atMs: 0, deadlineMs: 5 * MINUTE, fault: { footprint: raised } };
+  expect(new AlertCover([other], atSeconds * 1000).hides({ footprint })).toBe(hidden);
 });
 
 describe.each(APPS)('on $name', (app) => {
@@ -32,6 +57,12 @@ describe.each(APPS)('on $name', (app) => {
     const traits = plan(preset).faults.map(({ fault }) => depthTraitsOf(fault));
     expect(traits.filter((each) => each.length > 0).length / traits.length).toBeGreaterThanOrEqual(share);
     expect(new Set(traits.flat())).toEqual(new Set(DEPTH_TRAITS));
+  });
+
+  test('at least 95% of the faults of a marathon raise an alert that no other has raised', () => {
+    const { faults } = plan('marathon', 7);
+    const hidden = faults.filter(({ fault, atMs }) => new AlertCover(faults, atMs).hides(fault));
+    expect(hidden.length / faults.length).toBeLessThanOrEqual(0.05);
   });
 
   test('a fault has its services to itself, and each trait gets its harmless deploys', () => {
