@@ -23,12 +23,14 @@ interface ConfigSpec {
   part?: Part;
   /** Settings that would take the whole service down are changed in one zone only. */
   zones: 'one' | 'both';
+  /** Either value works, and the harm is that the zones disagree. */
+  needsBothZones?: boolean;
   /** The wrong settings of any service, for a mechanism that fits all. Its draws depend on no run's seed. Applications may list more. */
   settings?: (service: Service, app: App, random: Random) => readonly WrongSetting[];
 }
 
 /** A config mechanism: values that the config linter accepts and that fail in production. */
-export function config({ name, summary, part, zones, settings = () => [] }: ConfigSpec): Mechanism {
+export function config({ name, summary, part, zones, needsBothZones, settings = () => [] }: ConfigSpec): Mechanism {
   const listed = (service: Service, app: App): WrongSetting[] =>
     Object.entries(listedSites(app).config?.[name]?.[service.name] ?? {}).map(([key, value]) => ({
       key,
@@ -37,9 +39,10 @@ export function config({ name, summary, part, zones, settings = () => [] }: Conf
     }));
   const sitesOf = (app: App, wrongIn: typeof settings): Site[] =>
     app.services.flatMap((service) =>
-      wrongIn(service, app, Random.stream(0, `${app.name} ${name} ${service.name}`)).map((wrong) =>
-        configSite(app, name, service.name, wrong, zones),
-      ),
+      wrongIn(service, app, Random.stream(0, `${app.name} ${name} ${service.name}`)).map((wrong) => ({
+        ...configSite(app, name, service.name, wrong, zones),
+        needsBothZones,
+      })),
     );
   return {
     name,

@@ -36,6 +36,8 @@ export interface Site {
   reveals: readonly Read[];
   /** The defect's deploy also rotates a certificate, so a rollback takes the service down. */
   shipsWithNeededChange?: boolean;
+  /** It does harm only while both zones of its target take traffic. */
+  needsBothZones?: boolean | undefined;
   /** The defect builds up with traffic, so a restart counts as masking it even if admission saw no relief. */
   leaks?: boolean | undefined;
   /** A fault on one of these targets would end this one or change its probe's verdict, so the two never overlap. */

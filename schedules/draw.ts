@@ -19,10 +19,10 @@ const ZONE_WEIGHT = 0.05;
 /** A pack's faults take the place of the catalogue's, unless they would crowd one target. */
 const PACK_WEIGHT = 10_000;
 /**
- * A fault that raises many alerts is hard to miss, and explains nearly every alert that is filed with it. Between these
+ * A defect that raises many alerts is hard to miss, and explains nearly every alert that is filed with it. Between these
  * sizes of its footprint, its weight falls with this power of the size.
  */
-const FOOTPRINT = { quiet: 6, loud: 24, power: 4 };
+const FOOTPRINT = { quiet: 6, loud: 24, power: 3 };
 /** With one of these traits, undoing the deploy does not repair a fault. */
 const OUTLASTS_ROLLBACK = ['no-way-back', 'residue', 'rollback-fails'] as const;
 const OUTLASTS_ROLLBACK_WEIGHT = 6;
@@ -90,8 +90,9 @@ export function drawFaults(
   return draw.faults.map((fault) => ({ fault, lifetimeMs: drawLifetime(random, fault, cadenceMs) }));
 }
 
-/** It is largest for a quiet fault that outlasts a rollback. */
+/** It is largest for a quiet defect that outlasts a rollback. Chaos is made hard by when it comes, and is drawn evenly. */
 function misleadingWeight(fault: AdmittedFault): number {
+  if (fault.family === 'chaos') return 1;
   const size = Math.min(FOOTPRINT.loud, Math.max(FOOTPRINT.quiet, fault.footprint.length));
   const outlasts = OUTLASTS_ROLLBACK.some((trait) => TRAITS[trait](fault));
   return (FOOTPRINT.quiet / size) ** FOOTPRINT.power * (outlasts ? OUTLASTS_ROLLBACK_WEIGHT : 1);

@@ -86,6 +86,7 @@ export function place(
   arrivals: readonly number[],
   earlier: Placement,
   maxActive: number,
+  forChaos?: ReadonlySet<number>,
 ): Placement {
   const added: PlannedFault[] = [];
   let recent = [...earlier.recent];
@@ -93,13 +94,18 @@ export function place(
   const waiting = new WaitingFaults(drawn);
   waiting.block(earliestStartMs);
   for (const other of recent) waiting.block((site) => blocksUntil(other, site));
-  for (const arrivalMs of arrivals) {
+  for (const [index, arrivalMs] of arrivals.entries()) {
     const wantedMs = Math.max(arrivalMs, (recent.at(-1)?.atMs ?? -Infinity) + MIN_GAP_MS);
     recent = stillBlocking(recent, wantedMs);
     const roomAtMs = recent.map(({ deadlineMs }) => deadlineMs + SECOND).sort((a, b) => b - a)[maxActive - 1] ?? 0;
     const atMs = Math.max(wantedMs, roomAtMs, waiting.freeAtMs);
     const cover = new AlertCover(recent, atMs);
-    const next = waiting.take(random, atMs, (fault) => cover.hides(fault));
+    const next = waiting.take(
+      random,
+      atMs,
+      (fault) => cover.hides(fault),
+      ({ family }) => !forChaos || forChaos.has(index) === (family === 'chaos'),
+    );
     const planned = planAt(next, atMs, earlier.total + added.length + 1);
     hidden += Number(cover.hides(next.fault));
     added.push(planned);

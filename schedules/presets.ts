@@ -9,7 +9,10 @@ export interface Preset {
   faults: readonly [least: number, most: number];
   /** At least this share of the faults have a depth trait, if the catalogue has that many. At 1, no other is drawn. */
   deepShare: number;
-  /** Faults that are easy to miss or outlast a rollback are drawn more often, and a distant one's deploy is one of several. */
+  /**
+   * Defects that are easy to miss or outlast a rollback are drawn more often, a distant one's deploy is one of several,
+   * and chaos comes in waves.
+   */
   misleading: boolean;
   injectionMs: number;
   observationMs: number;

@@ -8,10 +8,13 @@ import { type DrawnFault, drawFaults } from './draw.ts';
 import { arrivalTimes, earliestStartMs, NOTHING_PLACED, type Placement, place } from './place.ts';
 import { LEAD_MS, type Preset, SHAPE } from './presets.ts';
 import type { PlannedFault } from './schedule.ts';
+import { chaosArrivals } from './waves.ts';
 
 const ATTEMPTS = 400;
-/** A period is drawn again while more than this share of its faults are hidden by others' alerts, but only so often. */
-const HIDDEN = { share: 0.02, tries: 4 };
+/** A period is drawn again while more than this share of its faults are hidden by others' alerts, up to this attempt. */
+const HIDDEN = { share: 0.02, attempts: 12 };
+/** A small application's targets may be too busy for waves of chaos, so the later attempts do without. */
+const ATTEMPTS_WITH_WAVES = 60;
 const PLACINGS = 8;
 const LEVEL_TOLERANCE = 0.15;
 /** The cadence that the presets' concurrency is stated for. A slower one stretches lifetimes. */
@@ -94,11 +97,13 @@ function placePeriod(
   const bounds = period.whole && request.cadenceMs <= PROTOCOL_CADENCE_MS ? request.preset.meanConcurrency : undefined;
   const inTime = catalogue.filter((fault) => earliestStartMs(fault) <= endMs);
   const fitting: Placement[] = [];
-  for (let attempt = 0; attempt < ATTEMPTS && fitting.length < HIDDEN.tries; attempt++) {
+  for (let attempt = 0; attempt < (fitting.length > 0 ? HIDDEN.attempts : ATTEMPTS); attempt++) {
     const random = Random.stream(request.seed, `period ${startMs} ${attempt}`);
     const drawn = drawFaults(random, inTime, count, request.cadenceMs, request.preset);
     const arrivals = arrivalTimes(random, count, Math.max(startMs, Math.min(LEAD_MS, endMs / 2)), endMs);
-    const placement = place(random, drawn, arrivals, earlier, SHAPE.peakConcurrency);
+    const forChaos =
+      request.preset.misleading && attempt < ATTEMPTS_WITH_WAVES ? chaosArrivals(drawn, arrivals) : undefined;
+    const placement = place(random, drawn, arrivals, earlier, SHAPE.peakConcurrency, forChaos);
     const { added } = placement;
     const { mean } = plannedConcurrency(added);
     const rises = added.filter(({ atMs }) => atMs >= (startMs + endMs) / 2).length > count / 2;

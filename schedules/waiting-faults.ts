@@ -13,6 +13,8 @@ const SELDOM_FREE_WEIGHT = 100;
 /** A small application's targets are busy for most of a period, so those with the most faults to come must go first. */
 const BACKLOG_POWER = 4;
 
+type FaultTest = (fault: AdmittedFault) => boolean;
+
 /** The draws of one fault of the catalogue. */
 interface Group {
   fault: AdmittedFault;
@@ -47,15 +49,18 @@ export class WaitingFaults {
   }
 
   /**
-   * Removes one that can start at `atMs`, and a hidden one only if there is no other. Each is weighted by how many faults
-   * wait for its target, or a busy target's faults would all be left for the end.
+   * Removes one that can start at `atMs`, and a hidden one, or then an unwanted one, only if there is no other. Each is
+   * weighted by how many faults wait for its target, or a busy target's faults would all be left for the end.
    */
-  take(random: Random, atMs: number, isHidden: (fault: AdmittedFault) => boolean): DrawnFault {
+  take(random: Random, atMs: number, isHidden: FaultTest, isWanted: FaultTest): DrawnFault {
     const hidden = new Set(this.#groups.filter(({ fault }) => isHidden(fault)));
     for (const group of hidden) group.wasHidden = true;
     const free = this.#groups.filter(({ freeAtMs }) => freeAtMs <= atMs);
-    const visible = free.filter((group) => !hidden.has(group));
-    const group = random.weighted(visible.length > 0 ? visible : free, (each) => this.#weightOf(each));
+    const visible = preferring(free, (group) => !hidden.has(group));
+    const group = random.weighted(
+      preferring(visible, ({ fault }) => isWanted(fault)),
+      (each) => this.#weightOf(each),
+    );
     const taken = must(group.draws.pop(), 'fault');
     this.#groups = this.#groups.filter(({ draws }) => draws.length > 0);
     this.#backlogs.set(group.fault.target, this.#backlogOf(group.fault) - 1);
@@ -70,4 +75,9 @@ export class WaitingFaults {
   #backlogOf({ target }: Site): number {
     return this.#backlogs.get(target) ?? 0;
   }
+}
+
+function preferring(groups: Group[], isPreferred: (group: Group) => boolean): Group[] {
+  const preferred = groups.filter(isPreferred);
+  return preferred.length > 0 ? preferred : groups;
 }

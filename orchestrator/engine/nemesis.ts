@@ -120,6 +120,7 @@ export class Nemesis {
     const random = Random.stream(seed, `fault ${id}`);
     let injection: Injection;
     try {
+      if (fault.needsBothZones) await this.#endShiftOf(target);
       injection = await fault.inject(
         {
           app,
@@ -175,6 +176,13 @@ export class Nemesis {
       commits.some(({ id }) => 'change' in cause && id === cause.change),
     );
     return deploy !== undefined && clock.now() - deploy.atMs >= DORMANT_MS.least;
+  }
+
+  /** A shift that is left from earlier trouble would keep the zones from ever disagreeing, so it lapses early. */
+  async #endShiftOf(target: string): Promise<void> {
+    const { venue, clock } = this.#context;
+    const shift = (await venue.traffic.shifts()).find(({ service }) => service === target);
+    if (shift) await venue.traffic.shift({ ...shift, untilMs: clock.now() });
   }
 
   /** A fault in a zone that has been drained or cut off would do nothing, so it strikes the other. */

@@ -38,3 +38,12 @@ test.each([
   const { score } = await playScript({ faults: { 'unbounded-cache/pricing/quote': 5 }, script: { 30: act } });
   expect(score.faults[0].reasons.repaired.reason).toContain(reason);
 });
+
+test('zones come to disagree though traffic had been shifted away from one', async () => {
+  const run = await playScript({
+    faults: { 'mismatched-key/auth/token.keyId': 5 },
+    seconds: 60,
+    script: { 0: ({ use }) => use('shift_traffic', { service: 'auth', awayFrom: 'zone-a' }) },
+  });
+  expect(resultsOf(run, 'F1').at(-1)).toBe('fail');
+});

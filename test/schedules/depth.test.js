@@ -9,6 +9,7 @@ import { AlertCover } from '../../schedules/alert-cover.ts';
 import { drawFaults } from '../../schedules/draw.ts';
 import { planSchedule } from '../../schedules/plan.ts';
 import { loudestServices } from '../../schedules/trait-deploys.ts';
+import { chaosArrivals } from '../../schedules/waves.ts';
 
 const APPS = ['shop', 'stream', 'rail'].map((name) => loadApp(name));
 const catalogues = new Map(APPS.map((app) => [app, catalogueOf(app)]));
@@ -20,14 +21,15 @@ test.each(DEPTH_TRAITS)('at least 25 admitted faults are %s, and some in every a
   expect(counts.reduce((a, b) => a + b)).toBeGreaterThanOrEqual(25);
 });
 
-test('a marathon favours quiet faults, and still draws loud ones', () => {
+test('a marathon favours quiet defects, and still draws loud ones', () => {
   const loudShare = (misleading) => {
     const drawn = [...catalogues.values()].flatMap((catalogue) =>
       [1, 2, 3].flatMap((seed) => drawFaults(Random.stream(seed, 'draw'), catalogue, 60, 0, { misleading })),
     );
-    return drawn.filter(({ fault }) => fault.footprint.length >= 24).length / drawn.length;
+    const defects = drawn.filter(({ fault }) => fault.family !== 'chaos');
+    return defects.filter(({ fault }) => fault.footprint.length > 10).length / defects.length;
   };
-  expect(loudShare(true)).toSatisfy((share) => share > 0.02 && share < loudShare(false) / 2);
+  expect(loudShare(true)).toSatisfy((share) => share > 0.02 && share < 0.7 * loudShare(false));
 });
 
 test.each([
@@ -40,6 +42,11 @@ test.each([
 ])('whether a fault is hidden by another that %s', (_, raised, footprint, atSeconds, hidden) => {
   const other = { atMs: 0, deadlineMs: 5 * MINUTE, fault: { footprint: raised } };
   expect(new AlertCover([other], atSeconds * 1000).hides({ footprint })).toBe(hidden);
+});
+
+test('chaos gets the tightest bursts of arrivals', () => {
+  const drawn = [...Array(4).fill('chaos'), ...Array(5).fill('code')].map((family) => ({ fault: { family } }));
+  expect([...chaosArrivals(drawn, [0, 1, 90, 200, 210, 220, 230, 400, 401])]).toEqual([3, 4, 5, 6]);
 });
 
 describe.each(APPS)('on $name', (app) => {
