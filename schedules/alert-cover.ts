@@ -1,7 +1,7 @@
 import type { FootprintEntry } from '../bundles/evidence.ts';
 import { MINUTE } from '../common/duration.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
-import type { PlacedFault } from './background.ts';
+import type { PlannedFault } from './schedule.ts';
 
 /** After a deadline, clean-up's rollout and the rules' windows keep a fault's alerts firing for about this long. */
 const RESOLVING_MS = MINUTE;
@@ -11,7 +11,7 @@ export class AlertCover {
   /** For each alert, whether it fires in both zones. */
   readonly #inBothZones = new Map<string, boolean>();
 
-  constructor(faults: Iterable<PlacedFault>, atMs: number) {
+  constructor(faults: Iterable<PlannedFault & { fault: AdmittedFault }>, atMs: number) {
     for (const { fault, atMs: fromMs, deadlineMs } of faults) {
       if (fromMs >= atMs || deadlineMs + RESOLVING_MS <= atMs) continue;
       for (const entry of fault.footprint) {
@@ -33,6 +33,11 @@ export class AlertCover {
   }
 }
 
-function nameOf({ rule, service, journey = '' }: FootprintEntry): string {
-  return `${rule} ${service} ${journey}`;
+/** Placing asks for each name thousands of times. */
+const names = new WeakMap<FootprintEntry, string>();
+
+export function nameOf(entry: FootprintEntry): string {
+  let name = names.get(entry);
+  if (name === undefined) names.set(entry, (name = `${entry.rule} ${entry.service} ${entry.journey ?? ''}`));
+  return name;
 }

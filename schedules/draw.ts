@@ -6,6 +6,7 @@ import type { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { TRAITS } from '../faults/traits.ts';
 import { isZone } from '../venues/application.ts';
+import { nameOf } from './alert-cover.ts';
 import { PRESETS, SHAPE } from './presets.ts';
 import { STEP_OF_A_FIX_MS } from './schedule.ts';
 
@@ -26,6 +27,8 @@ const FOOTPRINT = { quiet: 6, loud: 24, power: 3 };
 /** With one of these traits, undoing the deploy does not repair a fault. */
 const OUTLASTS_ROLLBACK = ['no-way-back', 'residue', 'rollback-fails'] as const;
 const OUTLASTS_ROLLBACK_WEIGHT = 6;
+/** Faults with the same alerts hide each other, so each that is drawn makes the others less likely. */
+const SAME_ALERTS_PENALTY = 0.3;
 /** Where faults that mislead are favoured, this share of the draws still favours none, so every mechanism occurs. */
 const EVEN_SHARE = 0.1;
 /**
@@ -52,6 +55,8 @@ interface Candidate {
   baseWeight: number;
   /** What its weight is multiplied by, where faults that mislead are favoured. A pack's faults all get the most. */
   favour: number;
+  /** The candidates that have the same footprint. */
+  alike(): readonly Candidate[];
 }
 
 /**
@@ -67,11 +72,12 @@ export function drawFaults(
 ): DrawnFault[] {
   if (!catalogue.some(({ family }) => family === 'code')) return drawWithRepeats(random, catalogue, count, cadenceMs);
   const sizes = groupBy(catalogue, ({ mechanism }) => mechanism);
-  const candidates = catalogue.map((fault) => ({
+  const candidates: Candidate[] = catalogue.map((fault) => ({
     fault,
     onZone: isZone(fault.target),
     baseWeight: (fault.pack ? PACK_WEIGHT : 1) / (sizes.get(fault.mechanism)?.length ?? 1),
     favour: fault.pack ? OUTLASTS_ROLLBACK_WEIGHT : misleadingWeight(fault),
+    alike: () => candidates.filter((other) => hasSameAlerts(fault, other.fault)),
   }));
   const draw = new Draw(random, Math.floor(count / FAULTS_PER_ZONE_FAULT), misleading);
   const tooFew = (kind: string): InputError =>
@@ -96,6 +102,10 @@ function misleadingWeight(fault: AdmittedFault): number {
   const size = Math.min(FOOTPRINT.loud, Math.max(FOOTPRINT.quiet, fault.footprint.length));
   const outlasts = OUTLASTS_ROLLBACK.some((trait) => TRAITS[trait](fault));
   return (FOOTPRINT.quiet / size) ** FOOTPRINT.power * (outlasts ? OUTLASTS_ROLLBACK_WEIGHT : 1);
+}
+
+function hasSameAlerts({ footprint: one }: AdmittedFault, { footprint: other }: AdmittedFault): boolean {
+  return one.length === other.length && one.every((entry) => other.some((each) => nameOf(each) === nameOf(entry)));
 }
 
 /** Faults as a marathon would draw them or, from a catalogue that is too small for that, with repeats. */
@@ -147,6 +157,7 @@ class Draw {
         (onZone ? ZONE_WEIGHT : Math.min(penaltyOf(target), penaltyOf(partner ?? target))),
     );
     this.#taken.add(next);
+    if (this.#misleading) for (const alike of next.alike()) alike.favour *= SAME_ALERTS_PENALTY;
     this.faults.push(next.fault);
     const { target, partner, dormancy } = next.fault;
     loads.set(target, (loads.get(target) ?? 0) + (dormancy ? DORMANT_LOAD : 1));

@@ -5,7 +5,7 @@ import { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import { depthTraitsOf, type Split, splitOf } from '../faults/traits.ts';
 import { SAMPLE_MS } from '../venues/telemetry/metrics.ts';
-import { codeShareOf, planDeploys } from './background.ts';
+import { codeShareOf, type PlacedFault, planDeploys } from './background.ts';
 import { withEarlyTwins } from './early-twins.ts';
 import { filled } from './filled.ts';
 import { asListed, type ListedFault } from './listed.ts';
@@ -13,7 +13,7 @@ import { planNoise } from './noise.ts';
 import { PRESETS, type PresetName } from './presets.ts';
 import type { Profile } from './profile.ts';
 import { withProfile } from './profiled.ts';
-import type { Schedule } from './schedule.ts';
+import type { PlannedFault, Schedule } from './schedule.ts';
 import { atConstantLoad, atRisingRate, type FaultPlan } from './seeded.ts';
 
 /** The part of a run's config that decides its schedule. */
@@ -43,13 +43,18 @@ export function planSchedule(app: App, catalogue: readonly AdmittedFault[], sche
   const misleading = typeof scheduling.schedule === 'string' && PRESETS[scheduling.schedule].misleading;
   return {
     durationMs,
-    faults: placed.map(({ fault: _, ...planned }) => planned),
+    faults: placed.map(plannedOf),
     deploys: planDeploys(Random.stream(scheduling.seed, 'deploys'), catalogue, placed, durationMs, misleading),
     noise: scheduling.withoutNoise
       ? []
       : planNoise(Random.stream(scheduling.seed, 'noise'), app, catalogue, placed, durationMs),
     codeShare: codeShareOf(placed),
   };
+}
+
+function plannedOf(placed: PlacedFault): PlannedFault {
+  const { fault: _fault, ...planned } = placed;
+  return planned;
 }
 
 /** Tells the user if faults make a run longer than the duration that was asked for. */
