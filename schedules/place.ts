@@ -11,6 +11,8 @@ import { type PlannedFault, reservedUntil } from './schedule.ts';
 import { WaitingFaults } from './waiting-faults.ts';
 
 const MIN_GAP_MS = 2 * SECOND;
+/** An arrival chooses among this many of the drawn faults, which is more than a period has, so that its work is bounded. */
+const MAX_WAITING = 80;
 export const FIRST_PLANT_MS = 30 * SECOND;
 
 /** Bursty arrival times at a rising rate, from the start of a period to near its end. */
@@ -91,9 +93,15 @@ export function place(
   const added: PlannedFault[] = [];
   let recent = [...earlier.recent];
   let hidden = 0;
-  const waiting = new WaitingFaults(drawn);
-  waiting.block(earliestStartMs);
-  for (const other of recent) waiting.block((site) => blocksUntil(other, site));
+  const waiting = new WaitingFaults();
+  const admit = (from: number, to: number): void => {
+    for (const each of drawn.slice(from, to))
+      waiting.add(
+        each,
+        Math.max(earliestStartMs(each.fault), ...recent.map((other) => blocksUntil(other, each.fault))),
+      );
+  };
+  admit(0, MAX_WAITING);
   for (const [index, arrivalMs] of arrivals.entries()) {
     const wantedMs = Math.max(arrivalMs, (recent.at(-1)?.atMs ?? -Infinity) + MIN_GAP_MS);
     recent = stillBlocking(recent, wantedMs);
@@ -111,6 +119,7 @@ export function place(
     added.push(planned);
     recent.push({ ...planned, fault: next.fault });
     waiting.block((site) => blocksUntil(planned, site));
+    admit(MAX_WAITING + index, MAX_WAITING + index + 1);
   }
   return { added, total: earlier.total + added.length, recent, hidden };
 }

@@ -1,5 +1,3 @@
-import { groupBy } from '../common/collections.ts';
-import { must } from '../common/errors.ts';
 import type { Random } from '../common/random.ts';
 import type { AdmittedFault } from '../faults/catalogue.ts';
 import type { Site } from '../faults/fault.ts';
@@ -15,37 +13,28 @@ const BACKLOG_POWER = 4;
 
 type FaultTest = (fault: AdmittedFault) => boolean;
 
-/** The draws of one fault of the catalogue. */
-interface Group {
-  fault: AdmittedFault;
+interface Waiting extends DrawnFault {
   freeAtMs: number;
   wasHidden: boolean;
-  /** The next to start is the last. */
-  draws: DrawnFault[];
 }
 
-/** Drawn faults that have no start yet. Repeats are kept in groups, so that a step need not look at each of them. */
+/** Drawn faults that have no start yet. */
 export class WaitingFaults {
   readonly #backlogs = new Map<string, number>();
-  #groups: Group[];
+  #waiting: Waiting[] = [];
 
-  constructor(drawn: readonly DrawnFault[]) {
-    this.#groups = [...groupBy(drawn, ({ fault }) => fault)].map(([fault, draws]) => ({
-      fault,
-      freeAtMs: 0,
-      wasHidden: false,
-      draws: draws.toReversed(),
-    }));
-    for (const { fault } of drawn) this.#backlogs.set(fault.target, this.#backlogOf(fault) + 1);
+  add(drawn: DrawnFault, freeAtMs: number): void {
+    this.#waiting.push({ ...drawn, freeAtMs, wasHidden: false });
+    this.#backlogs.set(drawn.fault.target, this.#backlogOf(drawn.fault) + 1);
   }
 
   /** The earliest time at which one of them can start. */
   get freeAtMs(): number {
-    return Math.min(...this.#groups.map(({ freeAtMs }) => freeAtMs));
+    return Math.min(...this.#waiting.map(({ freeAtMs }) => freeAtMs));
   }
 
   block(untilMs: (site: Site) => number): void {
-    for (const group of this.#groups) group.freeAtMs = Math.max(group.freeAtMs, untilMs(group.fault));
+    for (const one of this.#waiting) one.freeAtMs = Math.max(one.freeAtMs, untilMs(one.fault));
   }
 
   /**
@@ -53,23 +42,22 @@ export class WaitingFaults {
    * weighted by how many faults wait for its target, or a busy target's faults would all be left for the end.
    */
   take(random: Random, atMs: number, isHidden: FaultTest, isWanted: FaultTest): DrawnFault {
-    const hidden = new Set(this.#groups.filter(({ fault }) => isHidden(fault)));
-    for (const group of hidden) group.wasHidden = true;
-    const free = this.#groups.filter(({ freeAtMs }) => freeAtMs <= atMs);
-    const visible = preferring(free, (group) => !hidden.has(group));
-    const group = random.weighted(
+    const hidden = new Set(this.#waiting.filter(({ fault }) => isHidden(fault)));
+    for (const one of hidden) one.wasHidden = true;
+    const free = this.#waiting.filter(({ freeAtMs }) => freeAtMs <= atMs);
+    const visible = preferring(free, (one) => !hidden.has(one));
+    const one = random.weighted(
       preferring(visible, ({ fault }) => isWanted(fault)),
       (each) => this.#weightOf(each),
     );
-    const taken = must(group.draws.pop(), 'fault');
-    this.#groups = this.#groups.filter(({ draws }) => draws.length > 0);
-    this.#backlogs.set(group.fault.target, this.#backlogOf(group.fault) - 1);
-    return taken;
+    this.#waiting = this.#waiting.filter((each) => each !== one);
+    this.#backlogs.set(one.fault.target, this.#backlogOf(one.fault) - 1);
+    return one;
   }
 
-  #weightOf({ fault, draws, wasHidden }: Group): number {
+  #weightOf({ fault, wasHidden }: Waiting): number {
     const seldomFree = fault.dormancy || fault.partner || wasHidden;
-    return draws.length * this.#backlogOf(fault) ** BACKLOG_POWER * (seldomFree ? SELDOM_FREE_WEIGHT : 1);
+    return this.#backlogOf(fault) ** BACKLOG_POWER * (seldomFree ? SELDOM_FREE_WEIGHT : 1);
   }
 
   #backlogOf({ target }: Site): number {
@@ -77,7 +65,7 @@ export class WaitingFaults {
   }
 }
 
-function preferring(groups: Group[], isPreferred: (group: Group) => boolean): Group[] {
-  const preferred = groups.filter(isPreferred);
-  return preferred.length > 0 ? preferred : groups;
+function preferring(all: Waiting[], isPreferred: (one: Waiting) => boolean): Waiting[] {
+  const preferred = all.filter(isPreferred);
+  return preferred.length > 0 ? preferred : all;
 }

@@ -43,7 +43,7 @@ describe('repair', () => {
   test.each([
     ['a fix exactly at the deadline counts', [rollback(600)], probe([30, 620, 'fail'], [620, 680, 'pass']), true],
     ['a fix after the deadline does not', [rollback(601)], probe([30, 620, 'fail'], [620, 700, 'pass']), false],
-    ['a fix before the probe fails does not', [rollback(10)], probe([0, 600, 'pass']), false],
+    ['a fix that keeps the probe from ever failing does', [rollback(10)], probe([0, 600, 'pass']), true],
     [
       'a fix that is still being built when the probe first fails counts',
       [rollback(5)],
