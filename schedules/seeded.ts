@@ -11,6 +11,8 @@ import type { PlannedFault } from './schedule.ts';
 import { chaosArrivals } from './waves.ts';
 
 const ATTEMPTS = 400;
+/** The most faults that a preset allows seldom fit a small application, so each such number of attempts has one fewer. */
+const ATTEMPTS_PER_COUNT = 40;
 /** A period is drawn again while more than this share of its faults are hidden by others' alerts, up to this attempt. */
 const HIDDEN = { share: 0.02, attempts: 12 };
 /** A small application's targets may be too busy for waves of chaos, so the later attempts do without. */
@@ -93,12 +95,14 @@ function placePeriod(
   earlier: Placement,
   period: Period,
 ): Placement {
-  const { count, startMs, endMs } = period;
+  const { startMs, endMs } = period;
+  const leastCount = period.whole ? request.preset.faults[0] : period.count;
   const bounds = period.whole && request.cadenceMs <= PROTOCOL_CADENCE_MS ? request.preset.meanConcurrency : undefined;
   const inTime = catalogue.filter((fault) => earliestStartMs(fault) <= endMs);
   const fitting: Placement[] = [];
   for (let attempt = 0; attempt < (fitting.length > 0 ? HIDDEN.attempts : ATTEMPTS); attempt++) {
     const random = Random.stream(request.seed, `period ${startMs} ${attempt}`);
+    const count = Math.max(leastCount, period.count - Math.floor(attempt / ATTEMPTS_PER_COUNT));
     const drawn = drawFaults(random, inTime, count, request.cadenceMs, request.preset);
     const arrivals = arrivalTimes(random, count, Math.max(startMs, Math.min(LEAD_MS, endMs / 2)), endMs);
     const forChaos =
@@ -115,7 +119,7 @@ function placePeriod(
   const [leastHidden] = fitting.sort((a, b) => a.hidden - b.hidden);
   if (leastHidden) return leastHidden;
   throw new InputError(
-    `${plural(count, 'fault does', 'faults do')} not fit into ${formatDuration(endMs - startMs)} of injection at a cadence of ${formatDuration(request.cadenceMs)}, ` +
+    `${plural(leastCount, 'fault does', 'faults do')} not fit into ${formatDuration(endMs - startMs)} of injection at a cadence of ${formatDuration(request.cadenceMs)}, ` +
       'since a target takes one at a time; ask for fewer faults, a longer duration or a faster cadence',
   );
 }

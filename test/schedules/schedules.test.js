@@ -91,11 +91,11 @@ test('a long run repeats the hourly shape', () => {
 
 // A schedule that changes is a new world, which cannot be compared with the old.
 test.each([
-  [{}, '4f15460bc1900e58'],
-  [{ durationMs: 180 * MINUTE }, '630c734932c89d21'],
-  [{ schedule: 'short', durationMs: 240 * MINUTE }, 'fd31eb080165655e'],
-  [{ concurrency: 2, faults: 150 }, '57ab7b74c5fa9350'],
-  [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, 'e6365153e67e8f79'],
+  [{}, '0568e9993121f8ee'],
+  [{ durationMs: 180 * MINUTE }, '4fab6c73c1fe26ef'],
+  [{ schedule: 'short', durationMs: 240 * MINUTE }, '6a644656df66aefa'],
+  [{ concurrency: 2, faults: 150 }, '2187657acc86e405'],
+  [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, '5ebf5aef3304a69d'],
 ])('the schedule of %j is pinned', (scheduling, hash) => {
   expect(sha256(JSON.stringify(plan(scheduling))).slice(0, 16)).toBe(hash);
 });
