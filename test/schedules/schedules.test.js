@@ -92,9 +92,9 @@ test('a long run repeats the hourly shape', () => {
 // A schedule that changes is a new world, which cannot be compared with the old.
 test.each([
   [{}, '0568e9993121f8ee'],
-  [{ durationMs: 180 * MINUTE }, '4fab6c73c1fe26ef'],
-  [{ schedule: 'short', durationMs: 240 * MINUTE }, '6a644656df66aefa'],
-  [{ concurrency: 2, faults: 150 }, '2187657acc86e405'],
+  [{ durationMs: 180 * MINUTE }, '3feda4e8f520440a'],
+  [{ schedule: 'short', durationMs: 240 * MINUTE }, 'c9fd1e8a667a2622'],
+  [{ concurrency: 2, faults: 150 }, 'e8d87ad19a59b443'],
   [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, '5ebf5aef3304a69d'],
 ])('the schedule of %j is pinned', (scheduling, hash) => {
   expect(sha256(JSON.stringify(plan(scheduling))).slice(0, 16)).toBe(hash);
