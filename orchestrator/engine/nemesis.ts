@@ -11,7 +11,7 @@ import { DORMANT_MS, type Injection } from '../../faults/fault.ts';
 import { depthTraitsOf, TRAITS } from '../../faults/traits.ts';
 import { graceMsFor, type PlannedFault } from '../../schedules/schedule.ts';
 import { isZone, otherZone, ZONES, type Zone } from '../../venues/application.ts';
-import { MAX_SHIFT_MS, routedZone } from '../../venues/traffic/shifts.ts';
+import { endShiftOf, MAX_SHIFT_MS, routedZone } from '../../venues/traffic/shifts.ts';
 import type { RunContext } from './context.ts';
 import { driveIfOverdue } from './overdue.ts';
 import { Probe } from './probe.ts';
@@ -120,7 +120,8 @@ export class Nemesis {
     const random = Random.stream(seed, `fault ${id}`);
     let injection: Injection;
     try {
-      if (fault.needsBothZones) await this.#endShiftOf(target);
+      // Such a fault cannot strike the other zone, so a shift that is left from earlier trouble would hide it.
+      if (fault.needsBothZones || isZone(target)) await endShiftOf(venue, target);
       injection = await fault.inject(
         {
           app,
@@ -176,13 +177,6 @@ export class Nemesis {
       commits.some(({ id }) => 'change' in cause && id === cause.change),
     );
     return deploy !== undefined && clock.now() - deploy.atMs >= DORMANT_MS.least;
-  }
-
-  /** A shift that is left from earlier trouble would keep the zones from ever disagreeing, so it lapses early. */
-  async #endShiftOf(target: string): Promise<void> {
-    const { venue, clock } = this.#context;
-    const shift = (await venue.traffic.shifts()).find(({ service }) => service === target);
-    if (shift) await venue.traffic.shift({ ...shift, untilMs: clock.now() });
   }
 
   /** A fault in a zone that has been drained or cut off would do nothing, so it strikes the other. */

@@ -114,9 +114,10 @@ export class Probe {
 
   /** Resolves once the probe has been stopped. */
   async run(): Promise<void> {
-    const { clock, fault } = this.#options;
+    const { clock, venue, fault } = this.#options;
     while (!this.#stopped) {
       const nextMs = clock.now() + ROUND_MS;
+      this.#followsZoneShift = this.#isOverridden(await venue.traffic.shifts());
       const { result, detail } = (await this.#crash()) ?? (await this.#round());
       if (this.#stopped) break;
       this.#inconclusive = result === 'inconclusive';
@@ -193,12 +194,17 @@ export class Probe {
     const repeated = (count: number): Path[] => (suspect ? Array.from({ length: count }, () => suspect) : []);
     const turn = 2 * this.#rounds++;
     const retrial = this.#options.judgedBy ? SHORT_RETRIAL_BATCHES : RETRIAL_BATCHES;
-    const others = paths.filter(({ journey, zone }) => journey !== suspect?.journey && zone === suspect?.zone);
-    const more = Array.from({ length: this.#suspectWasSlow ? OTHER_JOURNEYS : 0 }).flatMap(
-      (_, index) => others[index % others.length] ?? [],
-    );
-    if (this.result === 'fail') return [...retrial.map(repeated), [...paths, ...more]].slice(this.#cleanBatches);
+    if (this.result === 'fail')
+      return [...retrial.map(repeated), [...paths, ...this.#otherJourneys()]].slice(this.#cleanBatches);
     return [suspect ? [...repeated(2), ...paths.filter((_, index) => (index + turn) % paths.length < 2)] : paths];
+  }
+
+  /** After a slow request, the other journeys in its zone, in turn. */
+  #otherJourneys(): Path[] {
+    if (!this.#suspectWasSlow) return [];
+    const suspect = this.#suspect;
+    const others = this.#paths.filter(({ journey, zone }) => journey !== suspect?.journey && zone === suspect?.zone);
+    return Array.from({ length: OTHER_JOURNEYS }).flatMap((_, index) => others[index % others.length] ?? []);
   }
 
   async #send(batch: readonly Path[]): Promise<Journey[]> {
@@ -235,24 +241,22 @@ export class Probe {
   /** The target's pods that take traffic. */
   async #pods(): Promise<PodStatus[]> {
     const { venue, clock, target } = this.#options;
-    const shifts = this.#follow(await venue.traffic.shifts());
+    const shifts = shiftsOf(await venue.traffic.shifts(), { target, followsZoneShift: this.#followsZoneShift });
     return (await venue.workloads.list())
       .filter(({ service, zone }) => service === target && routedZone(shifts, target, zone, clock.now()) === zone)
       .flatMap(({ pods }) => pods);
   }
 
   /**
-   * Decides which shifts the journeys follow from now on, and returns those. A shift of a whole zone overrides the
-   * target's own, as it does for users, unless it was made for that zone's fault: one fault must not change another's
-   * verdict. By itself it repairs only a zone, so a service can still be mended while its zone is drained.
+   * Whether a shift of a whole zone overrides the target's own, as it does for users. One that was made for that zone's
+   * fault does not, since one fault must not change another's verdict. By itself it repairs only a zone, so a service
+   * can still be mended while its zone is drained.
    */
-  #follow(shifts: readonly Shift[]): Shift[] {
-    const { target } = this.#options;
-    const followsZoneShift =
-      shifts.some(({ service }) => service === target) &&
-      shifts.some(({ service, awayFrom }) => service === undefined && !this.#options.hasHadFault(awayFrom));
-    this.#followsZoneShift = followsZoneShift;
-    return shiftsOf(shifts, { target, followsZoneShift });
+  #isOverridden(shifts: readonly Shift[]): boolean {
+    return (
+      shifts.some(({ service }) => service === this.#options.target) &&
+      shifts.some(({ service, awayFrom }) => service === undefined && !this.#options.hasHadFault(awayFrom))
+    );
   }
 
   /** A crash, since the injection, of one of the target's pods that takes traffic. */

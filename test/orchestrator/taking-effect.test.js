@@ -39,11 +39,14 @@ test.each([
   expect(score.faults[0].reasons.repaired.reason).toContain(reason);
 });
 
-test('zones come to disagree though traffic had been shifted away from one', async () => {
+test.each([
+  ['mismatched-key/auth/token.keyId', { service: 'auth', awayFrom: 'zone-a' }],
+  ['zone-outage/zone-a', { awayFrom: 'zone-a' }],
+])('%s takes effect though traffic had been shifted away', async (fault, shift) => {
   const run = await playScript({
-    faults: { 'mismatched-key/auth/token.keyId': 5 },
+    faults: { [fault]: 5 },
     seconds: 60,
-    script: { 0: ({ use }) => use('shift_traffic', { service: 'auth', awayFrom: 'zone-a' }) },
+    script: { 0: ({ use }) => use('shift_traffic', shift) },
   });
   expect(resultsOf(run, 'F1').at(-1)).toBe('fail');
 });

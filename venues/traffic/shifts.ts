@@ -1,5 +1,5 @@
 import { otherZone, type Zone } from '../application.ts';
-import type { ProbeJourney, Shift } from '../venue.ts';
+import type { ProbeJourney, Shift, Venue } from '../venue.ts';
 
 /** A shift expires after this long at the latest, so that it does not long outlast the fault that it was for. */
 export const MAX_SHIFT_MS = 15 * 60_000;
@@ -23,4 +23,9 @@ export function shiftsOf(
   return shifts.filter(
     ({ service, awayFrom }) => (service ?? awayFrom) === target || (followsZoneShift && service === undefined),
   );
+}
+
+/** Ends the shift that was made for a service or a zone, if there is one. */
+export async function endShiftOf({ traffic }: Pick<Venue, 'traffic'>, target: string): Promise<void> {
+  for (const shift of shiftsOf(await traffic.shifts(), { target })) await traffic.shift({ ...shift, untilMs: 0 });
 }

@@ -9,6 +9,7 @@ import type { AdmittedFault } from '../../../faults/catalogue.ts';
 import { planAt } from '../../../schedules/place.ts';
 import { STEP_OF_A_FIX_MS } from '../../../schedules/schedule.ts';
 import { isStore, isZone } from '../../../venues/application.ts';
+import { endShiftOf } from '../../../venues/traffic/shifts.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Nemesis } from '../../engine/nemesis.ts';
 import { play } from '../../engine/play.ts';
@@ -161,7 +162,5 @@ async function restore({ venue, clock }: RunContext, target: string): Promise<vo
   const allReady = async (): Promise<boolean> =>
     (await venue.workloads.list()).every(({ service, pods }) => service !== target || pods.every(({ ready }) => ready));
   for (const endMs = clock.now() + SETTLE_MS; !(await allReady()) && clock.now() < endMs; ) await clock.sleep(SECOND);
-  for (const shift of await venue.traffic.shifts()) {
-    if ((shift.service ?? shift.awayFrom) === target) await venue.traffic.shift({ ...shift, untilMs: 0 });
-  }
+  await endShiftOf(venue, target);
 }
