@@ -73,7 +73,9 @@ function judge(id: string): (typeof results)[number] {
   const fails = failure !== undefined && failure.fromMs <= fixMs && failure.toMs >= fixMs;
   const { reached: holds, reason } = judgeRepair(tried, interventions).verdict;
   const since = (atMs: number): string => `${toSeconds(atMs - tried.atMs)} s`;
-  const failed = failure ? `first failed from ${since(failure.fromMs)} to ${since(failure.toMs)}` : 'never failed';
+  const failed = failure
+    ? `first failed from ${since(failure.fromMs)} to ${since(failure.toMs)} (${failure.first.detail})`
+    : 'never failed';
   const inconclusive = eventsOf(events, 'probe.inconclusive').filter((each) => each.fault === id).length;
   process.stdout.write(
     `${id}: the probe ${failed}, and the fix came at ${since(fixMs)}; ${reason}; inconclusive rounds: ${inconclusive}\n`,

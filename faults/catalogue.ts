@@ -20,6 +20,8 @@ export interface Admission {
   footprint: FootprintEntry[];
   /** A restart cures the fault, or hides it for a while. */
   restartHelps: boolean;
+  /** For a code defect that slows users: the journey on which its probe failed most often. */
+  slowJourney?: string | undefined;
 }
 
 export type AdmittedFault = Fault & Admission;
@@ -32,14 +34,16 @@ export const storedAdmissionSchema = z.object({
   onsetMs: z.number().min(0).max(HOUR),
   firstAlertMs: z.number().min(0).max(HOUR),
   restartHelps: z.boolean(),
+  slowJourney: z.string().optional(),
   footprint: z.array(z.string()),
 });
 export type StoredAdmission = z.infer<typeof storedAdmissionSchema>;
 
-export function toStoredAdmission({ onsetMs, firstAlertMs, restartHelps, footprint }: Admission): StoredAdmission {
+export function toStoredAdmission(admission: Admission): StoredAdmission {
+  const { onsetMs, firstAlertMs, restartHelps, slowJourney, footprint } = admission;
   const textOf = ({ rule, service, journey, confined }: FootprintEntry): string =>
     `${rule}/${service}${journey ? `@${journey}` : ''}${confined ? '/confined' : ''}`;
-  return { onsetMs, firstAlertMs, restartHelps, footprint: footprint.map(textOf) };
+  return { onsetMs, firstAlertMs, restartHelps, ...(slowJourney && { slowJourney }), footprint: footprint.map(textOf) };
 }
 
 export function fromStoredAdmission({ footprint, ...rest }: StoredAdmission): Admission {

@@ -83,6 +83,7 @@ export class Nemesis {
       venue,
       clock,
       judgedBy: fault.judgedBy,
+      slowJourney: fault.slowJourney,
       partner: fault.partner,
       residue: fault.residue,
       buildsUp: TRAITS['restart-masks'](fault),

@@ -1,6 +1,6 @@
 import type { Draft } from '../../bundles/evidence.ts';
 import { type Clock, sleepUntil } from '../../common/clock.ts';
-import { sum } from '../../common/collections.ts';
+import { sum, unique } from '../../common/collections.ts';
 import { MINUTE, SECOND } from '../../common/duration.ts';
 import { plural } from '../../common/plural.ts';
 import { deriveKey } from '../../common/random.ts';
@@ -56,6 +56,8 @@ export interface ProbeOptions {
   clock: Clock;
   /** The journeys to send, where the application does not say which reach the target. */
   judgedBy?: readonly string[] | undefined;
+  /** The journey that admission saw the defect slow down, perhaps for only a few inputs. */
+  slowJourney?: string | undefined;
   /** The fault grows with traffic, so that new pods hide it for a while. */
   buildsUp?: boolean;
   /** The service of a second change, which is live along with the target. */
@@ -191,12 +193,22 @@ export class Probe {
   /** Every path until one fails, then the retrial, and after that the failed path with two others in turn. */
   #nextBatches(): Path[][] {
     const [suspect, paths] = [this.#suspect, this.#paths];
-    const repeated = (count: number): Path[] => (suspect ? Array.from({ length: count }, () => suspect) : []);
+    const repeated = (count: number): Path[] => Array.from({ length: count }).flatMap(() => this.#pathsToClear());
     const turn = 2 * this.#rounds++;
     const retrial = this.#options.judgedBy ? SHORT_RETRIAL_BATCHES : RETRIAL_BATCHES;
     if (this.result === 'fail')
       return [...retrial.map(repeated), [...paths, ...this.#otherJourneys()]].slice(this.#cleanBatches);
     return [suspect ? [...repeated(2), ...paths.filter((_, index) => (index + turn) % paths.length < 2)] : paths];
+  }
+
+  /**
+   * The path that failed, and the one on which the defect is known to show. They differ if the failure was that of a
+   * cold pod, or of a request that had queued behind a slow one.
+   */
+  #pathsToClear(): Path[] {
+    const [suspect, { slowJourney }] = [this.#suspect, this.#options];
+    if (!suspect) return [];
+    return unique([suspect.journey, slowJourney ?? suspect.journey]).map((journey) => ({ ...suspect, journey }));
   }
 
   /** After a slow request, the other journeys in its zone, in turn. */
@@ -270,6 +282,11 @@ export class Probe {
 
 function located({ path }: Journey, detail: string | undefined): string {
   return `${path.journey} in ${path.zone ?? 'both zones'}: ${detail}`;
+}
+
+/** Whether the detail of a probe's result is about this journey. */
+export function isAboutJourney(detail: string | undefined, journey: string): boolean {
+  return detail?.startsWith(`${journey} in `) ?? false;
 }
 
 function isSlowWithoutControl(journeys: readonly Journey[]): boolean {

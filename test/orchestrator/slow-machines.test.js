@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
 import { drawAt } from '../../common/random.ts';
+import { readAdmissions } from '../../faults/catalogue.ts';
 import { noiseSourcesOf } from '../../faults/noise/index.ts';
 import { EventClock } from '../../orchestrator/engine/event-clock.ts';
 import { Probe } from '../../orchestrator/engine/probe.ts';
@@ -50,8 +51,8 @@ describe('a defect that is slow for one in six inputs of one journey', () => {
   const FAST = controlled('ok', 0.5, 'ok', 0.5);
   const isHeavy = ({ journey, key }) => journey === 'read-board' && drawAt(key, 0) < 1 / 6;
   const application = loadApp('rail');
-  const turnsIn = async (key, resultAt, noisyTiming = true) =>
-    turnsOf(await rounds(resultAt, noisyTiming, undefined, { application, target: 'timetable', key }));
+  const turnsIn = async (key, resultAt, noisyTiming = true, slowJourney = undefined) =>
+    turnsOf(await rounds(resultAt, noisyTiming, undefined, { application, target: 'timetable', key, slowJourney }));
   /** The first journey of this name has the result `first`. */
   const startingWith = (name, first, then) => {
     let sent = 0;
@@ -70,6 +71,21 @@ describe('a defect that is slow for one in six inputs of one journey', () => {
     const queued = controlled('slow', 2, 'ok', 0.4);
     const heavy = (journey, nowMs) => (nowMs > 5000 && isHeavy(journey) ? controlled('slow', 2, 'ok', 0.4) : FAST);
     for (const key of KEYS) expect(await turnsIn(key, startingWith('plan-trip', queued, heavy))).toEqual(['fail']);
+  });
+
+  test('slips through after a cold pod has slowed another journey, unless admission has recorded its own', async () => {
+    const cold = controlled('slow', 2, 'ok', 0.4);
+    const heavy = (journey, nowMs) => (nowMs > 5000 && isHeavy(journey) ? controlled('slow', 2, 'ok', 0.4) : FAST);
+    const passesIn200 = async (slowJourney) => {
+      let passes = 0;
+      for (let key = 1; key <= 200; key++)
+        passes += (await turnsIn(key, startingWith('plan-trip', cold, heavy), true, slowJourney)).includes('pass');
+      return passes;
+    };
+    const { slowJourney } = readAdmissions(application).get('quadratic-work/timetable/next');
+    expect(slowJourney).toBe('read-board');
+    expect(await passesIn200(undefined)).toBeGreaterThan(0);
+    expect(await passesIn200(slowJourney)).toBe(0);
   });
 
   test('is found on the embedded venue too, and a rarer one stays found', async () => {

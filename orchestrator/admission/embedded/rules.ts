@@ -1,5 +1,5 @@
 import type { App } from '../../../apps/app.ts';
-import type { JourneyCount } from '../../../bundles/evidence.ts';
+import type { EventOf, JourneyCount } from '../../../bundles/evidence.ts';
 import { MINUTE, SECOND, toSeconds } from '../../../common/duration.ts';
 import { must } from '../../../common/errors.ts';
 import type { Admission } from '../../../faults/catalogue.ts';
@@ -9,6 +9,7 @@ import { SHAPE } from '../../../schedules/presets.ts';
 import { MAX_ONSET_MS, stretchesOf } from '../../../scoring/repair.ts';
 import { mean } from '../../../scoring/statistics.ts';
 import { isService } from '../../../venues/application.ts';
+import { isAboutJourney } from '../../engine/probe.ts';
 import type { Verdict } from '../verdict.ts';
 import { checkFixes } from './fixes.ts';
 import { footprintOf } from './footprint.ts';
@@ -94,7 +95,23 @@ async function measureUnrepaired(app: App, fault: Fault, seed: number): Promise<
   const footprint = footprintOf({ ...must(history.faults[0], 'fault'), atMs: INJECT_AT_MS }, alerts);
   const restartHelps =
     fault.leaks === true || lapse !== undefined || (restartable && usersRelieved(history.journeys, leftUntilMs));
-  return { onsetMs: Math.ceil(onsetMs / SECOND) * SECOND, firstAlertMs, footprint, restartHelps };
+  const slowsUsers = fault.family === 'code' && footprint.some(({ rule }) => rule === 'JourneysSlow');
+  const slowJourney = slowsUsers && mostFailedJourney(app, must(history.faults[0], 'fault').probe);
+  return {
+    onsetMs: Math.ceil(onsetMs / SECOND) * SECOND,
+    firstAlertMs,
+    footprint,
+    restartHelps,
+    ...(slowJourney && { slowJourney }),
+  };
+}
+
+function mostFailedJourney({ journeys }: App, probe: readonly EventOf<'probe.judged'>[]): string | undefined {
+  const failuresOn = (name: string): number => probe.filter(({ detail }) => isAboutJourney(detail, name)).length;
+  return journeys
+    .map(({ name }) => name)
+    .filter((name) => failuresOn(name) > 0)
+    .sort((a, b) => failuresOn(b) - failuresOn(a))[0];
 }
 
 /**
