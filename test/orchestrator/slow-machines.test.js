@@ -51,7 +51,7 @@ describe('a defect that is slow for one in six inputs of one journey', () => {
   const FAST = controlled('ok', 0.5, 'ok', 0.5);
   const isHeavy = ({ journey, key }) => journey === 'read-board' && drawAt(key, 0) < 1 / 6;
   const application = loadApp('rail');
-  const turnsIn = async (key, resultAt, noisyTiming = true, slowJourney = undefined) =>
+  const turnsIn = async (key, resultAt, noisyTiming = true, slowJourney) =>
     turnsOf(await rounds(resultAt, noisyTiming, undefined, { application, target: 'timetable', key, slowJourney }));
   /** The first journey of this name has the result `first`. */
   const startingWith = (name, first, then) => {
