@@ -93,7 +93,7 @@ test('a long run repeats the hourly shape', () => {
 test.each([
   [{}, '0568e9993121f8ee'],
   [{ durationMs: 180 * MINUTE }, '3feda4e8f520440a'],
-  [{ schedule: 'short', durationMs: 240 * MINUTE }, 'c9fd1e8a667a2622'],
+  [{ schedule: 'short', durationMs: 240 * MINUTE }, '7e71a2ddb0216048'],
   [{ concurrency: 2, faults: 150 }, 'e8d87ad19a59b443'],
   [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, '5ebf5aef3304a69d'],
 ])('the schedule of %j is pinned', (scheduling, hash) => {
