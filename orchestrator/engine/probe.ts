@@ -119,8 +119,9 @@ export class Probe {
     const { clock, venue, fault } = this.#options;
     while (!this.#stopped) {
       const nextMs = clock.now() + ROUND_MS;
-      this.#followsZoneShift = this.#isOverridden(await venue.traffic.shifts());
-      const { result, detail } = (await this.#crash()) ?? (await this.#round());
+      const shifts = await venue.traffic.shifts();
+      this.#followsZoneShift = this.#isOverridden(shifts);
+      const { result, detail } = (await this.#crash(shifts)) ?? (await this.#round());
       if (this.#stopped) break;
       this.#inconclusive = result === 'inconclusive';
       if (result === 'inconclusive') this.#options.emit({ type: 'probe.inconclusive', fault, detail });
@@ -160,7 +161,8 @@ export class Probe {
       this.#slow = slow.map(({ path, key }) => ({ ...path, key }));
       const failure = troubled.find((journey) => !doubtAbout(journey, journeys));
       if (failure) {
-        const doubt = holding && failure.timing && doubtAboutRelapse(await this.#pods(), clock.now());
+        const doubt =
+          holding && failure.timing && doubtAboutRelapse(await this.#pods(await venue.traffic.shifts()), clock.now());
         if (doubt) return { result: 'inconclusive', detail: located(failure, `${failure.detail}, while ${doubt}`) };
         this.#suspect = { journey: failure.path.journey, zone: failure.path.zone };
         this.#suspectWasSlow = failure.outcome === 'slow' && !this.#options.judgedBy;
@@ -251,9 +253,9 @@ export class Probe {
   }
 
   /** The target's pods that take traffic. */
-  async #pods(): Promise<PodStatus[]> {
+  async #pods(all: readonly Shift[]): Promise<PodStatus[]> {
     const { venue, clock, target } = this.#options;
-    const shifts = shiftsOf(await venue.traffic.shifts(), { target, followsZoneShift: this.#followsZoneShift });
+    const shifts = shiftsOf(all, { target, followsZoneShift: this.#followsZoneShift });
     return (await venue.workloads.list())
       .filter(({ service, zone }) => service === target && routedZone(shifts, target, zone, clock.now()) === zone)
       .flatMap(({ pods }) => pods);
@@ -272,8 +274,8 @@ export class Probe {
   }
 
   /** A crash, since the injection, of one of the target's pods that takes traffic. */
-  async #crash(): Promise<Finding | undefined> {
-    const pods = await this.#pods();
+  async #crash(shifts: readonly Shift[]): Promise<Finding | undefined> {
+    const pods = await this.#pods(shifts);
     const sinceMs = Math.max(this.#startedMs, this.#options.clock.now() - CRASH_COUNTS_MS);
     const crashed = pods.find(({ lastTermination }) => lastTermination && lastTermination.atMs >= sinceMs);
     return crashed && { result: 'fail', detail: `${crashed.name} has crashed (${crashed.lastTermination?.reason})` };
