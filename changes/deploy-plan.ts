@@ -15,10 +15,10 @@ import { changesIn, commitsOf, restoringCommit, restoringEdits, withDependents }
 
 /**
  * How a deploy makes room for its changes. A `usual` one reverts what is in their way, and an `additive` one takes only
- * changes that need no room. The other two ship no code but what is wanted: a `plain` one first reverts every change, and
- * a `restored` one restores the known-good code.
+ * changes that need no room. The others ship no code but what is wanted: a `plain` one first reverts every change, a
+ * `restored` one restores the known-good code, and a `minimal` one reverts only what is in the way.
  */
-export type Approach = 'usual' | 'additive' | 'plain' | 'restored';
+export type Approach = 'usual' | 'additive' | 'plain' | 'restored' | 'minimal';
 
 export interface DeployRequest {
   app: App;
@@ -203,7 +203,7 @@ class Planner {
       (change) => !isKept(change) && !required.includes(change) && editsAny(change, functions),
     );
     const others = present.filter((change) => !withDependents(app, history.head, service, [change]).some(isKept));
-    for (const more of approach === 'usual' ? [[], ...others.map((change) => [change]), others] : [others]) {
+    for (const more of approach === 'plain' ? [others] : [[], ...others.map((change) => [change]), others]) {
       const leaving = withDependents(app, history.head, service, [...shipped, ...hiding, ...more]);
       if (!leaving.some(isKept)) yield commitsOf(app, history, leaving).map((commit) => revertOf(commit, author));
     }

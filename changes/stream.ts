@@ -47,13 +47,18 @@ export async function shipOneOf(
   companions: readonly Item[] = [],
 ): Promise<Shipped & { item: Item }> {
   let refusal = 'merge: it fits nowhere';
-  for (const item of choices) {
-    for (const approach of holdsCode(item) ? APPROACHES : APPROACHES.slice(0, 2)) {
-      const { landing, places } = await land(context, service, [item, ...companions], approach);
-      if ('deploy' in landing)
-        return { ...landing, item, commit: must(landing.deploy.commits[places[0] ?? -1], 'wanted commit') };
-      if (places.length > 0) refusal = `${landing.failure.gate}: ${landing.failure.output}`;
-    }
+  const attempts = [
+    ...choices.flatMap((item) =>
+      (holdsCode(item) ? APPROACHES : APPROACHES.slice(0, 2)).map((approach) => ({ item, approach })),
+    ),
+    // A reserved commit can keep earlier changes from being reverted, while a harmless one's test finds its defect.
+    ...choices.map((item) => ({ item, approach: 'minimal' as const })),
+  ];
+  for (const { item, approach } of attempts) {
+    const { landing, places } = await land(context, service, [item, ...companions], approach);
+    if ('deploy' in landing)
+      return { ...landing, item, commit: must(landing.deploy.commits[places[0] ?? -1], 'wanted commit') };
+    if (places.length > 0) refusal = `${landing.failure.gate}: ${landing.failure.output}`;
   }
   throw new Error(`the pipeline refused the commit (${refusal})`);
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { APP_NAMES, loadApp } from '../../apps/index.ts';
 import { editBetween } from '../../changes/edits.ts';
 import { revertOf } from '../../changes/history.ts';
-import { codeOf, entryPath, settingsOf } from '../../changes/layout.ts';
+import { codeOf, entryPath, isCode, settingsOf } from '../../changes/layout.ts';
 import { changesOf, isIn } from '../../changes/library.ts';
 import { recycleChanges, shipChange, shipHarmless, switchFlag } from '../../changes/stream.ts';
 import { candidatesOf } from '../../faults/catalogue.ts';
@@ -66,6 +66,20 @@ describe('the harmless stream', () => {
     for (let round = 0; round < 20; round++) await recycleChanges(context, service);
     expect(codeOf(shop, context.pipeline.history.head, service)).toEqual(codeOf(shop, shop.files, service));
   });
+});
+
+test('a change that is refused among others, and after reverts, ships with no other code and no revert', async () => {
+  const context = repositoryOf(shop);
+  const { history, reservations, codeShare } = context.pipeline;
+  const named = (slug) => changesOf(shop, 'checkout').find((change) => change.slug === slug);
+  await shipChange(context, named('spending-by-currency'));
+  let refusals = 3;
+  const land = async (...args) =>
+    refusals-- > 0 ? { failure: { gate: 'unit tests', output: 'not ok' } } : context.pipeline.land(...args);
+  const pipeline = { history, reservations, codeShare, land };
+  const { deploy, commit } = await shipChange({ ...context, pipeline }, named('yearly-statement'));
+  expect(deploy.commits.filter(({ paths }) => paths.some(isCode))).toEqual([commit]);
+  expect(isIn(history.head, named('spending-by-currency'))).toBe(true);
 });
 
 describe('a twin', () => {
