@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
 import { catalogueOf } from '../../faults/catalogue.ts';
+import { planTrial, rolloutsCollide } from '../../orchestrator/admission/cluster/plan.ts';
 import { representativesOf } from '../../orchestrator/admission/cluster/representatives.ts';
 import { related, runTrials, starves } from '../../orchestrator/admission/cluster/rules.ts';
 
@@ -54,4 +55,22 @@ test('a trial waits for an alert that comes long after the onset', async () => {
   const verdicts = [];
   await runTrials(app, [late], { onVerdict: (verdict) => verdicts.push(verdict) });
   expect(verdicts).toMatchObject([{ admitted: true }]);
+});
+
+test("a trial's rollouts collide with another's injection, and with the landing of its fix", () => {
+  const first = planTrial(fault('wrong-port/shipping'), 0);
+  const collidesFrom = (nowMs) => rolloutsCollide(first, planTrial(fault('wrong-port/search'), nowMs));
+  const landingMs = first.deadlineMs + 15_000;
+  expect([0, 15_000, landingMs - 15_000, landingMs + 15_000].map(collidesFrom)).toEqual([true, true, true, true]);
+  expect([30_000, landingMs - 20_000, landingMs + 20_000].map(collidesFrom)).toEqual([false, false, false]);
+});
+
+test('unrelated trials overlap, but do not start together', async () => {
+  const startsMs = [];
+  const noted = (id) => ({
+    ...fault(id),
+    inject: (scene) => startsMs.push(scene.clock.now()) && fault(id).inject(scene),
+  });
+  await runTrials(app, ['wedged-pod/search', 'wedged-pod/payment'].map(noted), { onVerdict: () => undefined });
+  expect(startsMs).toEqual([30_000, 50_000]);
 });

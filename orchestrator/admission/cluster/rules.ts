@@ -6,7 +6,6 @@ import type { EvidenceEvent } from '../../../bundles/evidence.ts';
 import { HOUR, MINUTE, SECOND } from '../../../common/duration.ts';
 import { DEFAULT_CONFIG, type RunConfig } from '../../../config/run-config.ts';
 import type { AdmittedFault } from '../../../faults/catalogue.ts';
-import { planAt } from '../../../schedules/place.ts';
 import { STEP_OF_A_FIX_MS } from '../../../schedules/schedule.ts';
 import { isStore, isZone } from '../../../venues/application.ts';
 import { endShiftOf } from '../../../venues/traffic/shifts.ts';
@@ -15,11 +14,9 @@ import type { Nemesis } from '../../engine/nemesis.ts';
 import { play } from '../../engine/play.ts';
 import { ADMISSION_SEED, type RuleOptions } from '../verdict.ts';
 import { type ClusterFindings, judgeTrial, watchedServicesOf } from './judge.ts';
+import { planTrial, rolloutsCollide, STEP_MS, type TrialPlan } from './plan.ts';
 
 const LEAD_MS = 30 * SECOND;
-/** The fix comes this long after the fault's recorded onset, and after its recorded first alert. */
-const UNREPAIRED_MS = { afterOnset: MINUTE, afterAlert: 30 * SECOND };
-const STEP_MS = 5 * SECOND;
 /** How many faults may be unrepaired at once. */
 const MAX_BROKEN = 4;
 /** How long a trial waits, with nothing else going on, for alerts to resolve or pods to come back. */
@@ -114,16 +111,16 @@ async function scheduleTrials(
   // The faults that conflict with the most others go first.
   const conflictCount = (fault: AdmittedFault): number => faults.filter((other) => conflict(fault, other)).length;
   const waiting = new Set(faults.toSorted((a, b) => conflictCount(b) - conflictCount(a)));
-  const deadlines = new Map<AdmittedFault, number>();
+  const running = new Map<AdmittedFault, TrialPlan>();
   let busyMs = 0;
 
   // A repaired fault only waits for its hold to end, and no other fault can disturb that.
-  const isBroken = ([{ id }, deadlineMs]: [AdmittedFault, number]): boolean =>
+  const isBroken = ([{ id }, { deadlineMs }]: [AdmittedFault, TrialPlan]): boolean =>
     clock.now() < deadlineMs || nemesis.answers().some((answer) => answer.id === id && answer.probeFailing);
-  const mayStart = (fault: AdmittedFault): boolean => {
-    const broken = [...deadlines].filter(isBroken).map(([each]) => each);
+  const mayStart = (fault: AdmittedFault, plan: TrialPlan): boolean => {
+    const broken = [...running].filter(isBroken).map(([each]) => each);
     const quiet = ![...firing.values()].some((service) => watchedServicesOf(fault).includes(service));
-    const free = [...deadlines.keys()].every(
+    const free = [...running.keys()].every(
       ({ target, partner }) =>
         ![target, partner ?? target].some((each) => each === fault.target || each === fault.partner) &&
         !isZone(target) &&
@@ -131,29 +128,28 @@ async function scheduleTrials(
     );
     return (
       free &&
+      ![...running.values()].some((other) => rolloutsCollide(plan, other)) &&
       broken.length < MAX_BROKEN &&
       !broken.some((each) => conflict(each, fault)) &&
       (quiet || clock.now() > busyMs + SETTLE_MS)
     );
   };
-  const runTrial = async (fault: AdmittedFault): Promise<void> => {
-    const atMs = Math.ceil((clock.now() + (fault.dormancy?.leadMs ?? 0)) / STEP_MS) * STEP_MS;
-    const unrepairedMs =
-      Math.max(fault.onsetMs + UNREPAIRED_MS.afterOnset, fault.firstAlertMs + UNREPAIRED_MS.afterAlert) +
-      (fault.residue ? STEP_OF_A_FIX_MS : 0);
-    const planned = planAt({ fault, lifetimeMs: (Math.ceil(unrepairedMs / STEP_MS) + 1) * STEP_MS }, atMs, 0);
+  const runTrial = async (fault: AdmittedFault, plan: TrialPlan): Promise<void> => {
     waiting.delete(fault);
-    deadlines.set(fault, planned.deadlineMs);
+    running.set(fault, plan);
     busyMs = clock.now();
-    await nemesis.play({ ...planned, id: fault.id }, fault);
+    await nemesis.play(plan, fault);
     await restore(context, fault.target);
     ended(fault);
-    deadlines.delete(fault);
+    running.delete(fault);
   };
 
-  for (await clock.sleep(LEAD_MS); waiting.size + deadlines.size > 0; await clock.sleep(STEP_MS)) {
-    if (deadlines.size > 0) busyMs = clock.now();
-    for (const fault of waiting) if (mayStart(fault)) clock.spawn(() => runTrial(fault));
+  for (await clock.sleep(LEAD_MS); waiting.size + running.size > 0; await clock.sleep(STEP_MS)) {
+    if (running.size > 0) busyMs = clock.now();
+    for (const fault of waiting) {
+      const plan = planTrial(fault, clock.now());
+      if (mayStart(fault, plan)) clock.spawn(() => runTrial(fault, plan));
+    }
   }
 }
 
