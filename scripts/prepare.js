@@ -6,7 +6,7 @@ const { npm_config_global: isGlobal, npm_config_install_links: copies } = proces
 
 // npm would put a link to its temporary clone in the place of the folder that it is filling.
 if (process.env._PACOTE_NO_PREPARE_ && isGlobal === 'true' && copies !== 'true') {
-  console.error('marathon: npm spoils a global install from git unless you add --install-links');
+  console.error('marathon: npm spoils a global install from git; run npm pack on the URL, and install that tarball');
   process.exit(1);
 }
 node('scripts/install.js', '--omit=dev');

@@ -49,5 +49,7 @@ try 'the tarball, locally' "$work/local/node_modules/.bin/marathon" run
 install_into from-git --allow-git=all "git+file://$work/source"
 try 'a git URL, locally' "$work/from-git/node_modules/.bin/marathon" run
 
-npm install --silent --global --install-links --allow-git=all --prefix "$work/global-git" "git+file://$work/source"
+packed=$(mktemp -d -p "$work")
+npm pack --silent --allow-git=all --pack-destination "$packed" "git+file://$work/source" > /dev/null
+npm install --silent --global --ignore-scripts --prefix "$work/global-git" "$packed"/*.tgz
 try 'a git URL, globally' "$work/global-git/bin/marathon" run
