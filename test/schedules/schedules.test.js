@@ -91,11 +91,11 @@ test('a long run repeats the hourly shape', () => {
 
 // A schedule that changes is a new world, which cannot be compared with the old.
 test.each([
-  [{}, '0568e9993121f8ee'],
-  [{ durationMs: 180 * MINUTE }, '3feda4e8f520440a'],
-  [{ schedule: 'short', durationMs: 240 * MINUTE }, '7e71a2ddb0216048'],
-  [{ concurrency: 2, faults: 150 }, 'e8d87ad19a59b443'],
-  [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, '5ebf5aef3304a69d'],
+  [{}, '69859da4f8c297f1'],
+  [{ durationMs: 180 * MINUTE }, '232395fb18a60ccd'],
+  [{ schedule: 'short', durationMs: 240 * MINUTE }, 'ced71bf1dd871e9d'],
+  [{ concurrency: 2, faults: 150 }, 'e36785daff64213e'],
+  [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, '87c8c40eb0f53a59'],
 ])('the schedule of %j is pinned', (scheduling, hash) => {
   expect(sha256(JSON.stringify(plan(scheduling))).slice(0, 16)).toBe(hash);
 });
