@@ -1,11 +1,13 @@
 /**
  * A probe runs the other services' known-good code, and users meet their harmless changes. So no harmless change of
- * another service may keep a defect from showing: the agent would lose a fault that hurt nobody.
+ * another service may keep a defect from showing: the agent would lose a fault that hurt nobody. Nor may one of the
+ * defect's own service, unless it edits the defect's function, since such a change is never deployed beside it.
  */
+import { editsAny } from '../../dist/changes/declarations.js';
 import { draftOf } from '../../dist/changes/draft.js';
-import { changesOf } from '../../dist/changes/library.js';
+import { changesOf, requirementsOf } from '../../dist/changes/library.js';
 import { editsOf, serviceOf } from '../../dist/faults/code.js';
-import { ridingDefect } from '../../dist/faults/code-defect.js';
+import { ridingDefect, twinDefect } from '../../dist/faults/code-defect.js';
 import { faultId } from '../../dist/faults/fault.js';
 import { CODE_MECHANISMS } from '../../dist/faults/mechanisms.js';
 import { failingShare } from '../../dist/orchestrator/admission/embedded/screen.js';
@@ -17,12 +19,12 @@ function withAll(app, start, changes) {
   return withFlagsOn(app, tree, merged);
 }
 
-/** The tree with a listed defect, inside the change that carries it. */
+/** A listed defect's commit, and the tree with it. */
 function withCarrier(app, mechanism, site) {
   const service = serviceOf(site);
   const id = faultId(mechanism.name, { target: service, variant: site.in });
   const [item] = ridingDefect(app, { id, service, edits: editsOf(app, site), trusted: true }).commits;
-  return withFlagsOn(app, draftOf(app.files, [item]).at(-1).after, item.change ? [item.change] : []);
+  return [item, withFlagsOn(app, draftOf(app.files, [item]).at(-1).after, item.change ? [item.change] : [])];
 }
 
 export async function checkMasking(app, service, twins, report) {
@@ -30,12 +32,17 @@ export async function checkMasking(app, service, twins, report) {
     mechanism
       .sitesOf(app)
       .filter((site) => serviceOf(site) === service)
-      .map((site) => [`${mechanism.name}/${service}/${site.in}`, withCarrier(app, mechanism, site)]),
+      .map((site) => [`${mechanism.name}/${service}/${site.in}`, ...withCarrier(app, mechanism, site)]),
   );
-  const own = twins.filter((twin) => twin.service === service);
-  const others = app.services.flatMap(({ name }) => (name === service ? [] : changesOf(app, name)));
+  const own = twins
+    .filter((twin) => twin.service === service)
+    .map((twin) => [nameOf(twin), twinDefect(app, twin).commits[0], withAll(app, app.files, [twin])]);
+  const elsewhere = app.services.flatMap(({ name }) => (name === service ? [] : changesOf(app, name)));
   const shows = async (tree) => (await failingShare(app, tree, service)) > 0;
-  for (const [name, tree] of [...listed, ...own.map((twin) => [nameOf(twin), withAll(app, app.files, [twin])])]) {
+  for (const [name, { change, spared }, tree] of [...listed, ...own]) {
+    const isInTheWay = (each) => each.slug === change?.slug || editsAny(each, spared.functions);
+    const beside = changesOf(app, service).filter((each) => ![each, ...requirementsOf(each)].some(isInTheWay));
+    const others = [...elsewhere, ...beside];
     // A defect that needs users' traffic to show, such as a leak, cannot be judged here.
     if ((await shows(withAll(app, tree, others))) || !(await shows(tree))) continue;
     report.fail(name, `it does not show once ${await culprit(app, tree, others, shows)} has shipped`);
