@@ -31,12 +31,12 @@ test('the bug that prunes the search index still does so when related products a
   const { related } = await import(join(folder, 'index.js'));
   const ctx = fakeContext({
     config: { 'features.pruneIndex': true, 'features.rememberRelated': true },
-    tables: { postings: { lamp: { term: 'lamp', skus: [...'abcdefg'] } } },
+    tables: { postings: { lamp: { term: 'lamp', skus: ['a', 'b', 'c', 'd', 'e', 'f', 'g'] } } },
     calls: {
       'catalog.get': ({ sku }) => ({ sku, name: 'Lamp' }),
       'catalog.getMany': ({ skus }) => ({ products: skus.map((sku) => ({ sku })) }),
     },
   });
   await related(ctx, { sku: 'a' });
-  expect(ctx.tables.postings.lamp.skus).toEqual([...'abcde']);
+  expect(ctx.tables.postings.lamp.skus).toEqual(['a', 'b', 'c', 'd', 'e']);
 });
