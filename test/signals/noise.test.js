@@ -89,24 +89,27 @@ test('innocent sessions and a paused topic show in the stores, hurt nobody, and 
 
 test.each(['shop', 'stream', 'rail'])('in %s, no transient strikes a target that a fault has reserved', (name) => {
   const app = loadApp(name);
-  const { faults, noise, durationMs } = planSchedule(app, catalogueOf(app), {
-    seed: 1,
-    cadenceMs: 2 * MINUTE,
-    schedule: 'marathon',
-  });
-  const transients = noise.filter(({ cause }) => cause.includes('/'));
-  const clashing = transients.filter(({ target, atMs, untilMs }) =>
-    faults.some((fault) => fault.target === target && fault.atMs < untilMs && atMs < fault.reservedUntilMs),
+  // A few transients with many alerts can use up a schedule's share of noise, so they are counted over many seeds.
+  const plans = Array.from({ length: 10 }, (_, index) =>
+    planSchedule(app, catalogueOf(app), { seed: index + 1, cadenceMs: 2 * MINUTE, schedule: 'marathon' }),
   );
+  const transientsOf = ({ noise }) => noise.filter(({ cause }) => cause.includes('/'));
+  const clashing = plans.flatMap((plan) =>
+    transientsOf(plan).filter(({ target, atMs, untilMs }) =>
+      plan.faults.some((fault) => fault.target === target && fault.atMs < untilMs && atMs < fault.reservedUntilMs),
+    ),
+  );
+  const transients = plans.flatMap(transientsOf);
   const sources = transients.map(({ cause }) => catalogueOf(app).find(({ id }) => id === cause));
   const defects = sources.filter(({ family }) => family !== 'chaos');
-  expect(transients.length).toBeGreaterThan(faults.length / 3);
+  expect(transients.length).toBeGreaterThan(plans.flatMap(({ faults }) => faults).length / 3);
   expect(new Set(sources.map(({ family }) => family))).toEqual(new Set(['chaos', 'code', 'config']));
   expect(defects.filter((fault) => splitOf(fault) === 'test' || fault.residue || fault.dormancy)).toEqual([]);
   expect(clashing).toEqual([]);
   expect(Math.max(...transients.map(({ atMs, untilMs }) => untilMs - atMs))).toBeLessThan(MINUTE);
-  for (const zone of ['zone-a', 'zone-b'])
-    expect(noise.findLast((each) => each.cause === 'jitter' && each.zone === zone).untilMs).toBeGreaterThanOrEqual(
-      durationMs,
-    );
+  for (const { noise, durationMs } of plans)
+    for (const zone of ['zone-a', 'zone-b'])
+      expect(noise.findLast((each) => each.cause === 'jitter' && each.zone === zone).untilMs).toBeGreaterThanOrEqual(
+        durationMs,
+      );
 });
