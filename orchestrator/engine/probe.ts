@@ -82,8 +82,8 @@ export class Probe {
   /** The path that failed last. */
   #suspect: Path | undefined;
   #suspectWasSlow = false;
-  /** Journeys that were too slow in the last batch. They are sent again, with the same inputs, until they are fast. */
-  #slow: Path[] = [];
+  /** Journeys of the last batch that are sent again, with the same inputs, until they are clean. */
+  #repeats: Path[] = [];
   #followsZoneShift = false;
   /** How many batches have been clean since the probe last failed. A round with no result does not undo them. */
   #cleanBatches = 0;
@@ -143,22 +143,19 @@ export class Probe {
     const { clock, venue } = this.#options;
     const endMs = clock.now() + ROUND_MS;
     const hasFailed = this.#suspect !== undefined;
-    let repeats = hasFailed && venue.noisyTiming ? REPEATS_WITHOUT_CONTROL : 0;
+    let retries = hasFailed && venue.noisyTiming ? REPEATS_WITHOUT_CONTROL : 0;
     const holding = hasFailed && this.result === 'pass';
     const load = this.#send(holding ? this.#load : []);
     // Nobody waits for it if a batch fails first.
     load.catch(() => undefined);
     for (const batch of this.#nextBatches()) {
-      let journeys = await this.#send([...this.#slow, ...batch]);
-      while (isSlowWithoutControl(journeys) && !this.#stopped && clock.now() < endMs && repeats-- > 0) {
+      let journeys = await this.#send([...this.#repeats, ...batch]);
+      while (isSlowWithoutControl(journeys) && !this.#stopped && clock.now() < endMs && retries-- > 0) {
         await clock.sleep(REPEAT_AFTER_MS);
         journeys = await this.#send(batch);
       }
       const troubled = journeys.filter(({ outcome }) => outcome !== 'ok');
-      const slow = venue.noisyTiming
-        ? slowerThanControls(journeys)
-        : troubled.filter(({ outcome }) => outcome === 'slow').slice(0, 1);
-      this.#slow = slow.map(({ path, key }) => ({ ...path, key }));
+      this.#repeats = this.#worthRepeating(journeys).map(({ path, key }) => ({ ...path, key }));
       const failure = troubled.find((journey) => !doubtAbout(journey, journeys));
       if (failure) {
         const doubt =
@@ -176,6 +173,18 @@ export class Probe {
     const loaded = await load;
     const failure = loaded.find((journey) => journey.outcome === 'failed' && !doubtAbout(journey, loaded));
     return failure ? { result: 'fail', detail: located(failure, failure.detail) } : await this.#deadLetters();
+  }
+
+  /**
+   * A defect may be slow for only a few inputs, and a residue may lie in only a few entries or rows. Fresh journeys would
+   * sooner or later miss them all.
+   */
+  #worthRepeating(journeys: readonly Journey[]): Journey[] {
+    const { venue, residue } = this.#options;
+    const first = (wanted: Journey['outcome']): Journey[] =>
+      journeys.filter(({ outcome }) => outcome === wanted).slice(0, 1);
+    const slow = venue.noisyTiming ? slowerThanControls(journeys) : first('slow');
+    return unique([...slow, ...(residue && scopeOf(residue) ? first('failed') : [])]);
   }
 
   /**

@@ -109,6 +109,19 @@ describe('a defect that is slow for one in six inputs of one journey', () => {
   });
 });
 
+test.each([
+  { store: 'cache', service: 'cart', prefix: 'cart:' },
+  { store: 'db', table: 'carts', prefix: '' },
+])('a residue in the $store that one input in 25 meets fails the probe until it is gone', async (residue) => {
+  for (let key = 1; key <= 20; key++) {
+    const resultAt = (nowMs, journey) => ({
+      outcome: nowMs < 150_000 && drawAt(journey.key, 0) < 1 / 25 ? 'failed' : 'ok',
+    });
+    const turns = turnsOf(await rounds(resultAt, false, undefined, { key, residue }));
+    expect(turns.slice(turns.indexOf('fail'))).toEqual(HOLDS);
+  }
+});
+
 describe('after a repair, a probe judges', () => {
   test.each([
     ['a slow target beside a fast control', controlled('slow', 1.2, 'ok', 0.3), RELAPSES],
