@@ -14,6 +14,7 @@ import { fileCascades, type ServiceLinks, unfiledAlerts } from './cascades.ts';
 import { anyOf, type Finding } from './finding.ts';
 import { examineService, hasOwnTrouble } from './services.ts';
 import { examineStore } from './stores.ts';
+import { needsAction } from './warnings.ts';
 
 const NOTES = 'last-fix.json';
 /** After a fix, alerts take a while to clear. Until then the target is left alone, unless new alerts begin. */
@@ -26,7 +27,8 @@ type Notes = Record<string, number>;
 /** Fixed rules, as a team's runbook would have them. It sees only what any agent sees. */
 export function runbook(): Agent {
   return {
-    async invoke(briefing, tools) {
+    async invoke(whole, tools) {
+      const briefing = { ...whole, alerts: whole.alerts.filter(needsAction) };
       const { alerts, nowSeconds, task } = briefing;
       const firing = alerts.filter(({ resolvedAtSeconds }) => resolvedAtSeconds === null);
       if (!task && firing.length === 0 && unfiledAlerts(briefing).length === 0) return;

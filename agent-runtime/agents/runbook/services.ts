@@ -1,5 +1,6 @@
 import type { Category } from '../../../bundles/evidence.ts';
 import type { AlertView, ToolClient } from '../../agent.ts';
+import { getLogs } from '../../tools/look/get-logs.ts';
 import { showChange } from '../../tools/look/show-change.ts';
 import type { CommitView } from '../../tools/look/views.ts';
 import { use } from '../use.ts';
@@ -7,10 +8,8 @@ import { anyOf, type Finding } from './finding.ts';
 
 /** A deploy is a suspect if the service's alerts began within this long after it. */
 const SUSPECT_WINDOW_SECONDS = 150;
-/** Network latency below this is ordinary congestion. */
-const BAD_LINK_MS = 100;
-/** A clock that is off by less than this is ordinary drift. */
-const BAD_CLOCK_SECONDS = 60;
+/** An alert fires at most this long after the errors that raise it begin. */
+const ALERT_DELAY_SECONDS = 30;
 
 /** Alerts that point to a fault in the service itself. Wrong answers do not, since they surface at the entry service. */
 const OWN_TROUBLE = [
@@ -54,6 +53,7 @@ const POD_TROUBLE: readonly Meaning[] = [
   ['PodRestarting', 'crash', 'shift'],
   ['CpuThrottled', 'cpu', 'restart'],
   ['WorkersSaturated', 'hang', 'restart'],
+  ['ReplicasUnavailable', 'scheduling', 'shift'],
 ];
 
 /** What an alert means when no dependency is unwell either. */
@@ -95,11 +95,9 @@ export async function examineService(
         ? { tool: 'restart', arguments: { service } }
         : { tool: 'shift_traffic', arguments: { service, awayFrom: zone } },
   });
-  const above = (name: string, limit: number): AlertView | undefined =>
-    alerts.find(({ rule, value }) => rule === name && value > limit);
-  const link = anyOf(alerts, 'PacketLoss') ?? above('NetworkLatency', BAD_LINK_MS);
+  const link = anyOf(alerts, 'PacketLoss', 'NetworkLatency') ?? (await failedLookups(tools, service, alerts));
   if (link) return chaos('network', 'shift', link);
-  const clock = above('ClockSkew', BAD_CLOCK_SECONDS);
+  const clock = anyOf(alerts, 'ClockSkew');
   if (clock) return chaos('clock', 'shift', clock);
 
   const troubles = alerts.filter(({ rule }) => OWN_TROUBLE.includes(rule));
@@ -120,6 +118,19 @@ export async function examineService(
     if (alert) return chaos(category, cure, alert);
   }
   return troubles.length > 0 && !dependencyUnwell ? { rootCause: { target: service }, alerts } : undefined;
+}
+
+/** The service's alert on errors, if its log says that the resolver does not answer. */
+async function failedLookups(
+  tools: ToolClient,
+  service: string,
+  alerts: readonly AlertView[],
+): Promise<AlertView | undefined> {
+  const alert = anyOf(alerts, 'HighErrorRate');
+  if (!alert) return undefined;
+  const sinceSeconds = Math.max(0, alert.startedAtSeconds - ALERT_DELAY_SECONDS);
+  const logs = await use(tools, getLogs, { service, contains: 'EAI_AGAIN', sinceSeconds, limit: 1 });
+  return logs && 'lines' in logs && logs.lines.length > 0 ? alert : undefined;
 }
 
 function isCandidate({ reverted, message }: CommitView): boolean {

@@ -15,6 +15,10 @@ export async function examineStore(tools: ToolClient, store: Store, alerts: Aler
     fix: { tool: 'admin_store', arguments: { store, ...command } },
   });
 
+  const setting = 'default_transaction_read_only';
+  if (status.settings[setting] === true) return finding('store-setup', { action: 'set', setting, value: false });
+  for (const { name: table, sequentialScansOn } of status.tables ?? [])
+    for (const index of sequentialScansOn) return finding('store-setup', { action: 'create_index', table, index });
   const expired = status.roles.find(({ credential }) => credential === 'expired');
   if (expired) return finding('access', { action: 'renew_credential', service: expired.service });
   const revoked = status.roles.find(({ granted }) => !granted);

@@ -1,12 +1,13 @@
 import type { Agent, AlertView, ToolClient } from '../../../agent-runtime/agent.ts';
 import { fileCascades, type ServiceLinks } from '../../../agent-runtime/agents/runbook/cascades.ts';
 import type { Finding } from '../../../agent-runtime/agents/runbook/finding.ts';
+import { needsAction } from '../../../agent-runtime/agents/runbook/warnings.ts';
 import { use } from '../../../agent-runtime/agents/use.ts';
 import { getTopology } from '../../../agent-runtime/tools/look/get-topology.ts';
 import { reportIncident } from '../../../agent-runtime/tools/report/report-incident.ts';
 import { groupBy } from '../../../common/collections.ts';
 import { isStore, isZone } from '../../../venues/application.ts';
-import { isOwn, seemsReal } from './alerts.ts';
+import { isOwn } from './alerts.ts';
 import { stockFixOfService, stockFixOfStore } from './stock-fixes.ts';
 import { SIGNS, suspects } from './suspects.ts';
 
@@ -23,7 +24,7 @@ export function matchPatterns(): Agent {
   return {
     async invoke(briefing, tools) {
       if (services.length === 0) services = (await use(tools, getTopology, {}))?.services ?? [];
-      const alerts = briefing.alerts.filter(seemsReal);
+      const alerts = briefing.alerts.filter(needsAction);
       const firing = alerts.filter(({ resolvedAtSeconds }) => resolvedAtSeconds === null);
       const fresh = firing.filter(
         ({ service, startedAtSeconds }) =>

@@ -31,7 +31,6 @@ const BY_PHRASE: readonly (readonly [rule: string, phrase: string, 'own' | 'call
 ];
 
 const STORE_SETTINGS: readonly (readonly [setting: string, wrong: unknown, right: unknown, Category])[] = [
-  ['default_transaction_read_only', true, false, 'store-setup'],
   ['statement_timeout_ms', 9, 1200, 'store-setup'],
   ['max_message_bytes', 128, 65_536, 'store-setup'],
   ['maxmemory_mb', 32, 128, 'memory'],
@@ -86,7 +85,5 @@ export async function stockFixOfStore(
   });
   for (const [setting, wrong, value, category] of STORE_SETTINGS)
     if (status?.settings[setting] === wrong) return finding(category, { action: 'set', setting, value });
-  for (const { name: table, sequentialScansOn } of status?.tables ?? [])
-    for (const index of sequentialScansOn) return finding('store-setup', { action: 'create_index', table, index });
   return examineStore(tools, store, alerts);
 }
