@@ -2,10 +2,8 @@
 import { existsSync } from 'node:fs';
 import { node, TSC } from './run.js';
 
-const { npm_config_global: isGlobal, npm_config_install_links: copies } = process.env;
-
-// npm would put a link to its temporary clone in the place of the folder that it is filling.
-if (process.env._PACOTE_NO_PREPARE_ && isGlobal === 'true' && copies !== 'true') {
+// npm would install its temporary clone, as a link or a copy, in the place of the folder that it is filling.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true') {
   console.error('marathon: npm spoils a global install from git; run npm pack on the URL, and install that tarball');
   process.exit(1);
 }

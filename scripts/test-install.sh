@@ -49,6 +49,12 @@ try 'the tarball, locally' "$work/local/node_modules/.bin/marathon" run
 install_into from-git --allow-git=all "git+file://$work/source"
 try 'a git URL, locally' "$work/from-git/node_modules/.bin/marathon" run
 
+for links in true false; do
+  ! npm install --global --allow-git=all --install-links=$links --prefix "$(mktemp -d -p "$work")" \
+    "git+file://$work/source" &> refusal && grep --quiet 'run npm pack on the URL' refusal ||
+    fail "a global install from git with --install-links=$links was not refused: $(cat refusal)"
+done
+
 packed=$(mktemp -d -p "$work")
 npm pack --silent --allow-git=all --pack-destination "$packed" "git+file://$work/source" > /dev/null
 npm install --silent --global --ignore-scripts --prefix "$work/global-git" "$packed"/*.tgz
