@@ -414,6 +414,32 @@ export function venueContract(withShop, choose = (cases) => cases) {
       expect(await rows('coupons', 'NEW')).toEqual([{ key: 'NEW', value: '{"percent":1}' }]);
     }));
 
+  test('what successful probes have left for later ones is mended along with the data of users', () =>
+    inShop(async ({ venue, deploy, succeeds }) => {
+      const code = `
+      const soundRateOf = rateOf;
+      rateOf = async (ctx, currency) => {
+        const rate = await soundRateOf(ctx, currency);
+        await ctx.db.put('rates', 'EUR', { perDollar: 9 });
+        await ctx.cache.set('rate:EUR', 9, 600_000);
+        return rate;
+      };`;
+      const outcomes = async () => {
+        const journey = { target: 'pricing', journey: 'browse', zone: 'zone-a', usersDataFor: 'pricing' };
+        const results = [];
+        for (let key = 0; key < 20; key++) results.push((await venue.traffic.probe({ ...journey, key })).outcome);
+        return results;
+      };
+      await succeeds('pricing', deploy('pricing', { code }));
+      await outcomes();
+      await succeeds('pricing', deploy('pricing'));
+      expect(await outcomes()).toContain('failed');
+
+      await venue.stores.apply('db', { action: 'restore_rows', table: 'rates', prefix: '' });
+      await venue.stores.apply('cache', { action: 'evict', service: 'pricing', prefix: 'rate:' });
+      expect(await outcomes()).not.toContain('failed');
+    }));
+
   test('a message that fails three times is kept as a dead letter, until it is redriven', () =>
     inShop(async ({ venue, deploy, send, answers, succeeds, eventually }) => {
       const consumer = { topic: 'order.placed', service: 'shipping' };

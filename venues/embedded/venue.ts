@@ -98,6 +98,7 @@ export function embeddedVenue(
       async apply(store, command) {
         checkCommand(application, store, command);
         stores[store].apply(command);
+        stores.mendProbesWrites(command);
       },
     },
     telemetry: {

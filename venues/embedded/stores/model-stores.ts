@@ -9,7 +9,7 @@ import { type PlatformSettings, STORE_PORTS } from '../../runtime/settings.ts';
 import type { StoreAccess } from '../../runtime/store-access.ts';
 import { storeOf } from '../../runtime/store-client.ts';
 import { MAX_ITEMS_READ } from '../../stores/rules.ts';
-import type { DataRange, StoredItem } from '../../venue.ts';
+import type { DataRange, StoreCommand, StoredItem } from '../../venue.ts';
 import { Cache } from './cache.ts';
 import { Database } from './database.ts';
 import { Dataset } from './dataset.ts';
@@ -78,6 +78,14 @@ export class ModelStores {
     if (service === undefined || service !== usersDataFor || usersDataIn) return;
     this.#probedDatasetOf(service).expire();
     this.#probesData.get(probe)?.writeThrough(service, this.#tablesOf(service));
+  }
+
+  /** What a command mends in the users' data, it mends in the writes that are kept for later probes too. */
+  mendProbesWrites(command: StoreCommand): void {
+    for (const data of this.#probedDatasets.values()) {
+      if (command.action === 'restore_rows') data.table(command.table)?.restore(command.prefix);
+      if (command.action === 'evict') data.cacheOf(command.service).forget(command.prefix);
+    }
   }
 
   /** Copies what a probe's journey wrote to its part of the users' data into that data. */

@@ -75,6 +75,11 @@ export class Rows {
     for (const { key, base } of this.list(prefix)) if (base !== undefined) this.#remove(key);
   }
 
+  /** Undoes every write here to a key that starts with the prefix. */
+  forget(prefix: string): void {
+    for (const key of this.#rows.keys()) if (key.startsWith(prefix)) this.#remove(key);
+  }
+
   /** Writes the rows that were written here into the base. */
   writeThrough(): void {
     const nowMs = this.#clock.now();

@@ -168,6 +168,7 @@ export async function startControl(
     async apply(store, command) {
       checkCommand(application, store, command);
       await admins[store].apply(command);
+      model.mendProbesWrites(command);
     },
     async disrupt(id, disruption, pods) {
       if (disruption.kind === 'requests' || disruption.kind === 'pollers') {
