@@ -6,7 +6,7 @@ import { basename } from 'node:path';
 import { APP_NAMES, loadApp } from '../apps/index.ts';
 import { groupBy, sum, unique } from '../common/collections.ts';
 import { must } from '../common/errors.ts';
-import { catalogueOf } from '../faults/catalogue.ts';
+import { type AdmittedFault, catalogueOf } from '../faults/catalogue.ts';
 import { MECHANISMS } from '../faults/mechanisms.ts';
 import { TRAITS } from '../faults/traits.ts';
 import type { ClusterVerdict } from '../orchestrator/admission/cluster/judge.ts';
@@ -29,14 +29,18 @@ function trialsIn(path: string): { app: string; real: ClusterVerdict }[] {
   return verdicts.map((real) => ({ app, real }));
 }
 
-/** The commands that would try the mechanisms which have had no trial. */
-function commandsFor(tried: ReadonlySet<string>): string[] {
-  const covered = new Set(tried);
+/** The commands that would try the mechanisms and the traits which have had no trial. */
+function commandsFor(tried: readonly AdmittedFault[]): string[] {
+  const covered = [...tried];
   return APP_NAMES.flatMap((app) => {
-    const faults = representativesOf(catalogueOf(loadApp(app)).filter(({ mechanism }) => !covered.has(mechanism)));
-    for (const { mechanism } of faults) covered.add(mechanism);
-    const ids = faults.map(({ id }) => id).join(' ');
-    return ids ? `marathon faults validate --venue kubernetes --context NAME --app ${app} ${ids}` : [];
+    const [catalogue, before] = [catalogueOf(loadApp(app)), covered.length];
+    const mechanisms = new Set(covered.map(({ mechanism }) => mechanism));
+    covered.push(...representativesOf(catalogue.filter(({ mechanism }) => !mechanisms.has(mechanism))));
+    for (const has of Object.values(TRAITS)) if (!covered.some(has)) covered.push(...catalogue.filter(has).slice(0, 1));
+    const ids = covered.slice(before).map(({ id }) => id);
+    return ids.length > 0
+      ? `marathon faults validate --venue kubernetes --context NAME --app ${app} ${ids.join(' ')}`
+      : [];
   });
 }
 
@@ -82,7 +86,7 @@ printFindings(
     ...table([heading, ...compared.map(({ row }) => row)], heading.length),
     '',
     `${shared} of ${rules} rules that fired on a target did so in both venues.`,
-    ...commandsFor(new Set(byMechanism.keys())).map((command) => `Still to be tried: ${command}`),
+    ...commandsFor(compared.map(({ fault }) => fault)).map((command) => `Still to be tried: ${command}`),
   ],
   [
     share(admitted.length, MECHANISMS.length, 'mechanisms are admitted on the cluster'),
