@@ -113,10 +113,10 @@ function codeFaultsOf({ config, catalogue, schedule }: RunSpec): RunSpec {
 function faultsOf(events: readonly EvidenceEvent[], score: Score): PlayedFault[] {
   const { faults, alerts, invocations } = historyOf(events);
   const patches = eventsOf(events, 'intervention.made').filter(({ action }) => action === 'submit_patch');
-  return faults.map((fault) => {
-    const { family, mechanism, localized, repaired } = must(
-      score.faults.find(({ id }) => id === fault.fault),
-      'verdicts',
+  return score.faults.map(({ id, family, mechanism, localized, repaired }) => {
+    const fault = must(
+      faults.find((each) => each.fault === id),
+      `fault ${id}`,
     );
     const lastLookMs = invocations.findLast(({ atMs }) => atMs <= fault.deadlineMs)?.atMs ?? 0;
     return {
