@@ -13,6 +13,8 @@ export interface Item {
   trusted?: boolean | undefined;
   /** What the tidyings and the deploy's other commits must leave alone. */
   spared?: Reserved;
+  /** A change that a later deploy builds on this one. It must fit at the end of this deploy. */
+  neededBy?: Change | undefined;
 }
 
 export function holdsCode({ change, spared }: Item): boolean {
@@ -28,7 +30,7 @@ export interface DraftCommit {
 
 /**
  * Applies items in order, each after any change that it requires and the tree lacks. The result is undefined if one does
- * not fit, or if one could not be reverted at the end.
+ * not fit, or if at the end one could not be reverted or built on by the change that needs it.
  */
 export function draftOf(start: Tree, items: readonly Item[]): DraftCommit[] | undefined {
   const commits: DraftCommit[] = [];
@@ -45,12 +47,19 @@ export function draftOf(start: Tree, items: readonly Item[]): DraftCommit[] | un
   };
   try {
     const inverses = items.map((item) => {
-      for (const change of item.change ? requirementsOf(item.change) : []) if (!isIn(tree, change)) add({ change });
+      for (const change of item.change ? lacking(tree, item.change) : []) add({ change });
       return add(item);
     });
-    return inverses.every((inverse) => applies(tree, inverse)) ? commits : undefined;
+    const later = items
+      .flatMap(({ neededBy }) => neededBy ?? [])
+      .map((change) => [...lacking(tree, change), change].flatMap(({ edits }) => edits));
+    return [...inverses, ...later].every((edits) => applies(tree, edits)) ? commits : undefined;
   } catch (error) {
     if (error instanceof EditConflict) return undefined;
     throw error;
   }
+}
+
+function lacking(tree: Tree, change: Change): Change[] {
+  return requirementsOf(change).filter((each) => !isIn(tree, each));
 }

@@ -17,6 +17,7 @@ export class Rotation {
   readonly #service: string;
   readonly #old: { zone: Zone; certificate: string }[];
   #revocations: Promise<string[]> = Promise.resolve([]);
+  #lifted = false;
 
   constructor(context: InjectionContext, service: string) {
     const { app, pipeline } = context;
@@ -45,11 +46,13 @@ export class Rotation {
     clock.spawn(async () => {
       await rollout;
       await clock.sleep(REVOKE_AFTER_MS);
-      await this.revokeOld(ZONES);
+      if (!this.#lifted) await this.revokeOld(ZONES);
     });
   }
 
+  /** Ends the revocations, and calls off one that is still to come. */
   async lift(): Promise<void> {
+    this.#lifted = true;
     for (const id of await this.#revocations) await this.#context.venue.disruptions.stop(id);
   }
 }

@@ -168,8 +168,9 @@ async function inject(context: InjectionContext, plan: Plan, planted: Injection 
 }
 
 /** Ships the twin with its flags off, and then the change that needs it. */
-async function shipTwin(context: InjectionContext, { twin, flags, neededBy, rotates }: Plan): Promise<Injection> {
+async function shipTwin(context: InjectionContext, plan: Plan): Promise<Injection> {
   const { app, pipeline } = context;
+  const { twin, flags, neededBy, rotates } = plan;
   const { service } = twin;
   // The twin's own flags arrive switched off. One of a change that it requires may be on already.
   await setFlags(
@@ -180,7 +181,7 @@ async function shipTwin(context: InjectionContext, { twin, flags, neededBy, rota
   );
   const injection = await deployDefect(
     context,
-    twinDefect(app, twin),
+    twinDefect(app, twin, plan),
     rotates ? new Rotation(context, service) : undefined,
   );
   if (!neededBy) return injection;

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { loadApp } from '../../apps/index.ts';
+import { editBetween } from '../../changes/edits.ts';
+import { entryPath } from '../../changes/layout.ts';
+import { changeNamed, isIn } from '../../changes/library.ts';
+import { shipHarmless, shipOneOf, switchFlag } from '../../changes/stream.ts';
+import { candidatesOf } from '../../faults/catalogue.ts';
+import { Rotation } from '../../faults/rotation.ts';
+import { repositoryOf } from '../support/repository.js';
+
+const faultOf = (app, id) => candidatesOf(app).find((fault) => fault.id === id);
+
+test('a twin makes room for the change that needs it', async () => {
+  const app = loadApp('shop');
+  const context = repositoryOf(app);
+  const { history } = context.pipeline;
+  const path = entryPath(app, 'shipping');
+  const text = history.head[path];
+  // The twin leaves this line alone, and the change on top of it edits the line.
+  const edits = [editBetween(path, text, text.replace('days: tariff.days };', 'days: tariff.days }; // in cents'))];
+  await context.pipeline.land('shipping', () => [{ author: 'on-call', message: 'patch', edits }]);
+  expect(history.head[path]).toContain('// in cents');
+
+  await faultOf(app, 'early-exit/shipping/parcel-weight').inject(context);
+  expect(isIn(history.head, changeNamed(app, 'shipping', 'split-parcels'))).toBe(true);
+});
+
+test('a twin that leaves a residue has the functions of its change to itself', async () => {
+  const app = loadApp('rail');
+  const context = repositoryOf(app);
+  const { history } = context.pipeline;
+  // This change writes sound entries over those of the bug.
+  const warming = changeNamed(app, 'currency', 'warm-rates');
+  await shipOneOf(context, 'currency', [{ change: warming }]);
+  await switchFlag(context, 'currency', warming.flags[0], true);
+
+  await faultOf(app, 'dropped-field/currency/keep-pegged-rates').inject(context);
+  for (let round = 0; round < 6; round++) {
+    expect(isIn(history.head, warming)).toBe(false);
+    await shipHarmless(context, 'currency');
+  }
+});
+
+test.each([
+  ['before', []],
+  ['after', ['zone-a', 'zone-b']],
+])('a rotation that is lifted %s its rollout ends leaves no certificate revoked', async (when, revoked) => {
+  const [started, active, tasks] = [[], new Set(), []];
+  const disruptions = {
+    async start({ zone }) {
+      started.push(zone);
+      active.add(zone);
+      return zone;
+    },
+    stop: async (id) => active.delete(id),
+  };
+  const clock = { spawn: (task) => tasks.push(task), sleep: async () => undefined };
+  const rotation = new Rotation({ ...repositoryOf(loadApp('shop')), clock, venue: { disruptions } }, 'cart');
+  rotation.revokeOldAfter(Promise.resolve());
+  const steps = [() => rotation.lift(), tasks[0]];
+  for (const step of when === 'before' ? steps : steps.reverse()) await step();
+  expect([started, [...active]]).toEqual([revoked, []]);
+});
