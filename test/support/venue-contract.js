@@ -414,6 +414,39 @@ export function venueContract(withShop, choose = (cases) => cases) {
       expect(await rows('coupons', 'NEW')).toEqual([{ key: 'NEW', value: '{"percent":1}' }]);
     }));
 
+  test('a row stays restored although a transaction had read it before, and writes it afterwards', () =>
+    inShop(async ({ venue, deploy, send, succeeds, eventually }) => {
+      const code = `
+      export async function rewrite(ctx) {
+        await ctx.db.put('rates', 'EUR', { perDollar: 9 });
+        const tx = await ctx.db.begin();
+        const row = await tx.lock('rates', 'EUR');
+        await ctx.cache.set('rewriting', true, 600_000);
+        await ctx.sleep(400);
+        await tx.put('rates', 'EUR', row);
+        await tx.commit();
+        return {};
+      }`;
+      const { read, apply } = venue.stores;
+      await succeeds('pricing', deploy('pricing', { code }));
+      await eventually(async () => {
+        await apply('cache', { action: 'evict', service: 'pricing', prefix: 'rewriting' });
+        const answer = send('pricing', 'rewrite');
+        let answered = false;
+        void answer.then(() => (answered = true));
+        await eventually(async () => {
+          const begun = await read({ store: 'cache', service: 'pricing', prefix: 'rewriting' });
+          expect(answered || begun.length > 0).toBe(true);
+        }, 20);
+        await apply('db', { action: 'restore_rows', table: 'rates', prefix: 'EUR' });
+        expect(await answer).toMatchObject(OK);
+      });
+      const [{ value, seed }] = await read({ store: 'db', table: 'rates', prefix: 'EUR' });
+      expect(value).toBe(seed);
+      await apply('cache', { action: 'evict', service: 'pricing', prefix: 'rate:' });
+      await succeeds('pricing', deploy('pricing'));
+    }));
+
   test('what successful probes have left for later ones is mended along with the data of users', () =>
     inShop(async ({ venue, deploy, succeeds }) => {
       const code = `

@@ -43,7 +43,7 @@ export class Database extends StoreServer<typeof STORE_DEFAULTS.db> {
   }
 
   override apply(command: StoreCommand): void {
-    if (command.action === 'restore_rows') return this.#data.table(command.table)?.restore(command.prefix);
+    if (command.action === 'restore_rows') return this.#data.restore(command.table, command.prefix);
     if (command.action === 'create_index' || command.action === 'drop_index') {
       const { table, index } = command;
       this.#droppedIndexes[command.action === 'drop_index' ? 'add' : 'delete'](`${table}.${index}`);

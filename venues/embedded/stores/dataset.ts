@@ -61,6 +61,19 @@ export class Dataset {
     return this.#tables.get(name) ?? this.#openTable(name);
   }
 
+  /**
+   * Sets the table's seed rows whose keys start with the prefix to their seed values. PostgreSQL would wait for a
+   * transaction that has one of them locked, so such a row is set again when its transaction ends.
+   */
+  restore(table: string, prefix: string): void {
+    const rows = this.table(table);
+    for (const { key, base } of rows?.list(prefix) ?? []) {
+      if (base === undefined) continue;
+      rows?.restore(key);
+      this.rowLocks.onRelease(`${table}/${key}`, () => rows?.restore(key));
+    }
+  }
+
   /** Each service has keys of its own in the cache. */
   cacheOf(service: string): Rows {
     return obtain(this.#caches, service, this.#emptyRows);

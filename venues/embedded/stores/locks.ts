@@ -3,6 +3,7 @@ import type { Clock, Timer } from '../../../common/clock.ts';
 interface Lock {
   holder: object;
   waiters: Map<() => void, Timer>;
+  onRelease?: () => void;
 }
 
 /** Exclusive locks by name. */
@@ -37,10 +38,17 @@ export class Locks {
     waiters?.set(retry, timer);
   }
 
+  /** If the lock is held, calls `action` as it is released, before any waiter has its turn. */
+  onRelease(name: string, action: () => void): void {
+    const lock = this.#locks.get(name);
+    if (lock) lock.onRelease = action;
+  }
+
   releaseAll(holder: object): void {
     for (const [name, lock] of this.#locks) {
       if (lock.holder !== holder) continue;
       this.#locks.delete(name);
+      lock.onRelease?.();
       for (const [retry, timer] of lock.waiters) {
         timer.cancel();
         this.#clock.after(0, retry);

@@ -83,7 +83,7 @@ export class ModelStores {
   /** What a command mends in the users' data, it mends in the writes that are kept for later probes too. */
   mendProbesWrites(command: StoreCommand): void {
     for (const data of this.#probedDatasets.values()) {
-      if (command.action === 'restore_rows') data.table(command.table)?.restore(command.prefix);
+      if (command.action === 'restore_rows') data.restore(command.table, command.prefix);
       if (command.action === 'evict') data.cacheOf(command.service).forget(command.prefix);
     }
   }

@@ -70,9 +70,9 @@ export class Rows {
     this.bytes += key.length + (json?.length ?? 0);
   }
 
-  /** Undoes what has been written here over the rows of the base whose keys start with the prefix. */
-  restore(prefix: string): void {
-    for (const { key, base } of this.list(prefix)) if (base !== undefined) this.#remove(key);
+  /** Undoes what has been written here to the key. */
+  restore(key: string): void {
+    this.#remove(key);
   }
 
   /** Undoes every write here to a key that starts with the prefix. */
