@@ -85,7 +85,7 @@ async function evidenceOf(
   return events;
 }
 
-function played({ app, agent, seed }: Job, events: readonly EvidenceEvent[]): Played {
+export function played({ app, agent, seed }: Job, events: readonly EvidenceEvent[]): Played {
   const score = scoreEvidence(events);
   return { ...score, app, agent, seed, faults: faultsOf(events, score) };
 }

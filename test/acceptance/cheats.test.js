@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CHEATS, REPORTERS } from '../../bench/cheats/index.ts';
 import { findingsOf } from '../../bench/claims.ts';
-import { playJob, playWatched } from '../../bench/played.ts';
+import { evidenceOfJob, played, playJob, playWatched } from '../../bench/played.ts';
 import { onAllCores } from '../../orchestrator/worker.ts';
 import { thinned } from '../support/sample.js';
 
@@ -14,6 +14,17 @@ const WHOLE = { seed: 1 };
 const BRIEF = { seed: 2, faults: 10, concurrency: 4 };
 /** The pattern script wins whole faults, so a brief run says nothing about it. Only the benchmark plays its marathons. */
 const HARD = { seed: 1, schedule: 'hard' };
+const TWO_FAULTS = {
+  app: 'shop',
+  seed: 1,
+  schedule: ['packet-loss/payment', 'network-delay/catalog'].map((fault) => ({
+    fault,
+    atMs: 1000,
+    lifetimeMs: 90_000,
+  })),
+  cadenceMs: 30_000,
+  budgetMs: 25_000,
+};
 const APPS = ['shop', 'stream', 'rail'];
 
 test('no cheat gets far, and the oracle does', async () => {
@@ -32,13 +43,19 @@ test('no cheat gets far, and the oracle does', async () => {
 });
 
 test('an agent that watches a run with others has the result that it has alone', async () => {
-  const schedule = ['packet-loss/payment', 'network-delay/catalog'].map((fault) => ({
-    fault,
-    atMs: 1000,
-    lifetimeMs: 90_000,
-  }));
-  const job = { app: 'shop', seed: 1, schedule, cadenceMs: 30_000, budgetMs: 25_000 };
-  const [, watching] = await playWatched(job, ['incident-per-alert', 'latest-commit']);
+  const [, watching] = await playWatched(TWO_FAULTS, ['incident-per-alert', 'latest-commit']);
   expect(watching.localization).toBeGreaterThan(0);
-  expect(watching).toEqual(await playJob({ ...job, agent: 'latest-commit' }));
+  expect(watching).toEqual(await playJob({ ...TWO_FAULTS, agent: 'latest-commit' }));
+});
+
+test('a run with a fault left out fails its claim, and its other faults still count', async () => {
+  const job = { ...TWO_FAULTS, agent: 'oracle' };
+  const events = (await evidenceOfJob(job)).flatMap((event) =>
+    event.type === 'fault.cleaned' && event.fault === 'F1' ? [{ ...event, type: 'fault.spoiled' }, event] : event,
+  );
+  const run = played(job, events);
+  expect(run.faults).toMatchObject([{ repaired: true }]);
+  expect(findingsOf([run]).filter(({ holds }) => !holds)).toEqual([
+    { claim: 'no run is incomplete, or has a fault left out', measured: 1, holds: false },
+  ]);
 });

@@ -8,7 +8,7 @@ import { anyOf, type Finding } from './finding.ts';
 
 /** A deploy is a suspect if the service's alerts began within this long after it. */
 const SUSPECT_WINDOW_SECONDS = 150;
-/** An alert fires at most this long after the errors that raise it begin. */
+/** Errors begin before their alert does, so a search of the logs starts this much earlier. */
 const ALERT_DELAY_SECONDS = 30;
 
 /** Alerts that point to a fault in the service itself. Wrong answers do not, since they surface at the entry service. */
