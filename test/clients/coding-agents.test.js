@@ -1,5 +1,5 @@
 import { networkInterfaces } from 'node:os';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { KEY } from '../support/model-server.js';
 import { idle, runModel } from '../support/run-agent.js';
 
@@ -15,12 +15,8 @@ describe.each([
   ['claude-code', 'anthropic/fake', ['mcp__marathon__restart', RESTART], ['Bash', { command: CLONE }]],
   ['codex', 'openai/fake', ['restart', RESTART, 'mcp__marathon'], ['exec_command', { cmd: CLONE }]],
 ])('%s', (agent, model, call, shellCall) => {
-  const run = (answer, flags, invocations) =>
-    runModel(
-      answer,
-      { agent, model, backOff: undefined, coolDown: undefined, retries: '0', ...flags },
-      idle(invocations),
-    );
+  const run = (answer, flags, options = idle()) =>
+    runModel(answer, { agent, model, backOff: undefined, coolDown: undefined, retries: '0', ...flags }, options);
 
   test('calls a tool that writes, and the evidence shows it', async () => {
     const answer = ({ turns }) => (turns.some(({ results }) => results) ? { text: 'Restarted.' } : { calls: [call] });
@@ -47,12 +43,19 @@ describe.each([
     expect(transcript(1).extra).toMatchObject({ outcome: 'provider-down' });
   });
 
-  test('a wrong key stops the run in its first invocation', async () => {
-    const { outcomes, result, notes } = await run(() => ({ text: 'Hello.' }), { key: 'sk-wrong-0123456789' }, 3);
-    expect([outcomes, result.complete, notes]).toEqual([
-      ['interrupted'],
-      false,
-      [expect.stringContaining('The provider said')],
-    ]);
+  test('a wrong key suspends the run in its first invocation, and it goes on with the right one', async () => {
+    const withRightKey = (spec) => {
+      for (const name of ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY']) vi.stubEnv(name, KEY);
+      return spec;
+    };
+    const { suspensions, notes, outcomes, result } = await run(
+      () => ({ text: 'Hello.' }),
+      { key: 'sk-wrong-0123456789' },
+      { ...idle(2), resumeWith: [withRightKey] },
+    );
+    expect(suspensions).toEqual(['the provider refused the key, the model or the account']);
+    expect(notes.join()).toContain('The provider said');
+    expect(result).toMatchObject({ complete: true, resumptions: [{ atMs: 0 }] });
+    expect(outcomes).toEqual(['finished', 'finished']);
   });
 });

@@ -23,16 +23,15 @@ function withOneFault(config, seconds, users) {
 /**
  * Runs and seals with these flags, and with no paired run. Unless they name a schedule, there is just one wedged pod, and
  * `seconds` may cut that short. With `users: false` there is no traffic, for tests that need only invocations.
- * A run that is suspended is resumed, once for each function in `resumeWith`, which may change its spec.
+ * A run that is suspended is resumed, once for each function in `resumeWith`, which may change its spec and the
+ * keys in the environment.
  */
 export async function runAgent(flags, { seconds = 180, users = true, resumeWith = [(spec) => spec], ...options } = {}) {
   refuseUnknown(options, PASSED_ON);
   const out = flags.out ?? join(scratch(), 'runs');
-  const { spec: asked, ...resolved } = resolveRun(
-    undefined,
-    { cadence: '60s', schedule: 'short', ...flags, out },
-    Boolean(options.agent),
-  );
+  const resolve = () =>
+    resolveRun(undefined, { cadence: '60s', schedule: 'short', ...flags, out }, Boolean(options.agent));
+  const { spec: asked, ...resolved } = resolve();
   const spec = flags.schedule ? asked : withOneFault(asked.config, seconds, users);
   const notes = [];
   const suspensions = [];
@@ -41,7 +40,12 @@ export async function runAgent(flags, { seconds = 180, users = true, resumeWith 
     const change = resumeWith[suspensions.length];
     if (!(error instanceof RunSuspended) || !change) throw error;
     suspensions.push(error.suspension.reason);
-    return continueRun(error.path, { ...all, spec: change(spec), suspend: undefined }).catch(goOn);
+    return continueRun(error.path, {
+      ...all,
+      spec: change(spec),
+      secrets: resolve().secrets,
+      suspend: undefined,
+    }).catch(goOn);
   };
   const result = await runMarathon(spec, all).catch(goOn);
   const bundle = readBundle(result.bundle);
