@@ -69,7 +69,7 @@ export function calibrate(source: string, rows: readonly Row[], merging?: string
     droppedRows: Object.fromEntries([...dropped].map(([reason, own]) => [reason, own.map(({ place }) => place)])),
     durations: fitLogNormal(minutes),
     gaps: { meanHours: Number(mean(gaps).toPrecision(5)), ...weibull, simultaneous: gaps.length - apart.length },
-    changes: changesIn(used.map(({ cause }) => cause).filter(isCause)),
+    changes: changesIn(used.map(({ cause }) => cause?.normalize('NFKC')).filter(isCause)),
     concurrency: round(sum(minutes) / 60 / sum(gaps), 4),
     notes:
       used.length < FEW ? [`${used.length} incidents are few, so the fits are rough. ${FEW} or more are better.`] : [],

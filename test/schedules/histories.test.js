@@ -162,3 +162,14 @@ describe.each([
     });
   });
 });
+
+test('a cause is the same however its letters are encoded', () => {
+  const causes = ['deploy', 'ｄｅｐｌｏｙ', 'réseau'.normalize('NFC'), 'réseau'.normalize('NFD')];
+  const rows = SOME.map((pair, index) => [...pair.map(iso), causes[index % causes.length]].join());
+  expect(fitted(['start,end,cause', ...rows].join('\n')).changes).toEqual({
+    share: 0.5,
+    known: 40,
+    counted: ['deploy'],
+    others: ['réseau'],
+  });
+});
