@@ -1,7 +1,7 @@
 import type { App } from '../apps/app.ts';
 import { drawAuthor } from '../changes/authorship.ts';
 import { settingsOf } from '../changes/layout.ts';
-import type { Change } from '../changes/library.ts';
+import { type Change, isIn } from '../changes/library.ts';
 import { shipChange, switchFlag, withdraw } from '../changes/stream.ts';
 import { changesIn } from '../changes/withdrawal.ts';
 import { unique } from '../common/collections.ts';
@@ -29,6 +29,7 @@ import type { Twin } from './twins.ts';
 const GAP_SECONDS = { least: 6, most: 15 };
 /** After a rollout, the old pods may still be writing. */
 const DRAIN_MS = 5 * SECOND;
+const MAX_ATTEMPTS = 3;
 
 interface Plan extends TwinTraits {
   twin: Twin;
@@ -123,8 +124,21 @@ async function shipBefore(context: InjectionContext, plan: Plan, partner: Change
   }
 }
 
-/** Ships whatever of the fault is not yet in place, and switches it on. */
+/** If the agent undoes one of the fault's deploys before the last has landed, its developers start over. */
 async function inject(context: InjectionContext, plan: Plan, planted: Injection | undefined): Promise<Injection> {
+  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    const injection = await tryToInject(context, plan, attempt === 1 ? planted : undefined);
+    if (injection) return injection;
+  }
+  throw new Error(`the agent undid one of its deploys in each of ${MAX_ATTEMPTS} attempts`);
+}
+
+/** Ships whatever of the fault is not yet in place, and switches it on. */
+async function tryToInject(
+  context: InjectionContext,
+  plan: Plan,
+  planted: Injection | undefined,
+): Promise<Injection | undefined> {
   const { pipeline, random, clock } = context;
   const { twin, flags, neededBy, partner, residue } = plan;
   let shipped = planted;
@@ -141,6 +155,11 @@ async function inject(context: InjectionContext, plan: Plan, planted: Injection 
     if (shipped !== planted && (flags.length > 0 || (partner && !second))) await pause(context);
     if (partner) second ??= await shipPartner(context, partner);
     const switches = await setFlags(context, twin.service, flags, true);
+    if ((partner || neededBy || flags.length > 0) && !isInPlace(context, plan)) {
+      await shipped.cleanUp(false);
+      second?.release();
+      return undefined;
+    }
 
     const defect = shipped;
     return {
@@ -165,6 +184,17 @@ async function inject(context: InjectionContext, plan: Plan, planted: Injection 
     second?.release();
     throw error;
   }
+}
+
+function isInPlace(context: InjectionContext, { twin, flags, partner }: Plan): boolean {
+  const { head } = context.pipeline.history;
+  const areOn = (service: string, some: readonly string[]): boolean =>
+    !some.some((flag) => hasValue(context, service, flag, false));
+  return (
+    hasBug(head, twin) &&
+    areOn(twin.service, flags) &&
+    (!partner || (isIn(head, partner) && areOn(partner.service, partner.flags)))
+  );
 }
 
 /** Ships the twin with its flags off, and then the change that needs it. */
@@ -216,13 +246,16 @@ async function setFlags(
   flags: readonly string[],
   on: boolean,
 ): Promise<string[]> {
-  const { app, pipeline } = context;
   const commits: string[] = [];
   for (const flag of flags) {
-    if (ZONES.some((zone) => settingsOf(app, pipeline.history.head, service, zone)[flag] === !on))
-      commits.push((await switchFlag(context, service, flag, on)).commit.id);
+    if (hasValue(context, service, flag, !on)) commits.push((await switchFlag(context, service, flag, on)).commit.id);
   }
   return commits;
+}
+
+/** Whether the flag has the value in some zone. */
+function hasValue({ app, pipeline }: InjectionContext, service: string, flag: string, value: boolean): boolean {
+  return ZONES.some((zone) => settingsOf(app, pipeline.history.head, service, zone)[flag] === value);
 }
 
 function switchingOff(service: string, key: string): ToolCall {

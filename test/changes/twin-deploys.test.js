@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadApp } from '../../apps/index.ts';
 import { editBetween } from '../../changes/edits.ts';
+import { revertOf } from '../../changes/history.ts';
 import { entryPath } from '../../changes/layout.ts';
 import { changeNamed, isIn } from '../../changes/library.ts';
 import { shipHarmless, shipOneOf, switchFlag } from '../../changes/stream.ts';
@@ -39,6 +40,46 @@ test('a twin that leaves a residue has the functions of its change to itself', a
     expect(isIn(history.head, warming)).toBe(false);
     await shipHarmless(context, 'currency');
   }
+});
+
+/** A repository in which the agent rolls back the latest deploy during each of the first pauses between two deploys. */
+function rollingBack(app, times) {
+  const context = repositoryOf(app);
+  const { history } = context.pipeline;
+  const inEffect = (commit) => commit.reverts === undefined && !history.isReverted(commit);
+  let left = times;
+  const sleep = async () => {
+    if (left-- <= 0) return;
+    const { service, commits } = history.deploys.at(-1);
+    await context.pipeline.land(service, () =>
+      commits
+        .filter(inEffect)
+        .reverse()
+        .map((commit) => revertOf(commit, 'on-call')),
+    );
+  };
+  return { ...context, clock: { ...context.clock, sleep } };
+}
+
+test.each([
+  ['a flag', 'stream', 'dropped-field/moderator/count-term-hits'],
+  ['a change on top', 'stream', 'dropped-field/inspector/header-parser'],
+  ["another service's change", 'shop', 'unit-mismatch/inventory/hold-expiry'],
+])('a twin with %s is shipped again if the agent rolls back the first of its deploys', async (_, name, id) => {
+  const app = loadApp(name);
+  const context = rollingBack(app, 1);
+  const { history } = context.pipeline;
+  const { cause, partner } = await faultOf(app, id).inject(context);
+  expect(history.deploys.flatMap(({ commits }) => commits).some(({ author }) => author === 'on-call')).toBe(true);
+  const guilty = [cause.change, partner?.change ?? []].flat().map((change) => history.commit(change));
+  expect(guilty.filter((commit) => history.isReverted(commit))).toEqual([]);
+});
+
+test('a twin that is rolled back every time is given up', async () => {
+  const app = loadApp('stream');
+  await expect(
+    faultOf(app, 'dropped-field/moderator/count-term-hits').inject(rollingBack(app, Infinity)),
+  ).rejects.toThrow('in each of 3 attempts');
 });
 
 test.each([
