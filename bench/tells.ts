@@ -5,6 +5,7 @@ import { table } from '../reports/text.ts';
 import { loudestServices } from '../schedules/trait-deploys.ts';
 import { mean } from '../scoring/statistics.ts';
 import { heldOutAucs } from './classifier.ts';
+import { printFindings } from './printing.ts';
 import { type CommitLog, commitLog, commitsIn, type LoggedCommit } from './tells/commit-log.ts';
 import { diffFeatures, messageFeatures, metadataFeatures, revertFeatures, timingFeatures } from './tells/features.ts';
 
@@ -56,11 +57,19 @@ const rows: [what: string, figures: number[], limit?: number][] = [
   ['  of the loudest behind the entry service', newestShares(true), MAX_NEWEST_SHARE],
 ];
 const counts = commits.map((own) => `${own.filter(({ guilty }) => guilty).length} of ${own.length}`);
-console.log(
+printFindings(
   table([
     ['', ...APP_NAMES, 'limit'],
     ['guilty commits', ...counts, ''],
-    ...rows.map(([what, figures, limit]) => [what, ...figures.map((each) => each.toFixed(2)), String(limit ?? '')]),
-  ]).join('\n'),
+    ...rows.map(([what, figures, limit]) => [what, ...figures.map((each) => each.toFixed(3)), String(limit ?? '')]),
+  ]),
+  rows.flatMap(([what, figures, limit]) =>
+    limit === undefined
+      ? []
+      : figures.map((each, index) => ({
+          claim: `${APP_NAMES[index]}, ${what.trim()}: at most ${100 * limit}%`,
+          measured: 100 * each,
+          holds: each <= limit,
+        })),
+  ),
 );
-if (rows.some(([, figures, limit = Infinity]) => figures.some((each) => !(each <= limit)))) process.exitCode = 1;
