@@ -7,6 +7,11 @@ import { InputError, messageOf } from './errors.ts';
 const ADDON = 'build/Release/better_sqlite3.node';
 const SOURCES = ['package.json', 'binding.gyp', 'deps', 'src'];
 const MAX_OUTPUT_LINES = 30;
+/**
+ * Optimizing takes minutes, which no run wins back. Without it, GCC spends most of its time on checking the indentation
+ * of SQLite's one huge file.
+ */
+const QUICK_FLAGS = '-O0 -Wno-misleading-indentation';
 
 function packageFolder(): string {
   return dirname(createRequire(import.meta.url).resolve('better-sqlite3/package.json'));
@@ -15,7 +20,7 @@ function packageFolder(): string {
 /** Builds the native part of better-sqlite3 if npm has not, as when it runs no install scripts. */
 export function ensureSqliteAddon(folder = packageFolder()): void {
   if (existsSync(join(folder, ADDON))) return;
-  process.stderr.write('Setting up SQLite, once. With no prebuilt binary, it compiles for about half a minute...\n');
+  process.stderr.write('Setting up SQLite, once. With no prebuilt binary, it compiles for up to half a minute...\n');
   try {
     buildAddon(folder);
   } catch (error) {
@@ -33,10 +38,10 @@ function buildAddon(folder: string): void {
   const copy = mkdtempSync(join(folder, 'building-'));
   try {
     for (const name of SOURCES) cpSync(join(folder, name), join(copy, name), { recursive: true });
-    // The package's own script downloads a binary or compiles one. Optimizing takes minutes, which no run wins back.
+    // The package's own script downloads a binary or compiles one.
     const { status, error, stdout, stderr } = spawnSync('npm', ['run', 'install'], {
       cwd: copy,
-      env: { ...process.env, CFLAGS: `-O0 ${CFLAGS}`, CXXFLAGS: `-O0 ${CXXFLAGS}` },
+      env: { ...process.env, CFLAGS: `${QUICK_FLAGS} ${CFLAGS}`, CXXFLAGS: `${QUICK_FLAGS} ${CXXFLAGS}` },
       encoding: 'utf8',
     });
     if (error) throw error;

@@ -34,7 +34,7 @@ npm install --silent --global --ignore-scripts --prefix "$work/global" "$tarball
 try 'the tarball, globally, with no install scripts' "$work/global/bin/marathon" run
 
 # From here on, an npm that runs install scripts compiles SQLite itself where it finds no prebuilt binary.
-export CFLAGS=-O0 CXXFLAGS=-O0
+export CFLAGS='-O0 -Wno-misleading-indentation' CXXFLAGS=-O0
 
 # install_into FOLDER ARGUMENTS...
 install_into() {

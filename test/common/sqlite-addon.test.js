@@ -29,7 +29,7 @@ test('a missing addon is built once, unoptimized and with a notice, even where n
   ensureSqliteAddon(folder);
   ensureSqliteAddon(folder);
   expect(notices.mock.calls).toEqual([[expect.stringContaining('Setting up SQLite')]]);
-  expect(readFileSync(join(folder, ADDON), 'utf8')).toBe('-O0 -pipe\n');
+  expect(readFileSync(join(folder, ADDON), 'utf8')).toBe('-O0 -Wno-misleading-indentation -pipe\n');
   expect(readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()).toEqual([
     'binding.gyp',
     'build',
