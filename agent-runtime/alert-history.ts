@@ -1,4 +1,5 @@
 import type { EvidenceEvent } from '../bundles/evidence.ts';
+import { unique } from '../common/collections.ts';
 import { toSeconds } from '../common/duration.ts';
 import type { AlertChange } from '../venues/telemetry/alerts.ts';
 import type { AlertNews, AlertView } from './agent.ts';
@@ -8,11 +9,12 @@ export class AlertHistory {
   readonly #alerts = new Map<string, AlertView>();
   /** The cursor just after each alert fired, and just after its latest change. */
   readonly #cursors = new Map<string, { fired: number; changed: number }>();
-  #cursor = 0;
+  /** The alert of each change. */
+  readonly #changes: string[] = [];
   #briefedCursor = 0;
 
   get cursor(): number {
-    return this.#cursor;
+    return this.#changes.length;
   }
 
   record({ state, alert }: AlertChange, nowMs: number): void {
@@ -28,7 +30,7 @@ export class AlertHistory {
       fired.resolvedAtSeconds = toSeconds(event.atMs);
       this.#count(fired.id);
     }
-    if (event.type === 'invocation.started') this.#briefedCursor = this.#cursor;
+    if (event.type === 'invocation.started') this.#briefedCursor = this.cursor;
     if (event.type !== 'alert.fired') return;
     const { type: _type, seq: _seq, noise: _noise, alert: id, atMs, ...fields } = event;
     this.#alerts.set(id, { id, ...fields, startedAtSeconds: toSeconds(atMs), resolvedAtSeconds: null });
@@ -43,16 +45,18 @@ export class AlertHistory {
     return this.#alerts.has(id);
   }
 
-  history(): AlertView[] {
-    return [...this.#alerts.values()].map((alert) => ({ ...alert }));
+  /** Copies of the wanted alerts, oldest first. */
+  history(wanted: (alert: Readonly<AlertView>) => boolean = () => true): AlertView[] {
+    return [...this.#alerts.values()].filter(wanted).map((alert) => ({ ...alert }));
   }
 
   /** The alerts that fired or resolved after a cursor, in the order of their latest changes. */
   changedAfter(after: number): { alert: AlertView; fired: boolean; cursor: number }[] {
-    return [...this.#alerts.values()]
-      .flatMap((alert) => {
-        const { fired = 0, changed = 0 } = this.#cursors.get(alert.id) ?? {};
-        return changed > after ? { alert: { ...alert }, fired: fired > after, cursor: changed } : [];
+    return unique(this.#changes.slice(after))
+      .flatMap((id) => {
+        const alert = this.#alerts.get(id);
+        const { fired = 0, changed = 0 } = this.#cursors.get(id) ?? {};
+        return alert ? { alert: { ...alert }, fired: fired > after, cursor: changed } : [];
       })
       .sort((a, b) => a.cursor - b.cursor);
   }
@@ -61,9 +65,9 @@ export class AlertHistory {
   takeNews(): AlertNews {
     const previousCursor = this.#briefedCursor;
     const changes = this.changedAfter(previousCursor);
-    this.#briefedCursor = this.#cursor;
+    this.#briefedCursor = this.cursor;
     return {
-      cursor: this.#cursor,
+      cursor: this.cursor,
       previousCursor,
       fired: changes.flatMap(({ alert, fired }) => (fired ? alert.id : [])),
       resolved: changes.flatMap(({ alert }) => (alert.resolvedAtSeconds === null ? [] : alert.id)),
@@ -71,7 +75,7 @@ export class AlertHistory {
   }
 
   #count(id: string): void {
-    const changed = ++this.#cursor;
+    const changed = this.#changes.push(id);
     this.#cursors.set(id, { fired: this.#cursors.get(id)?.fired ?? changed, changed });
   }
 }

@@ -66,11 +66,20 @@ export class History {
       yield* this.deploys[index]?.commits.toReversed() ?? [];
   }
 
+  /** The commits that have landed since one, newest first. */
+  commitsAfter(commit: Commit): Commit[] {
+    const later: Commit[] = [];
+    for (const each of this.newestFirst()) {
+      if (each === commit) break;
+      later.push(each);
+    }
+    return later;
+  }
+
   /** The repository as it was just before a commit that has landed. */
   treeBefore(commit: Commit): Tree {
     const files = new Map(Object.entries(this.#head));
-    const landed = [...this.#commits.values()];
-    for (const { versions } of landed.slice(landed.indexOf(commit)).reverse()) {
+    for (const { versions } of [...this.commitsAfter(commit), commit]) {
       for (const [path, { before }] of versions) {
         if (before === undefined) files.delete(path);
         else files.set(path, before);

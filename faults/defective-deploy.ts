@@ -86,9 +86,8 @@ async function cleanUp(context: StreamContext, defect: Defect, commit: Commit, p
   const { history } = pipeline;
   const { service } = defect;
   const inCode = defect.setting === undefined;
-  const since = history.deploys.flatMap(({ commits }) => commits);
-  const agentEditedIt = since
-    .slice(since.indexOf(commit) + 1)
+  const agentEditedIt = history
+    .commitsAfter(commit)
     .filter((later) => !later.trusted && later.service === service && later.reverts === undefined)
     .some(({ paths }) => paths.some((path) => isCode(path) === inCode));
   const reverted = history.isReverted(commit);

@@ -21,6 +21,6 @@ export function firingAlertsTool(server: string): Tool<z.ZodObject<Record<never,
     kind: 'look',
     description: 'The alerts that are firing.',
     schema: z.strictObject({}),
-    run: ({ alertHistory }) => alertHistory.history().filter(({ resolvedAtSeconds }) => resolvedAtSeconds === null),
+    run: ({ alertHistory }) => alertHistory.history(({ resolvedAtSeconds }) => resolvedAtSeconds === null),
   });
 }

@@ -36,8 +36,9 @@ interface Origin {
 
 /** The alerts of the last minutes that are in no incident, whether or not they have resolved. */
 export function unfiledAlerts({ alerts, incidents, nowSeconds }: Briefing): AlertView[] {
-  const filed = new Set(incidents.flatMap((incident) => incident.alerts));
-  return alerts.filter(({ id, startedAtSeconds }) => !filed.has(id) && startedAtSeconds > nowSeconds - RECENT_SECONDS);
+  const isRecent = (atSeconds: number): boolean => atSeconds > nowSeconds - RECENT_SECONDS;
+  const filed = new Set(incidents.flatMap((incident) => (isRecent(incident.updatedAtSeconds) ? incident.alerts : [])));
+  return alerts.filter(({ id, startedAtSeconds }) => isRecent(startedAtSeconds) && !filed.has(id));
 }
 
 /** Opens or revises an incident for each finding, and adds every unfiled alert to the incident whose cascade it is in. */
@@ -50,10 +51,11 @@ export function fileCascades(
     ({ updatedAtSeconds }) => updatedAtSeconds > briefing.nowSeconds - RECENT_SECONDS,
   );
   const found = findings.map((finding) => ({ ...finding, incident: incidentFor(finding, recent) }));
+  const byService = groupBy(briefing.alerts, ({ service }) => service);
   const earlier = recent.flatMap(({ id, rootCause, alerts: ids }) => {
     if (!rootCause || found.some(({ incident }) => incident === id)) return [];
     const held = new Set(ids);
-    const alerts = briefing.alerts.filter((alert) => held.has(alert.id) && alert.service === rootCause.target);
+    const alerts = byService.get(rootCause.target)?.filter((alert) => held.has(alert.id)) ?? [];
     return alerts.length > 0 ? { incident: id, rootCause, alerts } : [];
   });
 

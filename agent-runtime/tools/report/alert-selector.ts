@@ -38,8 +38,7 @@ export function selectAlerts(
   if (journey !== undefined) knownJourney(context.app, journey);
   const listed = ids && new Set(knownAlerts(context, ids));
   return context.alertHistory
-    .history()
-    .filter(
+    .history(
       (alert) =>
         (listed?.has(alert.id) ?? true) &&
         matches(service, alert.service) &&
