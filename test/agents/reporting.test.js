@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { fileCascades } from '../../agent-runtime/agents/runbook/cascades.ts';
+import { AlertHistory } from '../../agent-runtime/alert-history.ts';
 import { IncidentBoard } from '../../agent-runtime/incident-board.ts';
 import { instructionsFor } from '../../agent-runtime/instructions.ts';
 import { reportIncident } from '../../agent-runtime/tools/report/report-incident.ts';
@@ -26,12 +27,14 @@ const rootCause = { target: 'cart', category: 'hang' };
 
 function reporting() {
   const events = [];
+  const alertHistory = new AlertHistory();
+  for (const alert of ALERTS) alertHistory.record({ state: 'firing', alert }, 1000 * alert.startedAtSeconds);
   const context = {
     app,
     invocation: 1,
     incidents: new IncidentBoard(),
     clock: { now: () => 0 },
-    alertHistory: { history: () => ALERTS, has: (id) => ALERTS.some((alert) => alert.id === id) },
+    alertHistory,
     emit: (event) => events.push(event),
   };
   return { events, report: (args) => reportIncident.run(context, reportIncident.schema.parse(args)) };
