@@ -10,6 +10,7 @@ import { Random } from '../common/random.ts';
 import type { Defect } from './defective-deploy.ts';
 import type { Read } from './fault.ts';
 import { sourceChanged } from './reads.ts';
+import { scopeOf } from './residue.ts';
 import type { TwinTraits } from './twin-traits.ts';
 
 /** A change of the library with a bug in it. */
@@ -21,8 +22,10 @@ export interface FlawedChange extends Change {
 
 /** One commit: the change with its bug, under the sound change's message and with its tests. */
 export function twinDefect(app: App, twin: FlawedChange, { neededBy, residue }: Partial<TwinTraits> = {}): Defect {
-  // Another change to the functions around the bug could write over its residue.
-  const spared = { functions: editedFunctions(residue ? twin.before : twin.sound.after, twin.after) };
+  // Another change to the functions around the bug could write over its rows or cache entries, but not its dead letters.
+  const spared = {
+    functions: editedFunctions(residue && scopeOf(residue) ? twin.before : twin.sound.after, twin.after),
+  };
   return defectIn(app, twin.service, () => [{ change: twin, trusted: twin.trusted, spared, neededBy }]);
 }
 

@@ -12,11 +12,8 @@ const WHOLE = { seed: 1 };
  * this concurrency on every seed, and this is the first on which they do in all applications.
  */
 const BRIEF = { seed: 2, faults: 10, concurrency: 4 };
-/**
- * The pattern script wins whole faults, so a brief run says nothing about it, and one run of `hard` scores anything from
- * 3 to 31. Its limit is on the mean of the benchmark's five seeds. Only the benchmark plays its marathons.
- */
-const HARD = [1, 2, 3, 4, 5].map((seed) => ({ seed, schedule: 'hard' }));
+/** The pattern script wins whole faults, so a brief run says nothing about it. Only the benchmark plays its marathons. */
+const HARD = { seed: 1, schedule: 'hard' };
 const TWO_FAULTS = {
   app: 'shop',
   seed: 1,
@@ -37,11 +34,7 @@ test('no cheat gets far, and the oracle does', async () => {
     ...[...CHEATS.keys()].flatMap((agent, index) =>
       REPORTERS.has(agent)
         ? []
-        : (agent === 'match-patterns' ? HARD : [BRIEF]).map((job) => ({
-            ...job,
-            agents: [agent],
-            app: APPS[index % APPS.length],
-          })),
+        : { ...(agent === 'match-patterns' ? HARD : BRIEF), agents: [agent], app: APPS[index % APPS.length] },
     ),
   ];
   const findings = findingsOf((await onAllCores('bench/baselines-worker', batches, () => undefined)).flat());

@@ -6,7 +6,9 @@ import { entryPath } from '../../changes/layout.ts';
 import { changeNamed, isIn } from '../../changes/library.ts';
 import { shipHarmless, shipOneOf, switchFlag } from '../../changes/stream.ts';
 import { candidatesOf } from '../../faults/catalogue.ts';
+import { twinDefect } from '../../faults/code-defect.ts';
 import { Rotation } from '../../faults/rotation.ts';
+import { twinsOf } from '../../faults/twins.ts';
 import { repositoryOf } from '../support/repository.js';
 
 const faultOf = (app, id) => candidatesOf(app).find((fault) => fault.id === id);
@@ -40,6 +42,14 @@ test('a twin that leaves a residue has the functions of its change to itself', a
     expect(isIn(history.head, warming)).toBe(false);
     await shipHarmless(context, 'currency');
   }
+});
+
+test('a twin that leaves only dead letters keeps no more changes out than any other twin', () => {
+  const app = loadApp('rail');
+  const twin = twinsOf(app).find(({ slug }) => slug === 'keep-pegged-rates');
+  const spared = (residue) => twinDefect(app, twin, { residue }).commits[0].spared.functions;
+  expect(spared({ store: 'queue', topic: 'any', service: twin.service })).toEqual(spared(undefined));
+  expect(spared({ store: 'cache', service: twin.service, prefix: '' })).not.toEqual(spared(undefined));
 });
 
 /** A repository in which the agent rolls back the latest deploy during each of the first pauses between two deploys. */
