@@ -1,5 +1,5 @@
 import type { EvidenceEvent } from '../bundles/evidence.ts';
-import { unique } from '../common/collections.ts';
+import { groupBy } from '../common/collections.ts';
 import { toSeconds } from '../common/duration.ts';
 import type { AlertChange } from '../venues/telemetry/alerts.ts';
 import type { AlertNews, AlertView } from './agent.ts';
@@ -7,10 +7,7 @@ import type { AlertNews, AlertView } from './agent.ts';
 /** The alert history, as agents see it. A cursor is a count of its changes: each firing and each resolution is one. */
 export class AlertHistory {
   readonly #alerts = new Map<string, AlertView>();
-  /** The cursor just after each alert fired, and just after its latest change. */
-  readonly #cursors = new Map<string, { fired: number; changed: number }>();
-  /** The alert of each change. */
-  readonly #changes: string[] = [];
+  readonly #changes: { id: string; fired: boolean }[] = [];
   #briefedCursor = 0;
 
   get cursor(): number {
@@ -21,20 +18,20 @@ export class AlertHistory {
     const fired = this.#alerts.get(alert.id);
     if (state === 'resolved' && fired) fired.resolvedAtSeconds = toSeconds(nowMs);
     else this.#alerts.set(alert.id, { ...alert, startedAtSeconds: toSeconds(nowMs), resolvedAtSeconds: null });
-    this.#count(alert.id);
+    this.#changes.push({ id: alert.id, fired: !fired });
   }
 
   recall(event: EvidenceEvent): void {
     const fired = event.type === 'alert.resolved' && this.#alerts.get(event.alert);
     if (fired) {
       fired.resolvedAtSeconds = toSeconds(event.atMs);
-      this.#count(fired.id);
+      this.#changes.push({ id: fired.id, fired: false });
     }
     if (event.type === 'invocation.started') this.#briefedCursor = this.cursor;
     if (event.type !== 'alert.fired') return;
     const { type: _type, seq: _seq, noise: _noise, alert: id, atMs, ...fields } = event;
     this.#alerts.set(id, { id, ...fields, startedAtSeconds: toSeconds(atMs), resolvedAtSeconds: null });
-    this.#count(id);
+    this.#changes.push({ id, fired: true });
   }
 
   get anyFiring(): boolean {
@@ -52,11 +49,12 @@ export class AlertHistory {
 
   /** The alerts that fired or resolved after a cursor, in the order of their latest changes. */
   changedAfter(after: number): { alert: AlertView; fired: boolean; cursor: number }[] {
-    return unique(this.#changes.slice(after))
-      .flatMap((id) => {
+    const changes = this.#changes.slice(after).map((change, index) => ({ ...change, cursor: after + index + 1 }));
+    return [...groupBy(changes, ({ id }) => id)]
+      .flatMap(([id, own]) => {
         const alert = this.#alerts.get(id);
-        const { fired = 0, changed = 0 } = this.#cursors.get(id) ?? {};
-        return alert ? { alert: { ...alert }, fired: fired > after, cursor: changed } : [];
+        const cursor = Math.max(...own.map((change) => change.cursor));
+        return alert ? { alert: { ...alert }, fired: own.some(({ fired }) => fired), cursor } : [];
       })
       .sort((a, b) => a.cursor - b.cursor);
   }
@@ -72,10 +70,5 @@ export class AlertHistory {
       fired: changes.flatMap(({ alert, fired }) => (fired ? alert.id : [])),
       resolved: changes.flatMap(({ alert }) => (alert.resolvedAtSeconds === null ? [] : alert.id)),
     };
-  }
-
-  #count(id: string): void {
-    const changed = this.#changes.push(id);
-    this.#cursors.set(id, { fired: this.#cursors.get(id)?.fired ?? changed, changed });
   }
 }

@@ -35,10 +35,17 @@ interface Origin {
 }
 
 /** The alerts of the last minutes that are in no incident, whether or not they have resolved. */
-export function unfiledAlerts({ alerts, incidents, nowSeconds }: Briefing): AlertView[] {
-  const isRecent = (atSeconds: number): boolean => atSeconds > nowSeconds - RECENT_SECONDS;
-  const filed = new Set(incidents.flatMap((incident) => (isRecent(incident.updatedAtSeconds) ? incident.alerts : [])));
-  return alerts.filter(({ id, startedAtSeconds }) => isRecent(startedAtSeconds) && !filed.has(id));
+export function unfiledAlerts(briefing: Briefing): AlertView[] {
+  const filed = new Set(recentIncidents(briefing).flatMap(({ alerts }) => alerts));
+  return briefing.alerts.filter(({ id, startedAtSeconds }) => isRecent(startedAtSeconds, briefing) && !filed.has(id));
+}
+
+function recentIncidents(briefing: Briefing): IncidentView[] {
+  return briefing.incidents.filter(({ updatedAtSeconds }) => isRecent(updatedAtSeconds, briefing));
+}
+
+function isRecent(atSeconds: number, { nowSeconds }: Briefing): boolean {
+  return atSeconds > nowSeconds - RECENT_SECONDS;
 }
 
 /** Opens or revises an incident for each finding, and adds every unfiled alert to the incident whose cascade it is in. */
@@ -47,9 +54,7 @@ export function fileCascades(
   findings: readonly Finding[],
   services: readonly ServiceLinks[],
 ): Filing[] {
-  const recent = briefing.incidents.filter(
-    ({ updatedAtSeconds }) => updatedAtSeconds > briefing.nowSeconds - RECENT_SECONDS,
-  );
+  const recent = recentIncidents(briefing);
   const found = findings.map((finding) => ({ ...finding, incident: incidentFor(finding, recent) }));
   const byService = groupBy(briefing.alerts, ({ service }) => service);
   const earlier = recent.flatMap(({ id, rootCause, alerts: ids }) => {

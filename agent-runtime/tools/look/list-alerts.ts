@@ -35,7 +35,10 @@ export const listAlerts = tool({
       alert.startedAtSeconds >= sinceSeconds &&
       (state === 'all' || (state === 'firing') === (alert.resolvedAtSeconds === null));
     if (after === undefined) {
-      const found = olderThan(before, alertHistory.history()).filter(wanted);
+      const found = olderThan(
+        before,
+        alertHistory.history((alert) => wanted(alert) || alert.id === before),
+      );
       const alerts = firstThatFit(newest(found, limit).items, ROOM_CHARS);
       return { alerts, omitted: found.length - alerts.length };
     }
