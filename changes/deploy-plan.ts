@@ -9,7 +9,7 @@ import { harmlessSetting } from './harmless-settings.ts';
 import { type History, type Proposal, revertOf } from './history.ts';
 import { codeOf, filesOf, isCode } from './layout.ts';
 import { type Change, changesOf, isSame, requirementsOf } from './library.ts';
-import { combined, type Reserved } from './reservations.ts';
+import { combined, keepsOut, type Reserved } from './reservations.ts';
 import { tidyingsIn } from './tidying.ts';
 import { changesIn, commitsOf, restoringCommit, restoringEdits, withDependents } from './withdrawal.ts';
 
@@ -116,7 +116,7 @@ class Planner {
     return random
       .shuffled(changesOf(app, service))
       .filter((change) => !taken.some((other) => inTheWay(change, other) || inTheWay(other, change)))
-      .filter((change) => ![change, ...requirementsOf(change)].some((each) => this.#editsReservedFunction(each)));
+      .filter((change) => ![change, ...requirementsOf(change)].some((each) => keepsOut(this.#reserved, each)));
   }
 
   #setting({ start }: Draft): Item[] {
@@ -125,7 +125,7 @@ class Planner {
     // A flag of code that the agent has patched may be all that keeps a bug asleep.
     const switchable = history.isTrusted(codeOf(app, start, service)) ? changesIn(app, start, service) : [];
     const flags = switchable
-      .filter((change) => !this.#isReserved(change) && !this.#editsReservedFunction(change))
+      .filter((change) => !this.#isReserved(change) && !keepsOut(this.#reserved, change))
       .flatMap((change) => change.flags);
     const item = harmlessSetting({ app, random, service, tree: start, flags, taken });
     return item ? [item] : [];
@@ -196,11 +196,10 @@ class Planner {
       if (edits.length > 0 && !present.some(isKept)) yield [restoringCommit(service, author, edits)];
       return;
     }
-    // A change to the function that gets a defect could hide the defect.
-    const functions = wanted.flatMap(({ spared }) => spared?.functions ?? []);
+    const spared = combined(wanted.map((item) => item.spared));
     const required = shipped.flatMap(requirementsOf);
     const hiding = present.filter(
-      (change) => !isKept(change) && !required.includes(change) && editsAny(change, functions),
+      (change) => !isKept(change) && !required.includes(change) && keepsOut(spared, change),
     );
     const others = present.filter((change) => !withDependents(app, history.head, service, [change]).some(isKept));
     for (const more of approach === 'plain' ? [others] : [[], ...others.map((change) => [change]), others]) {
@@ -215,10 +214,6 @@ class Planner {
 
   #isReserved(change: Change): boolean {
     return this.#reserved.changes.some((each) => [each, ...requirementsOf(each)].some((one) => isSame(one, change)));
-  }
-
-  #editsReservedFunction(change: Change): boolean {
-    return editsAny(change, this.#reserved.functions);
   }
 }
 

@@ -1,6 +1,7 @@
 import { obtain } from '../common/collections.ts';
+import { editsAny } from './declarations.ts';
 import type { Edit } from './edits.ts';
-import type { Change } from './library.ts';
+import { type Change, isSame } from './library.ts';
 
 /** What harmless commits must leave alone in a service. */
 export interface Reserved {
@@ -11,6 +12,8 @@ export interface Reserved {
   changes?: readonly Change[];
   /** Functions that no commit edits, as `editedFunctions` names them. */
   functions?: readonly string[];
+  /** Changes that are kept out, whatever they edit. */
+  excluded?: readonly Change[];
 }
 
 export function combined(parts: readonly (Reserved | undefined)[]): Required<Reserved> {
@@ -19,7 +22,13 @@ export function combined(parts: readonly (Reserved | undefined)[]): Required<Res
     edits: parts.flatMap((part) => part?.edits ?? []),
     changes: parts.flatMap((part) => part?.changes ?? []),
     functions: parts.flatMap((part) => part?.functions ?? []),
+    excluded: parts.flatMap((part) => part?.excluded ?? []),
   };
+}
+
+/** Whether the change could hide the defect that the reservation is for. */
+export function keepsOut({ functions = [], excluded = [] }: Reserved, change: Change): boolean {
+  return excluded.some((each) => isSame(each, change)) || editsAny(change, functions);
 }
 
 /** What is reserved in each service at present. No tool shows it. */

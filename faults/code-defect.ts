@@ -3,14 +3,14 @@ import { editedFunctions } from '../changes/declarations.ts';
 import { draftOf, type Item } from '../changes/draft.ts';
 import { applies, applyEdits, type Edit, editsBetween, type Tree } from '../changes/edits.ts';
 import { filesOf } from '../changes/layout.ts';
-import { type Change, changesOf, requirementsOf } from '../changes/library.ts';
+import { type Change, changesOf, isSame, requirementsOf } from '../changes/library.ts';
 import { restoringEdits } from '../changes/withdrawal.ts';
 import { must } from '../common/errors.ts';
 import { Random } from '../common/random.ts';
 import type { Defect } from './defective-deploy.ts';
 import type { Read } from './fault.ts';
 import { sourceChanged } from './reads.ts';
-import { scopeOf } from './residue.ts';
+import { couldOverwrite } from './residue.ts';
 import type { TwinTraits } from './twin-traits.ts';
 
 /** A change of the library with a bug in it. */
@@ -22,9 +22,11 @@ export interface FlawedChange extends Change {
 
 /** One commit: the change with its bug, under the sound change's message and with its tests. */
 export function twinDefect(app: App, twin: FlawedChange, { neededBy, residue }: Partial<TwinTraits> = {}): Defect {
-  // Another change to the functions around the bug could write over its rows or cache entries, but not its dead letters.
   const spared = {
-    functions: editedFunctions(residue && scopeOf(residue) ? twin.before : twin.sound.after, twin.after),
+    functions: editedFunctions(twin.sound.after, twin.after),
+    excluded: residue
+      ? changesOf(app, twin.service).filter((each) => !isSame(each, twin) && couldOverwrite(each, residue))
+      : [],
   };
   return defectIn(app, twin.service, () => [{ change: twin, trusted: twin.trusted, spared, neededBy }]);
 }

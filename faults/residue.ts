@@ -1,4 +1,6 @@
 import type { App } from '../apps/app.ts';
+import { isCode } from '../changes/layout.ts';
+import type { Change } from '../changes/library.ts';
 import type { Clock } from '../common/clock.ts';
 import { SECOND } from '../common/duration.ts';
 import { InputError } from '../common/errors.ts';
@@ -32,6 +34,19 @@ export function parseResidue(app: App, service: string, text: string, path: stri
 export function scopeOf(residue: Residue): DataScope | undefined {
   if (residue.store === 'queue') return undefined;
   return residue.store === 'db' ? { table: residue.table } : { cachePrefix: residue.prefix };
+}
+
+/** Whether the change adds a line that writes to the residue's table or cache. No change can write over dead letters. */
+export function couldOverwrite({ before, after }: Change, residue: Residue): boolean {
+  if (residue.store === 'queue') return false;
+  const calls =
+    residue.store === 'db'
+      ? ['put', 'insert', 'increment', 'delete'].map((method) => `.${method}('${residue.table}'`)
+      : ['set', 'increment', 'delete'].map((method) => `.cache.${method}(`);
+  const writes = (line: string): boolean => calls.some((call) => line.includes(call));
+  return Object.entries(after).some(
+    ([path, text]) => isCode(path) && text.split('\n').some((line) => writes(line) && !before[path]?.includes(line)),
+  );
 }
 
 /** The arguments of the call of `admin_store` that deals with the residue. */

@@ -8,6 +8,7 @@ import { shipHarmless, shipOneOf, switchFlag } from '../../changes/stream.ts';
 import { candidatesOf } from '../../faults/catalogue.ts';
 import { twinDefect } from '../../faults/code-defect.ts';
 import { Rotation } from '../../faults/rotation.ts';
+import { traitsOfTwin } from '../../faults/twin-traits.ts';
 import { twinsOf } from '../../faults/twins.ts';
 import { repositoryOf } from '../support/repository.js';
 
@@ -28,7 +29,7 @@ test('a twin makes room for the change that needs it', async () => {
   expect(isIn(history.head, changeNamed(app, 'shipping', 'split-parcels'))).toBe(true);
 });
 
-test('a twin that leaves a residue has the functions of its change to itself', async () => {
+test('a twin that leaves a residue keeps out a change that would write over it', async () => {
   const app = loadApp('rail');
   const context = repositoryOf(app);
   const { history } = context.pipeline;
@@ -44,12 +45,16 @@ test('a twin that leaves a residue has the functions of its change to itself', a
   }
 });
 
-test('a twin that leaves only dead letters keeps no more changes out than any other twin', () => {
-  const app = loadApp('rail');
-  const twin = twinsOf(app).find(({ slug }) => slug === 'keep-pegged-rates');
-  const spared = (residue) => twinDefect(app, twin, { residue }).commits[0].spared.functions;
-  expect(spared({ store: 'queue', topic: 'any', service: twin.service })).toEqual(spared(undefined));
-  expect(spared({ store: 'cache', service: twin.service, prefix: '' })).not.toEqual(spared(undefined));
+test.each([
+  ['rail', 'currency', 'keep-pegged-rates', ['warm-rates']],
+  ['shop', 'inventory', 'return-stamp', ['demand-counts']],
+  ['rail', 'customers', 'bonus-points', []],
+])('the residue of %s/%s/%s keeps out only the changes that write its data', (name, service, slug, excluded) => {
+  const app = loadApp(name);
+  const twin = twinsOf(app).find((each) => each.service === service && each.slug === slug);
+  const [{ spared }] = twinDefect(app, twin, traitsOfTwin(app, twin)).commits;
+  expect(spared.excluded.map((change) => change.slug)).toEqual(excluded);
+  expect(spared.functions).toEqual(twinDefect(app, twin).commits[0].spared.functions);
 });
 
 /** A repository in which the agent rolls back the latest deploy during each of the first pauses between two deploys. */
