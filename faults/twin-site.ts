@@ -143,6 +143,10 @@ async function tryToInject(
   const { twin, flags, neededBy, partner, residue } = plan;
   let shipped = planted;
   let second: ShippedPartner | undefined;
+  const giveUp = async (): Promise<undefined> => {
+    await shipped?.cleanUp(false);
+    second?.release();
+  };
   try {
     if (shipped && !hasBug(pipeline.history.head, twin)) {
       // The agent has taken the defect out, and its developers ship it again.
@@ -155,11 +159,7 @@ async function tryToInject(
     if (shipped !== planted && (flags.length > 0 || (partner && !second))) await pause(context);
     if (partner) second ??= await shipPartner(context, partner);
     const switches = await setFlags(context, twin.service, flags, true);
-    if ((partner || neededBy || flags.length > 0) && !isInPlace(context, plan)) {
-      await shipped.cleanUp(false);
-      second?.release();
-      return undefined;
-    }
+    if ((partner || neededBy || flags.length > 0) && !isInPlace(context, plan)) return giveUp();
 
     const defect = shipped;
     return {
@@ -180,8 +180,7 @@ async function tryToInject(
       },
     };
   } catch (error) {
-    await shipped?.cleanUp(false);
-    second?.release();
+    await giveUp();
     throw error;
   }
 }
