@@ -74,7 +74,7 @@ export interface Carriage {
   travelClass: TravelClass;
 }
 
-export interface AgentContext {
+export interface Seat {
   seat: string;
   window: boolean;
 }
@@ -170,7 +170,7 @@ export interface Api {
   currency: { convert(input: { cents: number; currency: string }): { cents: number } };
   quotes: { quote(input: Trip): Quote };
   fleet: { formation(input: { trainId: string }): { coaches: Tables['units']['coaches'] } };
-  coaches: { seats(input: { trainId: string; travelClass: TravelClass }): { seats: AgentContext[] } };
+  coaches: { seats(input: { trainId: string; travelClass: TravelClass }): { seats: Seat[] } };
   seating: {
     hold(input: Carriage & { holder: string; count: number }): { seats: string[] };
     release(input: Carriage & { holder: string }): { released: number };
