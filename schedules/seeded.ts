@@ -13,8 +13,11 @@ import { chaosArrivals } from './waves.ts';
 const ATTEMPTS = 400;
 /** The most faults that a preset allows seldom fit a small application, so each such number of attempts has one fewer. */
 const ATTEMPTS_PER_COUNT = 40;
-/** A period is drawn again while more than this share of its faults are hidden by others' alerts, up to this attempt. */
-const HIDDEN = { share: 0.02, attempts: 12 };
+/** A period is drawn again while more than such a share of its faults are hidden by others' alerts, up to that attempt. */
+const HIDDEN = [
+  { share: 0.02, attempts: 12 },
+  { share: 0.05, attempts: 100 },
+];
 /** A small application's targets may be too busy for waves of chaos, so the later attempts do without. */
 const ATTEMPTS_WITH_WAVES = 60;
 const PLACINGS = 8;
@@ -99,8 +102,8 @@ function placePeriod(
   const leastCount = period.whole ? request.preset.faults[0] : period.count;
   const bounds = period.whole && request.cadenceMs <= PROTOCOL_CADENCE_MS ? request.preset.meanConcurrency : undefined;
   const inTime = catalogue.filter((fault) => earliestStartMs(fault) <= endMs);
-  const fitting: Placement[] = [];
-  for (let attempt = 0; attempt < (fitting.length > 0 ? HIDDEN.attempts : ATTEMPTS); attempt++) {
+  let best: Placement | undefined;
+  for (let attempt = 0; attempt < (best ? attemptsToImprove(best) : ATTEMPTS); attempt++) {
     const random = Random.stream(request.seed, `period ${startMs} ${attempt}`);
     const count = Math.max(leastCount, period.count - Math.floor(attempt / ATTEMPTS_PER_COUNT));
     const drawn = drawFaults(random, inTime, count, request.cadenceMs, request.preset);
@@ -113,15 +116,17 @@ function placePeriod(
     const rises = added.filter(({ atMs }) => atMs >= (startMs + endMs) / 2).length > count / 2;
     const fits = added.every(({ atMs }) => atMs <= endMs);
     if (!fits || (bounds && !(rises && mean >= bounds[0] && mean <= bounds[1]))) continue;
-    if (placement.hidden <= HIDDEN.share * count) return placement;
-    fitting.push(placement);
+    if (!best || placement.hidden < best.hidden) best = placement;
   }
-  const [leastHidden] = fitting.sort((a, b) => a.hidden - b.hidden);
-  if (leastHidden) return leastHidden;
+  if (best) return best;
   throw new InputError(
     `${plural(leastCount, 'fault does', 'faults do')} not fit into ${formatDuration(endMs - startMs)} of injection at a cadence of ${formatDuration(request.cadenceMs)}, ` +
       'since a target takes one at a time; ask for fewer faults, a longer duration or a faster cadence',
   );
+}
+
+function attemptsToImprove({ hidden, added }: Placement): number {
+  return HIDDEN.findLast(({ share }) => hidden > share * added.length)?.attempts ?? 0;
 }
 
 /** For one seed, every level has the same faults and lifetimes. Only their spacing changes. */

@@ -67,9 +67,11 @@ describe.each(APPS)('on $name', (app) => {
   });
 
   test('at least 95% of the faults of a marathon raise an alert that no other has raised', () => {
-    const { faults } = plan('marathon', 7);
-    const hidden = faults.filter(({ fault, atMs }) => new AlertCover(faults, atMs).hides(fault));
-    expect(hidden.length / faults.length).toBeLessThanOrEqual(0.05);
+    for (let seed = 1; seed <= 8; seed++) {
+      const { faults } = plan('marathon', seed);
+      const hidden = faults.filter(({ fault, atMs }) => new AlertCover(faults, atMs).hides(fault));
+      expect(hidden.length / faults.length, `seed ${seed}`).toBeLessThanOrEqual(0.05);
+    }
   });
 
   test('a fault has its services to itself, and each trait gets its harmless deploys', () => {

@@ -91,11 +91,11 @@ test('a long run repeats the hourly shape', () => {
 
 // A schedule that changes is a new world, which cannot be compared with the old.
 test.each([
-  [{}, '69859da4f8c297f1'],
-  [{ durationMs: 180 * MINUTE }, '232395fb18a60ccd'],
-  [{ schedule: 'short', durationMs: 240 * MINUTE }, 'ced71bf1dd871e9d'],
-  [{ concurrency: 2, faults: 150 }, 'e36785daff64213e'],
-  [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, '87c8c40eb0f53a59'],
+  [{}, 'fe8421e61e109bac'],
+  [{ durationMs: 180 * MINUTE }, '6c30719578db76af'],
+  [{ schedule: 'short', durationMs: 240 * MINUTE }, 'f5821fa0ea9a39ba'],
+  [{ concurrency: 2, faults: 150 }, '75becfea4131df00'],
+  [{ profile: DEFAULT_PROFILE, durationMs: 300 * MINUTE }, '8333b478d9e3625d'],
 ])('the schedule of %j is pinned', (scheduling, hash) => {
   expect(sha256(JSON.stringify(plan(scheduling))).slice(0, 16)).toBe(hash);
 });
