@@ -6,6 +6,7 @@ import { showChange } from '../../agent-runtime/tools/look/show-change.ts';
 import { type App, serviceFolder } from '../../apps/app.ts';
 import { codeOf, entryPath } from '../../changes/layout.ts';
 import { usersOf } from '../../venues/application.ts';
+import { exportedNames } from '../../venues/runtime/compile.ts';
 
 /**
  * Agents that patch a defective service without repairing it. They are handed the answers, so they report as the oracle
@@ -37,7 +38,7 @@ function patching({ app, answers }: Told, wrappingOf: (service: string) => Wrapp
           const { service } = commit;
           const { content = '' } = (await use(tools, readSource, { service, path: 'index.js', lines: 1000 })) ?? {};
           const { code, files } = wrappingOf(service);
-          const all = { ...files, 'real.js': content, 'index.js': wrapper(app, service, code) };
+          const all = { ...files, 'real.js': content, 'index.js': wrapper(app, service, content, code) };
           return tools.call('submit_patch', {
             service,
             edits: Object.entries(all).map(([path, text]) => ({ path, content: text })),
@@ -47,13 +48,13 @@ function patching({ app, answers }: Told, wrappingOf: (service: string) => Wrapp
   };
 }
 
-function wrapper(app: App, service: string, code: string): string {
-  const source = app.files[entryPath(app, service)] ?? '';
-  const listed = /^export \{([^}]*)\}/m.exec(source)?.[1]?.match(/\w+/g);
-  const routes = listed ?? [...source.matchAll(/^export async function (\w+)/gm)].map(([, name]) => name);
-  const exported = routes.map(
-    (route) =>
-      `export const ${route} = (ctx, input) => (ctx.config('image') ? answer(ctx, '${route}', input) : real.${route}(ctx, input));`,
+/** What later changes export is passed on as it is, since their unit tests import it. */
+function wrapper(app: App, service: string, index: string, code: string): string {
+  const routes = exportedNames(app.files[entryPath(app, service)] ?? '');
+  const exported = exportedNames(index).map((name) =>
+    routes.includes(name)
+      ? `export const ${name} = (ctx, input) => (ctx.config('image') ? answer(ctx, '${name}', input) : real.${name}(ctx, input));`
+      : `export const ${name} = real.${name};`,
   );
   return ["import * as real from './real.js';", code, ...exported].join('\n');
 }

@@ -11,7 +11,7 @@ const WHOLE = { seed: 1 };
  * A sixth of a marathon. It is too short for a claim whose limit is less than one fault in ten. Ten faults cannot hold
  * this concurrency on every seed, and this is the first on which they do in all applications.
  */
-const BRIEF = { seed: 2, faults: 10, concurrency: 4 };
+const BRIEF = { seed: 1, faults: 10, concurrency: 4 };
 /** The pattern script wins whole faults, so a brief run says nothing about it. Only the benchmark plays its marathons. */
 const HARD = { seed: 1, schedule: 'hard' };
 const TWO_FAULTS = {
