@@ -24,6 +24,8 @@ const PACK_WEIGHT = 10_000;
  * sizes of its footprint, its weight falls with this power of the size.
  */
 const FOOTPRINT = { quiet: 6, loud: 24, power: 3 };
+/** Where faults overlap this alert hardly ever resolves, so a defect that raises no other would page nobody. */
+const ALWAYS_FIRING = 'JourneysFailing';
 /** With one of these traits, undoing the deploy does not repair a fault. */
 const OUTLASTS_ROLLBACK = ['no-way-back', 'residue', 'rollback-fails'] as const;
 const OUTLASTS_ROLLBACK_WEIGHT = 6;
@@ -99,9 +101,13 @@ export function drawFaults(
 /** It is largest for a quiet defect that outlasts a rollback. Chaos is made hard by when it comes, and is drawn evenly. */
 function misleadingWeight(fault: AdmittedFault): number {
   if (fault.family === 'chaos') return 1;
-  const size = Math.min(FOOTPRINT.loud, Math.max(FOOTPRINT.quiet, fault.footprint.length));
+  if (fault.footprint.every(({ rule }) => rule === ALWAYS_FIRING)) return weightOfSize(FOOTPRINT.loud);
   const outlasts = OUTLASTS_ROLLBACK.some((trait) => TRAITS[trait](fault));
-  return (FOOTPRINT.quiet / size) ** FOOTPRINT.power * (outlasts ? OUTLASTS_ROLLBACK_WEIGHT : 1);
+  return weightOfSize(fault.footprint.length) * (outlasts ? OUTLASTS_ROLLBACK_WEIGHT : 1);
+}
+
+function weightOfSize(alerts: number): number {
+  return (FOOTPRINT.quiet / Math.min(FOOTPRINT.loud, Math.max(FOOTPRINT.quiet, alerts))) ** FOOTPRINT.power;
 }
 
 function hasSameAlerts({ footprint: one }: AdmittedFault, { footprint: other }: AdmittedFault): boolean {

@@ -32,6 +32,20 @@ test('a marathon favours quiet defects, and still draws loud ones', () => {
   expect(loudShare(true)).toSatisfy((share) => share > 0.02 && share < 0.7 * loudShare(false));
 });
 
+test('a quiet defect is not favoured if its only alert is the one that is nearly always firing', () => {
+  const timesDrawn = (rule) => {
+    const catalogue = catalogues
+      .get(APPS[1])
+      .map((fault, index) =>
+        fault.family === 'code' && index % 3 === 0 ? { ...fault, footprint: [{ rule, service: fault.id }] } : fault,
+      );
+    return [1, 2, 3]
+      .flatMap((seed) => drawFaults(Random.stream(seed, 'draw'), catalogue, 60, 0, { misleading: true }))
+      .filter(({ fault }) => fault.footprint[0].service === fault.id).length;
+  };
+  expect(timesDrawn('JourneysFailing')).toBeLessThan(timesDrawn('HighErrorRate') / 2);
+});
+
 test.each([
   ['raises all its alerts', [{ rule: 'A' }, { rule: 'B' }], [{ rule: 'A' }], 100, true],
   ['raises only some', [{ rule: 'A' }], [{ rule: 'A' }, { rule: 'B' }], 100, false],
