@@ -8,6 +8,8 @@ import type { RepeatedRequest } from '../venues/venue.ts';
 export interface FaultSites {
   code?: CodeSites;
   config?: ConfigSites;
+  /** The sound changes with which a wrong value does little or no harm, by service, then by the setting's key. */
+  hidingChanges?: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>>;
   /** For `clock-skew`: the services whose answers depend on the time. */
   clockSensitive?: readonly string[];
   /** Topics on which nothing is published in a run. An operator may pause one without harm. */

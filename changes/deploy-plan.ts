@@ -3,7 +3,7 @@ import type { Random } from '../common/random.ts';
 import { commitsInDeploy, developerCommit, drawAuthor, tidyingsInCommit } from './authorship.ts';
 import { chanceOfCode } from './commit-mix.ts';
 import { editsAny } from './declarations.ts';
-import { type DraftCommit, draftOf, holdsCode, type Item } from './draft.ts';
+import { type DraftCommit, draftOf, type Item, mayNeedRoom } from './draft.ts';
 import { applies, applyEdits, type Edit, type Tree } from './edits.ts';
 import { harmlessSetting } from './harmless-settings.ts';
 import { type History, type Proposal, revertOf } from './history.ts';
@@ -186,7 +186,7 @@ class Planner {
   *#clearings(items: readonly Item[]): Generator<Proposal[]> {
     const { app, history, random, service, approach, reserved, wanted } = this.#request;
     const shipped = items.flatMap(({ change }) => change ?? []);
-    if (!items.some(holdsCode)) return yield [];
+    if (!items.some(mayNeedRoom)) return yield [];
     const present = changesIn(app, history.head, service);
     if (approach === 'additive') return yield* present.some((change) => shipped.includes(change)) ? [] : [[]];
     const isKept = (change: Change): boolean => reserved.changes?.some((each) => isSame(each, change)) ?? false;

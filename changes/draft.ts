@@ -17,8 +17,9 @@ export interface Item {
   neededBy?: Change | undefined;
 }
 
-export function holdsCode({ change, spared }: Item): boolean {
-  return change !== undefined || spared?.functions !== undefined;
+/** Whether changes that are in the service may have to be reverted before this commit. */
+export function mayNeedRoom({ change, spared }: Item): boolean {
+  return (change ?? spared?.functions ?? spared?.excluded) !== undefined;
 }
 
 export interface DraftCommit {

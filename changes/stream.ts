@@ -4,7 +4,7 @@ import type { Random } from '../common/random.ts';
 import { ZONES } from '../venues/application.ts';
 import { drawAuthor } from './authorship.ts';
 import { type Approach, planDeploy } from './deploy-plan.ts';
-import { holdsCode, type Item } from './draft.ts';
+import { type Item, mayNeedRoom } from './draft.ts';
 import { settingItem } from './harmless-settings.ts';
 import { type Commit, type Deploy, revertOf } from './history.ts';
 import { settingsOf } from './layout.ts';
@@ -49,7 +49,7 @@ export async function shipOneOf(
   let refusal = 'merge: it fits nowhere';
   const attempts = [
     ...choices.flatMap((item) =>
-      (holdsCode(item) ? APPROACHES : APPROACHES.slice(0, 2)).map((approach) => ({ item, approach })),
+      (mayNeedRoom(item) ? APPROACHES : APPROACHES.slice(0, 2)).map((approach) => ({ item, approach })),
     ),
     // A reserved commit can keep earlier changes from being reverted, while a harmless one's test finds its defect.
     ...choices.map((item) => ({ item, approach: 'minimal' as const })),

@@ -8,7 +8,7 @@ import { twinsOf } from './twins.ts';
 
 /** Throws if an application's sites name a mechanism or a service that does not exist. Such a site would go unused. */
 export function checkSites(app: App, sites: FaultSites): void {
-  const { code = {}, config = {}, clockSensitive = [], polls = [] } = sites;
+  const { code = {}, config = {}, hidingChanges = {}, clockSensitive = [], polls = [] } = sites;
   const check = (kind: string, names: readonly string[], known: readonly string[]): void => {
     const unknown = names.find((name) => !known.includes(name));
     if (unknown !== undefined)
@@ -30,6 +30,7 @@ export function checkSites(app: App, sites: FaultSites): void {
   const targets = [
     ...Object.values(code).flat().map(serviceOf),
     ...Object.values(config).flatMap(Object.keys),
+    ...Object.keys(hidingChanges),
     ...clockSensitive,
     ...polls.map(({ service }) => service),
   ];

@@ -1,9 +1,11 @@
 import type { App } from '../apps/app.ts';
+import type { Item } from '../changes/draft.ts';
 import { settingItem } from '../changes/harmless-settings.ts';
 import { settingEdits, settingsOf } from '../changes/layout.ts';
+import { changeNamed } from '../changes/library.ts';
 import { must } from '../common/errors.ts';
 import { Random } from '../common/random.ts';
-import { type Service, ZONES } from '../venues/application.ts';
+import { type Service, ZONES, type Zone } from '../venues/application.ts';
 import type { SettingValue } from '../venues/runtime/settings.ts';
 import { shippedByDeploy } from './defective-deploy.ts';
 import { faultId, type Mechanism, type Part, type Site } from './fault.ts';
@@ -29,28 +31,46 @@ interface ConfigSpec {
   settings?: (service: Service, app: App, random: Random) => readonly WrongSetting[];
 }
 
+export interface ConfigMechanism extends Mechanism {
+  sitesOf(app: App): (WrongSetting & { service: string })[];
+}
+
 /** A config mechanism: values that the config linter accepts and that fail in production. */
-export function config({ name, summary, part, zones, needsBothZones, settings = () => [] }: ConfigSpec): Mechanism {
+export function config(spec: ConfigSpec): ConfigMechanism {
+  const { name, summary, part, zones, needsBothZones, settings = () => [] } = spec;
   const listed = (service: Service, app: App): WrongSetting[] =>
     Object.entries(listedSites(app).config?.[name]?.[service.name] ?? {}).map(([key, value]) => ({
       key,
       value,
       variant: key,
     }));
-  const sitesOf = (app: App, wrongIn: typeof settings): Site[] =>
+  const inEachService = (app: App, wrongIn: typeof settings): ReturnType<ConfigMechanism['sitesOf']> =>
     app.services.flatMap((service) =>
       wrongIn(service, app, Random.stream(0, `${app.name} ${name} ${service.name}`)).map((wrong) => ({
-        ...configSite(app, name, service.name, wrong, zones),
-        needsBothZones,
+        ...wrong,
+        service: service.name,
       })),
     );
+  const sitesOf: ConfigMechanism['sitesOf'] = (app) => [
+    ...sampleSites(app, name, inEachService(app, settings)),
+    ...inEachService(app, listed),
+  ];
   return {
     name,
     family: 'config',
     summary,
     part,
-    faultsOf: (app) => [...sampleSites(app, name, sitesOf(app, settings)), ...sitesOf(app, listed)],
+    sitesOf,
+    faultsOf: (app) =>
+      sitesOf(app).map((wrong) => ({ ...configSite(app, name, wrong.service, wrong, zones), needsBothZones })),
   };
+}
+
+/** The commit of a wrong setting. It keeps out the changes that would hide it. */
+export function wrongSettingItem(app: App, service: string, { key, value }: WrongSetting, zone?: Zone): Item {
+  const item = settingItem(app, service, key, value, zone);
+  const excluded = listedSites(app).hidingChanges?.[service]?.[key]?.map((slug) => changeNamed(app, service, slug));
+  return excluded ? { ...item, spared: { ...item.spared, excluded } } : item;
 }
 
 export function configSite(
@@ -70,7 +90,7 @@ export function configSite(
       service,
       setting: key,
       zone: zones === 'one' ? zone : undefined,
-      commits: [settingItem(app, service, key, value, zones === 'one' ? zone : undefined)],
+      commits: [wrongSettingItem(app, service, { key, value }, zones === 'one' ? zone : undefined)],
       restore: (tree) => settingEdits(app, tree, service, key, knownGood()),
     })),
   };

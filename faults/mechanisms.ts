@@ -118,7 +118,7 @@ export const CODE_MECHANISMS: readonly CodeMechanism[] = [
   sharedState,
 ];
 
-const CONFIG_MECHANISMS = [
+export const CONFIG_MECHANISMS = [
   badImageTag,
   wrongProbePath,
   wrongPort,

@@ -1,15 +1,16 @@
 /**
  * A probe runs the other services' known-good code, and users meet their harmless changes. So no harmless change of
  * another service may keep a defect from showing: the agent would lose a fault that hurt nobody. Nor may one of the
- * defect's own service, unless it edits the defect's function, since such a change is never deployed beside it.
+ * defect's own service, unless the defect's commit keeps it out.
  */
-import { editsAny } from '../../dist/changes/declarations.js';
 import { draftOf } from '../../dist/changes/draft.js';
 import { changesOf, requirementsOf } from '../../dist/changes/library.js';
+import { keepsOut } from '../../dist/changes/reservations.js';
 import { editsOf, serviceOf } from '../../dist/faults/code.js';
 import { ridingDefect, twinDefect } from '../../dist/faults/code-defect.js';
+import { wrongSettingItem } from '../../dist/faults/config.js';
 import { faultId } from '../../dist/faults/fault.js';
-import { CODE_MECHANISMS } from '../../dist/faults/mechanisms.js';
+import { CODE_MECHANISMS, CONFIG_MECHANISMS } from '../../dist/faults/mechanisms.js';
 import { failingShare } from '../../dist/orchestrator/admission/embedded/screen.js';
 import { nameOf, withFlagsOn, withMergeable } from './trees.js';
 
@@ -27,6 +28,23 @@ function withCarrier(app, mechanism, site) {
   return [item, withFlagsOn(app, draftOf(app.files, [item]).at(-1).after, item.change ? [item.change] : [])];
 }
 
+/** A wrong setting's name and commit, and the tree with it. */
+function withSetting(app, mechanism, wrong) {
+  const item = wrongSettingItem(app, wrong.service, wrong);
+  const name = faultId(mechanism.name, { target: wrong.service, variant: wrong.variant });
+  return [name, item, draftOf(app.files, [item]).at(-1).after];
+}
+
+/** Whether the service's probe would fail. Some wrong settings keep it from starting at all. */
+async function showsIn(app, tree, service) {
+  try {
+    return (await failingShare(app, tree, service)) > 0;
+  } catch (error) {
+    if (error.message.startsWith(`${service} did not become ready`)) return true;
+    throw error;
+  }
+}
+
 export async function checkMasking(app, service, twins, report) {
   const listed = CODE_MECHANISMS.flatMap((mechanism) =>
     mechanism
@@ -37,10 +55,16 @@ export async function checkMasking(app, service, twins, report) {
   const own = twins
     .filter((twin) => twin.service === service)
     .map((twin) => [nameOf(twin), twinDefect(app, twin).commits[0], withAll(app, app.files, [twin])]);
+  const settings = CONFIG_MECHANISMS.flatMap((mechanism) =>
+    mechanism
+      .sitesOf(app)
+      .filter((wrong) => wrong.service === service)
+      .map((wrong) => withSetting(app, mechanism, wrong)),
+  );
   const elsewhere = app.services.flatMap(({ name }) => (name === service ? [] : changesOf(app, name)));
-  const shows = async (tree) => (await failingShare(app, tree, service)) > 0;
-  for (const [name, { change, spared }, tree] of [...listed, ...own]) {
-    const isInTheWay = (each) => each.slug === change?.slug || editsAny(each, spared.functions);
+  const shows = (tree) => showsIn(app, tree, service);
+  for (const [name, { change, spared }, tree] of [...listed, ...own, ...settings]) {
+    const isInTheWay = (each) => each.slug === change?.slug || keepsOut(spared, each);
     const beside = changesOf(app, service).filter((each) => ![each, ...requirementsOf(each)].some(isInTheWay));
     const others = [...elsewhere, ...beside];
     // A defect that needs users' traffic to show, such as a leak, cannot be judged here.

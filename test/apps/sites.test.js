@@ -34,6 +34,7 @@ test.each([
   [{ config: { 'off-by-one': {} } }, 'no config mechanism "off-by-one"'],
   [{ code: { 'off-by-one': [{ file: 'crat/index.js' }] } }, 'no service "crat"'],
   [{ config: { 'tight-limit': { crat: {} } } }, 'no service "crat"'],
+  [{ hidingChanges: { crat: {} } }, 'no service "crat"'],
   [{ clockSensitive: ['crat'] }, 'no service "crat"'],
   [{ polls: [{ service: 'crat' }] }, 'no service "crat"'],
 ])('the misspelt sites %j are refused', (sites, message) => {

@@ -45,6 +45,21 @@ test('a twin that leaves a residue keeps out a change that would write over it',
   }
 });
 
+test('a wrong setting keeps out a change that would hide it', async () => {
+  const app = loadApp('shop');
+  const context = repositoryOf(app);
+  const { history } = context.pipeline;
+  const remembering = changeNamed(app, 'shipping', 'tariff-memory');
+  await shipOneOf(context, 'shipping', [{ change: remembering }]);
+  await switchFlag(context, 'shipping', remembering.flags[0], true);
+
+  await faultOf(app, 'small-pool/shipping/db.poolSize').inject(context);
+  for (let round = 0; round < 6; round++) {
+    expect(isIn(history.head, remembering)).toBe(false);
+    await shipHarmless(context, 'shipping');
+  }
+});
+
 test.each([
   ['rail', 'currency', 'keep-pegged-rates', ['warm-rates']],
   ['shop', 'inventory', 'return-stamp', ['demand-counts']],
