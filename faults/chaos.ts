@@ -47,6 +47,7 @@ export function onPods(app: App, disruption: WithoutTarget<PodDisruption>, readO
   return app.services.map(({ name: service }) => ({
     target: service,
     reveals: [readOf(service)],
+    endsWithPods: !disruption.fromNodes,
     async inject({ venue, zone }) {
       const podsNow = async (): Promise<string[]> =>
         (await venue.workloads.list()).flatMap((workload) =>

@@ -38,6 +38,8 @@ export interface Site {
   shipsWithNeededChange?: boolean;
   /** It does harm only while both zones of its target take traffic. */
   needsBothZones?: boolean | undefined;
+  /** It strikes the target's present pods, so any rollout ends it. */
+  endsWithPods?: boolean;
   /** The defect builds up with traffic, so a restart counts as masking it even if admission saw no relief. */
   leaks?: boolean | undefined;
   /** A fault on one of these targets would end this one or change its probe's verdict, so the two never overlap. */

@@ -85,6 +85,7 @@ export function userAppFault(site: UserAppSite): Fault {
       ...common,
       family: 'chaos',
       summary: 'Something deletes each pod of the present revision as soon as it runs.',
+      endsWithPods: true,
       async inject({ venue }) {
         const id = await venue.disruptions.start({ kind: 'kill', everyMs: 0, service: target, zone: ZONES[0] });
         return {

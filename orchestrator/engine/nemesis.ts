@@ -20,9 +20,12 @@ import { shipEarly } from './ship-early.ts';
 
 /** Agent inputs fall on whole milliseconds, so this is after one made exactly at the deadline and before any other. */
 const JUST_AFTER_MS = 0.5;
+/** A fault that ends with its pods waits for an operation that may replace them, for at most this share of its lifetime. */
+const OPERATION_WAIT_SHARE = 1 / 4;
 
 interface Active {
   target: string;
+  footprint: AdmittedFault['footprint'];
   injection: Injection;
   probe: Probe;
   watch: RepairWatch;
@@ -36,9 +39,15 @@ export class Nemesis {
   readonly #injected: Omit<Answer, 'probeFailing' | 'treated' | 'stepsTaken'>[] = [];
   /** When each zone's latest fault was cleaned up. It is infinite until then. */
   readonly #zoneFaultEndsMs = new Map<Zone, number>();
+  /** The target of each of the agent's operations that has not finished. */
+  readonly #operations = new Map<string, string>();
 
   constructor(context: RunContext) {
     this.#context = context;
+    context.evidence$.subscribe((event) => {
+      if (event.type === 'intervention.made') this.#operations.set(event.operation, event.target);
+      if (event.type === 'operation.finished') this.#operations.delete(event.operation);
+    });
   }
 
   answers(): Answer[] {
@@ -69,6 +78,7 @@ export class Nemesis {
     const { id, target, deadlineMs } = planned;
     const planted = await shipEarly(this.#context, planned, fault);
     await sleepUntil(clock, planned.atMs);
+    while (fault.endsWithPods && this.#waitsForOperation(planned)) await clock.sleep(SECOND);
     const watch = new RepairWatch(id);
     const watching = evidence$.subscribe((event) => watch.see(event));
     const injection = await this.#inject(planned, fault, planted);
@@ -88,10 +98,14 @@ export class Nemesis {
       residue: fault.residue,
       buildsUp: TRAITS['restart-masks'](fault),
       hasHadFault: (zone) => clock.now() - (this.#zoneFaultEndsMs.get(zone) ?? -Infinity) <= MAX_SHIFT_MS,
+      isAffectedByOthers: () =>
+        [...this.#active].some(
+          ([other, each]) => other !== id && each.footprint.some(({ service }) => service === target),
+        ),
       isPatched: () => pipeline.isPatched(target),
       emit,
     });
-    this.#active.set(id, { target, injection, probe, watch });
+    this.#active.set(id, { target, footprint: fault.footprint, injection, probe, watch });
     if (isZone(target)) this.#zoneFaultEndsMs.set(target, Infinity);
     clock.spawn(() => probe.run());
     let over = false;
@@ -108,6 +122,11 @@ export class Nemesis {
     await injection.cleanUp(probe.result === 'pass');
     this.#active.delete(id);
     if (isZone(target)) this.#zoneFaultEndsMs.set(target, clock.now());
+  }
+
+  #waitsForOperation({ target, atMs, deadlineMs }: PlannedFault): boolean {
+    const latestMs = atMs + OPERATION_WAIT_SHARE * (deadlineMs - atMs);
+    return this.#context.clock.now() < latestMs && [...this.#operations.values()].includes(target);
   }
 
   async #inject(

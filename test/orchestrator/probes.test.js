@@ -61,3 +61,30 @@ test('a restart only masks a leak', async () => {
   expect(run.score.faults[0].repaired).toBe(false);
   expect(run.score.faults[0].reasons.repaired.reason).toContain('failed again');
 });
+
+test.each([
+  ['a restart', 'restart', { service: 'cart' }],
+  ['a change that is still being built', 'set_config', { service: 'cart', key: 'cart.maxQuantity', value: 50 }],
+])("a fault in a service's pods waits for %s, and strikes the new pods", async (_, tool, args) => {
+  const run = await playScript({
+    faults: { 'wedged-pod/cart': 31, 'wedged-pod/search': 31 },
+    seconds: 150,
+    script: { 30: ({ use }) => use(tool, args) },
+  });
+  const injectedMs = (name) => run.of('fault.injected').find(({ target }) => target === name).atMs;
+  const { fault } = run.of('fault.injected').find(({ target }) => target === 'cart');
+  expect(resultsOf(run, fault, 100)).toEqual(['fail']);
+  expect(injectedMs('cart')).toBeGreaterThanOrEqual(run.of('operation.finished')[0].atMs);
+  expect(injectedMs('search')).toBe(31_000);
+});
+
+test('an agent that keeps a service busy puts its fault off by a quarter of its lifetime at most', async () => {
+  const change = (value) => (tools) => tools.use('set_config', { service: 'cart', key: 'cart.maxQuantity', value });
+  const run = await playScript({
+    faults: { 'wedged-pod/cart': 31 },
+    seconds: 130,
+    config: { cadenceMs: 15_000, budgetMs: 10_000 },
+    script: Object.fromEntries([30, 45, 60, 75, 90, 105].map((at) => [at, change(at)])),
+  });
+  expect(run.of('fault.injected')[0].atMs).toBe(91_000);
+});

@@ -27,6 +27,7 @@ async function rounds(resultAt, noisyTiming = true, podsAt = () => [], options =
     clock,
     emit: ({ result = 'inconclusive', detail }) => events.push({ result, detail, undecided: probe.undecided }),
     isPatched: () => false,
+    isAffectedByOthers: () => false,
     ...options,
   });
   await clock.run(() => Promise.race([probe.run(), clock.sleep(200_000)]));
@@ -145,6 +146,34 @@ describe('after a repair, a probe judges', () => {
     ['one slow moment in the model', false, 'slow', 2000, RELAPSES],
   ])('with no control, %s', async (_, noisyTiming, outcome, troubleMs, expected) => {
     expect(turnsOf(await rounds(repairedUntil({ outcome }, troubleMs), noisyTiming))).toEqual(expected);
+  });
+});
+
+describe("while another fault's symptoms reach the target, a probe judges", () => {
+  const turnsWith = async (resultAt, noisyTiming = false) =>
+    turnsOf(await rounds(resultAt, noisyTiming, undefined, { isAffectedByOthers: () => true }));
+
+  test.each([
+    ['one slow moment', { outcome: 'slow' }, 2000, HOLDS],
+    ['one slow moment beside a fast control', controlled('slow', 2, 'ok', 0.3), 2000, HOLDS],
+    ['lasting slowness', { outcome: 'slow' }, 20_000, RELAPSES],
+    ['one wrong answer', { outcome: 'failed' }, 2000, RELAPSES],
+  ])('%s in the hold', async (_, trouble, troubleMs, expected) => {
+    expect(await turnsWith(repairedUntil(trouble, troubleMs), 'timing' in trouble)).toEqual(expected);
+  });
+
+  test('one slow moment as a relapse, if the fault itself was slowness', async () => {
+    const later = repairedUntil({ outcome: 'slow' }, 2000);
+    expect(await turnsWith((nowMs) => (nowMs < 5000 ? { outcome: 'slow' } : later(nowMs)))).toEqual(RELAPSES);
+  });
+
+  test('a repair that is slow for a single input as a relapse', async () => {
+    let heavy;
+    const resultAt = (nowMs, { key }) => {
+      if (nowMs >= 59_000) heavy ??= key;
+      return { outcome: nowMs < 5000 ? 'failed' : key === heavy ? 'slow' : 'ok' };
+    };
+    expect(await turnsWith(resultAt)).toEqual(['fail', 'pass', 'fail']);
   });
 });
 
