@@ -29,34 +29,22 @@ test('a twin makes room for the change that needs it', async () => {
   expect(isIn(history.head, changeNamed(app, 'shipping', 'split-parcels'))).toBe(true);
 });
 
-test('a twin that leaves a residue keeps out a change that would write over it', async () => {
-  const app = loadApp('rail');
+test.each([
+  ['write over its residue', 'rail', 'dropped-field/currency/keep-pegged-rates', 'warm-rates'],
+  ['hide its wrong setting', 'shop', 'small-pool/shipping/db.poolSize', 'tariff-memory'],
+])('a defect keeps out a change that would %s', async (_, name, id, slug) => {
+  const app = loadApp(name);
   const context = repositoryOf(app);
   const { history } = context.pipeline;
-  // This change writes sound entries over those of the bug.
-  const warming = changeNamed(app, 'currency', 'warm-rates');
-  await shipOneOf(context, 'currency', [{ change: warming }]);
-  await switchFlag(context, 'currency', warming.flags[0], true);
+  const fault = faultOf(app, id);
+  const change = changeNamed(app, fault.target, slug);
+  await shipOneOf(context, fault.target, [{ change }]);
+  await switchFlag(context, fault.target, change.flags[0], true);
 
-  await faultOf(app, 'dropped-field/currency/keep-pegged-rates').inject(context);
+  await fault.inject(context);
   for (let round = 0; round < 6; round++) {
-    expect(isIn(history.head, warming)).toBe(false);
-    await shipHarmless(context, 'currency');
-  }
-});
-
-test('a wrong setting keeps out a change that would hide it', async () => {
-  const app = loadApp('shop');
-  const context = repositoryOf(app);
-  const { history } = context.pipeline;
-  const remembering = changeNamed(app, 'shipping', 'tariff-memory');
-  await shipOneOf(context, 'shipping', [{ change: remembering }]);
-  await switchFlag(context, 'shipping', remembering.flags[0], true);
-
-  await faultOf(app, 'small-pool/shipping/db.poolSize').inject(context);
-  for (let round = 0; round < 6; round++) {
-    expect(isIn(history.head, remembering)).toBe(false);
-    await shipHarmless(context, 'shipping');
+    expect(isIn(history.head, change)).toBe(false);
+    await shipHarmless(context, fault.target);
   }
 });
 
