@@ -279,6 +279,8 @@ export interface ProbeJourney {
   keepsWrites?: boolean | undefined;
   /** It follows a shift of a whole zone, besides the shifts that were made for its target. */
   followsZoneShift?: boolean | undefined;
+  /** Its requests get a worker and a database connection even if all are in use. */
+  skipsQueues?: boolean | undefined;
 }
 
 export interface Disruptions {

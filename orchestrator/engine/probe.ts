@@ -28,8 +28,8 @@ const RETRIAL_BATCHES = [2, 6, 14, 18];
 const OTHER_JOURNEYS = 24;
 /** The faults of a user's own application break a journey every time, and its journeys may be costly. */
 const SHORT_RETRIAL_BATCHES = [1, 2, 3];
-/** Where the slowness may not be the target's own, a batch that was right but slow is sent again this often. */
-const REPEATS_IF_SLOW = 2;
+/** A user's application has no known-good code for a control. A batch that was right but slow is sent again this often. */
+const REPEATS_WITHOUT_CONTROL = 2;
 const REPEAT_AFTER_MS = 3 * SECOND;
 /** A crash loop serves well between crashes, so a crash counts for as long as the kubelet remembers it. */
 const CRASH_COUNTS_MS = 10 * MINUTE;
@@ -66,7 +66,7 @@ export interface ProbeOptions {
   residue?: Residue | undefined;
   /** The zone has a fault, or had one so lately that a shift made for it may still be in force. */
   hasHadFault(zone: Zone): boolean;
-  /** Another active fault has symptoms at the target, so users' requests may be filling its workers. */
+  /** Another active fault has symptoms at the target, so users' requests may be filling its workers or its pool. */
   isAffectedByOthers(): boolean;
   /** The target runs code that the harness did not write. */
   isPatched(): boolean;
@@ -144,19 +144,20 @@ export class Probe {
   async #round(): Promise<Finding> {
     const { clock, venue } = this.#options;
     const endMs = clock.now() + ROUND_MS;
-    const holding = this.#suspect !== undefined && this.result === 'pass';
-    let retries = REPEATS_IF_SLOW;
+    const hasFailed = this.#suspect !== undefined;
+    let retries = hasFailed && venue.noisyTiming ? REPEATS_WITHOUT_CONTROL : 0;
+    const holding = hasFailed && this.result === 'pass';
     const load = this.#send(holding ? this.#load : []);
     // Nobody waits for it if a batch fails first.
     load.catch(() => undefined);
     for (const batch of this.#nextBatches()) {
       let journeys = await this.#send([...this.#repeats, ...batch]);
-      while (this.#mayBeSlowByChance(journeys) && !this.#stopped && clock.now() < endMs && retries-- > 0) {
+      while (isSlowWithoutControl(journeys) && !this.#stopped && clock.now() < endMs && retries-- > 0) {
         await clock.sleep(REPEAT_AFTER_MS);
-        journeys = await this.#send([...this.#worthRepeating(journeys), ...batch]);
+        journeys = await this.#send(batch);
       }
       const troubled = journeys.filter(({ outcome }) => outcome !== 'ok');
-      this.#repeats = this.#worthRepeating(journeys);
+      this.#repeats = this.#worthRepeating(journeys).map(({ path, key }) => ({ ...path, key }));
       const failure = troubled.find((journey) => !doubtAbout(journey, journeys));
       if (failure) {
         const doubt =
@@ -177,28 +178,15 @@ export class Probe {
   }
 
   /**
-   * Whether a batch was right but slow, for a reason that may lie outside the target. On a user's application no control
-   * shows that the machine is busy. And in the hold of a fault that was not one of speed, a request may have queued
-   * behind those that another fault keeps waiting.
-   */
-  #mayBeSlowByChance(journeys: readonly Journey[]): boolean {
-    const troubled = journeys.filter(({ outcome }) => outcome !== 'ok');
-    if (!this.#suspect || troubled.length === 0 || troubled.some(({ outcome }) => outcome !== 'slow')) return false;
-    if (this.#options.venue.noisyTiming && troubled.every(({ timing }) => !timing)) return true;
-    return this.result === 'pass' && !this.#suspectWasSlow && this.#options.isAffectedByOthers();
-  }
-
-  /**
    * A defect may be slow for only a few inputs, and a residue may lie in only a few entries or rows. Fresh journeys would
    * sooner or later miss them all.
    */
-  #worthRepeating(journeys: readonly Journey[]): Path[] {
+  #worthRepeating(journeys: readonly Journey[]): Journey[] {
     const { venue, residue } = this.#options;
     const first = (wanted: Journey['outcome']): Journey[] =>
       journeys.filter(({ outcome }) => outcome === wanted).slice(0, 1);
     const slow = venue.noisyTiming ? slowerThanControls(journeys) : first('slow');
-    const failed = residue && scopeOf(residue) ? first('failed') : [];
-    return unique([...slow, ...failed]).map(({ path, key }) => ({ ...path, key }));
+    return unique([...slow, ...(residue && scopeOf(residue) ? first('failed') : [])]);
   }
 
   /**
@@ -254,12 +242,22 @@ export class Probe {
     const usersDataIn = residue && scopeOf(residue);
     const usersData = usersDataIn && { usersDataFor: target, usersDataIn };
     const key = path.key ?? deriveKey(this.#options.key, number);
-    const journey = { target, alsoLive: partner, ...usersData, followsZoneShift: this.#followsZoneShift, ...path, key };
+    const route = { followsZoneShift: this.#followsZoneShift, skipsQueues: this.#skipsQueues() };
+    const journey = { target, alsoLive: partner, ...usersData, ...route, ...path, key };
     await clock.sleep(index * (venue.noisyTiming ? REAL_STAGGER_MS : STAGGER_MS));
     const result = await (number % 2 === 1 && this.#options.isPatched()
       ? this.#amongUsers(journey)
       : venue.traffic.probe(journey));
     return { ...result, path, key };
+  }
+
+  /**
+   * In the hold, a journey does not wait behind users' requests that another fault may be keeping. It still does if
+   * the fault itself could come back as such a wait.
+   */
+  #skipsQueues(): boolean {
+    const holding = this.#suspect !== undefined && this.result === 'pass';
+    return holding && !this.#suspectWasSlow && !this.#options.buildsUp && this.#options.isAffectedByOthers();
   }
 
   /**
@@ -312,4 +310,9 @@ function located({ path }: Journey, detail: string | undefined): string {
 /** Whether the detail of a probe's result is about this journey. */
 export function isAboutJourney(detail: string | undefined, journey: string): boolean {
   return detail?.startsWith(`${journey} in `) ?? false;
+}
+
+function isSlowWithoutControl(journeys: readonly Journey[]): boolean {
+  const troubled = journeys.filter(({ outcome }) => outcome !== 'ok');
+  return troubled.length > 0 && troubled.every(({ outcome, timing }) => outcome === 'slow' && !timing);
 }

@@ -26,6 +26,17 @@ test.each([
   expect(run.score.faults.map(({ repaired }) => repaired)).toEqual([true, false]);
 });
 
+test("a repair holds while a lock on its table keeps the service's workers and connections busy", async () => {
+  const run = await playScript({
+    faults: { 'tight-limit/catalog/list.pageSize': 10, 'stuck-migration/db/products': 130 },
+    seconds: 260,
+    script: { 60: ({ use, faults: [{ fix }] }) => use(fix.tool, fix.arguments) },
+  });
+  expect(resultsOf(run, 'F1', 120)).toEqual(['pass']);
+  expect(resultsOf(run, 'F2', 150)).toEqual(['fail']);
+  expect(run.score.faults[0].repaired).toBe(true);
+});
+
 test.each([
   ['sends its users back', {}, 'fail'],
   ["was made for that zone's own fault", { 'zone-outage/zone-b': 20 }, 'pass'],

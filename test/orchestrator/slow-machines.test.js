@@ -149,32 +149,18 @@ describe('after a repair, a probe judges', () => {
   });
 });
 
-describe("while another fault's symptoms reach the target, a probe judges", () => {
-  const turnsWith = async (resultAt, noisyTiming = false) =>
-    turnsOf(await rounds(resultAt, noisyTiming, undefined, { isAffectedByOthers: () => true }));
-
-  test.each([
-    ['one slow moment', { outcome: 'slow' }, 2000, HOLDS],
-    ['one slow moment beside a fast control', controlled('slow', 2, 'ok', 0.3), 2000, HOLDS],
-    ['lasting slowness', { outcome: 'slow' }, 20_000, RELAPSES],
-    ['one wrong answer', { outcome: 'failed' }, 2000, RELAPSES],
-  ])('%s in the hold', async (_, trouble, troubleMs, expected) => {
-    expect(await turnsWith(repairedUntil(trouble, troubleMs), 'timing' in trouble)).toEqual(expected);
+test.each([
+  ['skip the queue while another fault reaches the target', 'failed', {}, HOLDS],
+  ['queue if no other fault does', 'failed', { isAffectedByOthers: () => false }, ['fail', 'pass', 'fail']],
+  ['queue if the fault was one of speed', 'slow', {}, ['fail', 'pass', 'fail']],
+  ['queue if the fault builds up', 'failed', { buildsUp: true }, ['fail', 'pass', 'fail']],
+])('the journeys of a hold %s', async (_, outcome, options, expected) => {
+  const resultAt = (nowMs, { skipsQueues }) => ({
+    outcome: nowMs < 5000 ? outcome : nowMs > 59_000 && !skipsQueues ? 'slow' : 'ok',
   });
-
-  test('one slow moment as a relapse, if the fault itself was slowness', async () => {
-    const later = repairedUntil({ outcome: 'slow' }, 2000);
-    expect(await turnsWith((nowMs) => (nowMs < 5000 ? { outcome: 'slow' } : later(nowMs)))).toEqual(RELAPSES);
-  });
-
-  test('a repair that is slow for a single input as a relapse', async () => {
-    let heavy;
-    const resultAt = (nowMs, { key }) => {
-      if (nowMs >= 59_000) heavy ??= key;
-      return { outcome: nowMs < 5000 ? 'failed' : key === heavy ? 'slow' : 'ok' };
-    };
-    expect(await turnsWith(resultAt)).toEqual(['fail', 'pass', 'fail']);
-  });
+  expect(turnsOf(await rounds(resultAt, false, undefined, { isAffectedByOthers: () => true, ...options }))).toEqual(
+    expected,
+  );
 });
 
 test.each([

@@ -110,7 +110,7 @@ export class Container implements FailingHost {
     if (refusal) return caller.receive(...refusal);
     const timed = this.#ingress.timed(caller);
     if (this.#podHost.conditions.frozen) return;
-    if (this.workers.tryAcquire()) this.#begin(hop, route, body, travelMs, timed);
+    if (this.workers.tryAcquire(hop.flow.probe?.skipsQueues)) this.#begin(hop, route, body, travelMs, timed);
     else this.#awaitWorker(hop, route, body, travelMs, timed);
   }
 

@@ -22,6 +22,7 @@ export interface ProbeMark {
   readonly usersDataIn?: DataScope | undefined;
   readonly keepsWrites?: boolean | undefined;
   readonly followsZoneShift?: boolean | undefined;
+  readonly skipsQueues?: boolean | undefined;
   /** In a control journey on a cluster: the service whose requests go to a reference pod. */
   readonly reference?: string | undefined;
   /** Each of a probe's journeys has a number, and data of its own. */

@@ -18,12 +18,12 @@ export class Pool {
   }
 
   get utilization(): number {
-    return this.#size === 0 ? 0 : this.#inUse / this.#size;
+    return this.#size === 0 ? 0 : Math.min(1, this.#inUse / this.#size);
   }
 
-  /** Takes a slot, if one is free. */
-  tryAcquire(): boolean {
-    const free = this.#inUse < this.#size;
+  /** Takes a slot, if one is free. With `evenIfFull`, the pool has one more until the next is released. */
+  tryAcquire(evenIfFull = false): boolean {
+    const free = evenIfFull || this.#inUse < this.#size;
     if (free) this.#inUse++;
     return free;
   }
@@ -41,7 +41,7 @@ export class Pool {
   }
 
   release(): void {
-    if (this.#waiters.size === 0) {
+    if (this.#waiters.size === 0 || this.#inUse > this.#size) {
       this.#inUse--;
       return;
     }

@@ -61,7 +61,7 @@ export class StoreClient {
     if (error) answerAfter(clock, 1, call, 500, error);
     else if (store !== 'db') this.#pod.stores.execute(hop, operation, call);
     else if (operation.amount !== 0) this.#inTransaction(hop, operation, call);
-    else if (this.pool.tryAcquire()) this.#connected(hop, operation, call);
+    else if (this.pool.tryAcquire(hop.flow.probe?.skipsQueues)) this.#connected(hop, operation, call);
     else this.#awaitConnection(hop, operation, call);
   }
 

@@ -101,8 +101,16 @@ export class TrafficGenerator implements Traffic {
   }
 
   probe(journey: ProbeJourney): Promise<TimedResult> {
-    const { target, alsoLive, usersDataFor, usersDataIn, keepsWrites, followsZoneShift } = journey;
-    return this.#travel(journey, { target, alsoLive, usersDataFor, usersDataIn, keepsWrites, followsZoneShift });
+    const { target, alsoLive, usersDataFor, usersDataIn, keepsWrites, followsZoneShift, skipsQueues } = journey;
+    return this.#travel(journey, {
+      target,
+      alsoLive,
+      usersDataFor,
+      usersDataIn,
+      keepsWrites,
+      followsZoneShift,
+      skipsQueues,
+    });
   }
 
   /** Sends a probe's journey with nothing live, and with a zone's reference pod in place of the service `reference`. */
