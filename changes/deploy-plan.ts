@@ -83,11 +83,10 @@ class Planner {
     };
   }
 
-  /** The wanted commits may overrule reserved edits. The harmless ones must then do no more harm to them. */
+  /** The agent or the wanted commits may have overruled a reserved revert. The harmless ones must spare the rest. */
   #stillApplying(draft: Draft): (other: Draft) => boolean {
-    const { edits } = this.#reserved;
-    const holds = (each: Draft): boolean => applies(endOf(each), edits);
-    return holds(draft) ? holds : () => true;
+    const reverts = this.#reserved.reverts.filter((edits) => applies(endOf(draft), edits));
+    return (other) => reverts.every((edits) => applies(endOf(other), edits));
   }
 
   #fill(index: number, draft: Draft, spared: (draft: Draft) => boolean): Draft {

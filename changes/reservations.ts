@@ -6,8 +6,8 @@ import { type Change, isSame } from './library.ts';
 /** What harmless commits must leave alone in a service. */
 export interface Reserved {
   settings?: readonly string[];
-  /** Edits that must still apply after the harmless commits. */
-  edits?: readonly Edit[];
+  /** The edits of each revert that must still apply after the harmless commits. */
+  reverts?: readonly (readonly Edit[])[];
   /** Changes that are not shipped, reverted or built on, and whose flags are not switched. */
   changes?: readonly Change[];
   /** Functions that no commit edits, as `editedFunctions` names them. */
@@ -19,7 +19,7 @@ export interface Reserved {
 export function combined(parts: readonly (Reserved | undefined)[]): Required<Reserved> {
   return {
     settings: parts.flatMap((part) => part?.settings ?? []),
-    edits: parts.flatMap((part) => part?.edits ?? []),
+    reverts: parts.flatMap((part) => part?.reverts ?? []),
     changes: parts.flatMap((part) => part?.changes ?? []),
     functions: parts.flatMap((part) => part?.functions ?? []),
     excluded: parts.flatMap((part) => part?.excluded ?? []),

@@ -89,7 +89,7 @@ export async function shipHarmless(
 export async function recycleChanges(context: StreamContext, service: string): Promise<void> {
   const { app, pipeline, random } = context;
   const { head } = pipeline.history;
-  const { changes: kept, edits } = pipeline.reservations.in(service);
+  const { changes: kept, reverts } = pipeline.reservations.in(service);
   const awaitsFlag = ({ flags }: Change): boolean =>
     flags.some((flag) => settingsOf(app, head, service, ZONES[0])[flag] === false);
   const leaving = changesIn(app, head, service)
@@ -97,7 +97,7 @@ export async function recycleChanges(context: StreamContext, service: string): P
     .filter(
       (change) => !withDependents(app, head, service, [change]).some((each) => kept.some((one) => isSame(one, each))),
     );
-  if (leaving.length === 0 || edits.length > 0) return;
+  if (leaving.length === 0 || reverts.length > 0) return;
   const author = drawAuthor(random);
   if ('deploy' in (await withdraw(context, service, leaving, author)) || kept.length > 0) return;
   await pipeline.land(service, () => [

@@ -66,7 +66,7 @@ export async function deployDefect(context: InjectionContext, defect: Defect, ro
   const companions = rotation ? [settingItem(app, service, CERTIFICATE, rotation.next)] : [];
   const { commit, item, rolledOut } = await shipOneOf(context, service, defect.commits, companions);
   rotation?.revokeOldAfter(rolledOut);
-  const own = { edits: commit.inverse, changes: item.change ? [item.change] : [] };
+  const own = { reverts: [commit.inverse], changes: item.change ? [item.change] : [] };
   const held = combined([own, ...[item, ...companions].map(({ spared }) => spared)]);
   const release = pipeline.reservations.add(service, held);
   return {

@@ -234,7 +234,7 @@ async function shipPartner(context: InjectionContext, change: Change): Promise<S
   const [flag] = flags;
   const undo =
     flag === undefined ? { tool: 'revert_change', arguments: { change: commit.id } } : switchingOff(service, flag);
-  const release = context.pipeline.reservations.add(service, { changes: [change], edits: commit.inverse });
+  const release = context.pipeline.reservations.add(service, { changes: [change], reverts: [commit.inverse] });
   return { target: service, change: commit.id, undo, release };
 }
 

@@ -127,7 +127,7 @@ test.each(APP_NAMES)(
       await shipHarmless(context, fault.target);
       const injection = await fault.inject(context);
       const commit = context.pipeline.history.commit(injection.cause.change);
-      await shipHarmless(context, fault.target);
+      await shipHarmless(context, fault.target, { held: () => injection.held });
       expect(changesOf(app, fault.target).map(({ message }) => message)).toContain(commit.message);
       expect(await canRevert(context, commit)).toBe(true);
       await injection.cleanUp(false);
@@ -135,6 +135,21 @@ test.each(APP_NAMES)(
     }
   },
 );
+
+test.each([
+  ['is also held', (revert) => revert],
+  ['is held beside one that no longer applies', () => [{ kind: 'text', path: 'gone.js', find: 'a', replace: 'b' }]],
+])('later deploys spare a reserved revert that %s', async (_, heldWith) => {
+  const context = repositoryOf(shop);
+  const { history, reservations } = context.pipeline;
+  const path = entryPath(shop, service);
+  // Any edit of the file conflicts with this revert.
+  const revert = [{ kind: 'file', path, content: '', expect: { content: history.head[path] } }];
+  reservations.add(service, { reverts: [revert] });
+  for (let round = 0; round < 6; round++)
+    expect(await shipHarmless(context, service, { held: () => ({ reverts: [heldWith(revert)] }) })).toBeDefined();
+  expect(history.head[path]).toBe(shop.files[path]);
+});
 
 test("a generated defect is a bug in one of the library's changes, and is not trusted", async () => {
   const mutant = mutantsOf(shop, 1).find(({ mechanism }) => mechanism === 'wrong-constant');
