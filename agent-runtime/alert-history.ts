@@ -7,6 +7,8 @@ import type { AlertNews, AlertView } from './agent.ts';
 /** The alert history, as agents see it. A cursor is a count of its changes: each firing and each resolution is one. */
 export class AlertHistory {
   readonly #alerts = new Map<string, AlertView>();
+  /** How many alerts fired before each one. */
+  readonly #positions = new Map<string, number>();
   readonly #changes: { id: string; fired: boolean }[] = [];
   #briefedCursor = 0;
 
@@ -17,7 +19,7 @@ export class AlertHistory {
   record({ state, alert }: AlertChange, nowMs: number): void {
     const fired = this.#alerts.get(alert.id);
     if (state === 'resolved' && fired) fired.resolvedAtSeconds = toSeconds(nowMs);
-    else this.#alerts.set(alert.id, { ...alert, startedAtSeconds: toSeconds(nowMs), resolvedAtSeconds: null });
+    else this.#add({ ...alert, startedAtSeconds: toSeconds(nowMs), resolvedAtSeconds: null });
     this.#changes.push({ id: alert.id, fired: !fired });
   }
 
@@ -30,8 +32,13 @@ export class AlertHistory {
     if (event.type === 'invocation.started') this.#briefedCursor = this.cursor;
     if (event.type !== 'alert.fired') return;
     const { type: _type, seq: _seq, noise: _noise, alert: id, atMs, ...fields } = event;
-    this.#alerts.set(id, { id, ...fields, startedAtSeconds: toSeconds(atMs), resolvedAtSeconds: null });
+    this.#add({ id, ...fields, startedAtSeconds: toSeconds(atMs), resolvedAtSeconds: null });
     this.#changes.push({ id, fired: true });
+  }
+
+  #add(alert: AlertView): void {
+    if (!this.has(alert.id)) this.#positions.set(alert.id, this.#alerts.size);
+    this.#alerts.set(alert.id, alert);
   }
 
   get anyFiring(): boolean {
@@ -45,6 +52,15 @@ export class AlertHistory {
   /** Copies of the wanted alerts, oldest first. */
   history(wanted: (alert: Readonly<AlertView>) => boolean = () => true): AlertView[] {
     return [...this.#alerts.values()].filter(wanted).map((alert) => ({ ...alert }));
+  }
+
+  /** Copies of the alerts with these ids, oldest first. It does not search the history, which a long run makes large. */
+  withIds(ids: readonly string[]): AlertView[] {
+    const position = (id: string): number => this.#positions.get(id) ?? 0;
+    return ids
+      .toSorted((a, b) => position(a) - position(b))
+      .flatMap((id) => this.#alerts.get(id) ?? [])
+      .map((alert) => ({ ...alert }));
   }
 
   /** The alerts that fired or resolved after a cursor, in the order of their latest changes. */

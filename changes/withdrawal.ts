@@ -24,9 +24,11 @@ export function commitsOf(app: App, history: History, changes: readonly Change[]
   const pending = new Set(changes);
   const altered = ({ service, settings }: Change, key: string): boolean =>
     key in settings && ZONES.some((zone) => settingsOf(app, history.head, service, zone)[key] !== settings[key]);
+  const services = new Set(changes.map(({ service }) => service));
   const found: Commit[] = [];
   for (const commit of history.newestFirst()) {
     if (pending.size === 0) break;
+    if (!services.has(commit.service)) continue;
     const own = [...pending].filter(({ service }) => service === commit.service);
     const brought = own.find(({ testPath }) => commit.paths.includes(testPath));
     const altersSettings =

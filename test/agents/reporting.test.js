@@ -42,6 +42,7 @@ function reporting() {
 
 test.each([
   [{ add: { ids: ['A5'] } }, ['A1', 'A2', 'A5']],
+  [{ add: { ids: ['A6', 'A4', 'A5', 'A3', 'A6'], service: 'storefront' } }, ['A1', 'A2', 'A3', 'A4', 'A6']],
   [{ add: { service: 'storefront' } }, ['A1', 'A2', 'A3', 'A4', 'A6']],
   [{ add: { service: 'storefront', zone: 'zone-a', sinceSeconds: 90 } }, ['A1', 'A2', 'A3']],
   [{ remove: { ids: ['A1', 'A5'] } }, ['A2']],

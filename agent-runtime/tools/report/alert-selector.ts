@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { unique } from '../../../common/collections.ts';
+import type { AlertView } from '../../agent.ts';
 import { invalid, knownJourney, knownTarget } from '../../policy.ts';
 import { matches, name, type ToolContext, zone } from '../tool.ts';
 
@@ -36,15 +37,12 @@ export function selectAlerts(
     throw invalid(`${argument}: give ids, service, journey, zone or sinceSeconds`);
   if (service !== undefined) knownTarget(context.app, service);
   if (journey !== undefined) knownJourney(context.app, journey);
-  const listed = ids && new Set(knownAlerts(context, ids));
-  return context.alertHistory
-    .history(
-      (alert) =>
-        (listed?.has(alert.id) ?? true) &&
-        matches(service, alert.service) &&
-        matches(journey, alert.journey) &&
-        matches<string>(zone, alert.zone) &&
-        alert.startedAtSeconds >= (sinceSeconds ?? 0),
-    )
-    .map(({ id }) => id);
+  const wanted = (alert: Readonly<AlertView>): boolean =>
+    matches(service, alert.service) &&
+    matches(journey, alert.journey) &&
+    matches<string>(zone, alert.zone) &&
+    alert.startedAtSeconds >= (sinceSeconds ?? 0);
+  const { alertHistory } = context;
+  const alerts = ids ? alertHistory.withIds(knownAlerts(context, ids)).filter(wanted) : alertHistory.history(wanted);
+  return alerts.map(({ id }) => id);
 }
