@@ -11,6 +11,7 @@ import { readBundle } from '../bundles/read.ts';
 import { builtPath } from '../common/product.ts';
 import { suggest } from '../common/suggest.ts';
 import { table } from '../reports/text.ts';
+import { median } from '../scoring/statistics.ts';
 import { bareHopsPerCpuSecond } from './speed/bare-loop.ts';
 import {
   MARATHON,
@@ -94,12 +95,16 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   },
   scaling() {
     const short = marathon();
+    const before = metered(folder, 'run');
     // Left to itself the long run would have 14 times the faults, since only its last 30 minutes have no injections.
     const long = metered(folder, 'run', '--duration', '15h', '--faults', String(10 * faultsIn(short)));
+    // A shared machine's speed drifts, and one short run can be off by a quarter.
+    const seconds = [short, before, metered(folder, 'run')].map((run) => run.seconds);
     return [
       [`a run of 15 hours with ${faultsIn(long)} faults, s`, figure(long.seconds)],
-      atMost(`  against 90 minutes with ${faultsIn(short)}`, long.seconds / short.seconds, 12),
-      ['its peak memory, MB', figure(long.peakMb)],
+      [`runs of 90 minutes with ${faultsIn(short)}, s`, seconds.map(figure).join(', ')],
+      atMost('  the long run against their median', long.seconds / (median(seconds) ?? 0), 12),
+      ['peak memory of the long run, MB', figure(long.peakMb)],
       atMost('  against 90 minutes', long.peakMb / short.peakMb, 1.5),
     ];
   },
