@@ -3,7 +3,7 @@ import { HOUR } from './duration.ts';
 
 /** V8's flags hold for the whole process and its threads, so only our own programs set them, and the library never does. */
 
-/** A longer run keeps enough history alive that it is worth a quarter more CPU time to collect garbage early. */
+/** A longer run keeps enough history alive that it is worth some CPU time to collect garbage early. */
 const LONG_RUN_MS = 12 * HOUR;
 
 /** For a process that plays runs. */
@@ -20,5 +20,5 @@ export function tuneV8(): void {
 export function tuneV8For({ durationMs }: { durationMs: number }): void {
   tuneV8();
   // On a large machine V8 lets a heap grow to four times what is alive in it.
-  setFlagsFromString(`--heap-growing-percent=${durationMs > LONG_RUN_MS ? 15 : 100}`);
+  setFlagsFromString(`--heap-growing-percent=${durationMs > LONG_RUN_MS ? 30 : 100}`);
 }
